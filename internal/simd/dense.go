@@ -1,0 +1,111 @@
+package simd
+
+import "math"
+
+// Dense is a read-only view of floats in which element (i, k) is
+// Data[i·RowStep + k·ColStep]. It needs no padding or alignment, so it can be a
+// mapped file, and swapping the steps transposes it.
+type Dense struct {
+	Data             []float32
+	Rows, Cols       int
+	RowStep, ColStep int
+}
+
+// Packed views data as consecutive rows of cols floats.
+func Packed(data []float32, cols int) Dense { return Dense{data, len(data) / cols, cols, cols, 1} }
+
+// Slice returns rows [from, to).
+func (d Dense) Slice(from, to int) Dense {
+	d.Data, d.Rows = d.Data[min(len(d.Data), from*d.RowStep):], to-from
+	return d
+}
+
+// T returns the transpose.
+func (d Dense) T() Dense { return Dense{d.Data, d.Cols, d.Rows, d.ColStep, d.RowStep} }
+
+// Dense returns a view of the matrix.
+func (m *Matrix) Dense() Dense { return Dense{m.Data, m.Rows(), m.Dim(), m.strideBytes >> 2, 1} }
+
+// MatVec sets dst[i] to the dot product of row i of a with the first row of x.
+// a holds finite numbers and has a ColStep of 1.
+func MatVec(dst []float32, a Dense, x *Matrix) { rowSums(dst, a, x, active.matVec) }
+
+// SquaredNorms sets dst[i] to the sum of squares of row i of a, which has a
+// ColStep of 1. If a holds a NaN or an infinity, so will dst.
+func SquaredNorms(dst []float32, a Dense) {
+	ones := NewMatrix(1, a.Cols)
+	for k := range a.Cols {
+		ones.Data[k] = 1
+	}
+	rowSums(dst, a, ones, active.squares)
+}
+
+type rowKernel func(dst []float32, a *float32, strideBytes int, x *Matrix)
+
+// rowSums runs a kernel that takes 16 rows at a time and reads past each row's
+// end, where x's padding cancels it. The last rows go through a padded copy,
+// so that a row's sum does not depend on its place.
+func rowSums(dst []float32, a Dense, x *Matrix, kernel rowKernel) {
+	dst = dst[:a.Rows]
+	bulk := 0
+	if spare := len(a.Data) - Stride(a.Cols); spare >= 0 {
+		bulk = min(a.Rows, spare/a.RowStep+1) &^ 15
+	}
+	if bulk > 0 {
+		kernel(dst[:bulk], &a.Data[0], 4*a.RowStep, x)
+	}
+	for ; bulk < a.Rows; bulk += 16 {
+		rest := NewMatrix(16, a.Cols)
+		for i := range min(16, a.Rows-bulk) {
+			copy(rest.Row(uint32(i)), a.Data[(bulk+i)*a.RowStep:])
+		}
+		sums := make([]float32, 16)
+		kernel(sums, &rest.Data[0], rest.strideBytes, x)
+		copy(dst[bulk:], sums)
+	}
+}
+
+// BlockRows is the number of rows that [MulAdd] takes at a time.
+const BlockRows = 6
+
+// MulAdd adds the product a·b to the first a.Rows rows of c. b has at least
+// a.Cols rows and c's dimension. It is fastest while b fits in the cache.
+func MulAdd(c *Matrix, a Dense, b *Matrix) {
+	if a.Rows == 0 || a.Cols == 0 {
+		return
+	}
+	if c.dimBytes != b.dimBytes || c.Rows() < a.Rows || b.Rows() < a.Cols {
+		panic("simd: the shapes of a product do not match")
+	}
+	_ = a.Data[(a.Rows-1)*a.RowStep+(a.Cols-1)*a.ColStep]
+	block, stride := *c, c.strideBytes>>2
+	i := 0
+	for ; i+BlockRows <= a.Rows; i += BlockRows {
+		block.Data = c.Data[i*stride:]
+		active.mulAdd(&block, &a.Data[i*a.RowStep], 4*a.RowStep, 4*a.ColStep, b, a.Cols)
+	}
+	if i == a.Rows {
+		return
+	}
+	rest, sums := make([]float32, BlockRows*a.Cols), NewMatrix(BlockRows, c.Dim())
+	for j := range a.Rows - i {
+		for k := range a.Cols {
+			rest[j*a.Cols+k] = a.Data[(i+j)*a.RowStep+k*a.ColStep]
+		}
+	}
+	tail := c.Data[i*stride : a.Rows*stride]
+	copy(sums.Data, tail)
+	active.mulAdd(sums, &rest[0], 4*a.Cols, 4, b, a.Cols)
+	copy(tail, sums.Data)
+}
+
+// ColumnMax sets dst[k] to the largest scales[i]·m[i][k] over the first
+// len(scales) rows. dst has room for a row with its padding.
+func (m *Matrix) ColumnMax(dst, scales []float32) {
+	dst = dst[:m.strideBytes>>2]
+	_ = m.Data[:len(scales)*len(dst)]
+	for k := range dst {
+		dst[k] = -math.MaxFloat32
+	}
+	active.columnMax(&dst[0], m, scales)
+}

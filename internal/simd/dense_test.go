@@ -1,0 +1,90 @@
+package simd
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"testing"
+)
+
+func randomFloats(r *rand.Rand, n int) []float32 {
+	values := make([]float32, n)
+	for i := range values {
+		values[i] = r.Float32() - 0.5
+	}
+	return values
+}
+
+func randomMatrix(r *rand.Rand, rows, dim int) *Matrix {
+	m := NewMatrix(rows, dim)
+	for i := range rows {
+		copy(m.Row(uint32(i)), randomFloats(r, dim))
+	}
+	return m
+}
+
+// eachKernelSet runs test on every set of kernels, the twin included.
+func eachKernelSet(t *testing.T, test func(t *testing.T)) {
+	defer func(k kernels) { active = k }(active)
+	for _, active = range supported {
+		t.Run(active.name, test)
+	}
+}
+
+func TestRowSumsMatchTheirDefinition(t *testing.T) {
+	eachKernelSet(t, func(t *testing.T) {
+		r := rand.New(rand.NewPCG(1, 2))
+		for _, dim := range testDims {
+			for _, rows := range []int{0, 1, 16, 17, 50} {
+				a, x := Packed(randomFloats(r, rows*dim), dim), randomMatrix(r, 1, dim)
+				dots, squares := make([]float32, rows), make([]float32, rows)
+				for i, y := range a.Data {
+					dots[i/dim] += y * x.Data[i%dim]
+					squares[i/dim] += y * y
+				}
+				got := make([]float32, rows)
+				MatVec(got, a, x)
+				assertClose(t, fmt.Sprint("MatVec ", rows, dim), got, dots, 1e-5)
+				SquaredNorms(got, a)
+				assertClose(t, fmt.Sprint("SquaredNorms ", rows, dim), got, squares, 1e-5)
+			}
+		}
+	})
+}
+
+func TestProductsMatchTheirDefinition(t *testing.T) {
+	eachKernelSet(t, func(t *testing.T) {
+		r := rand.New(rand.NewPCG(3, 4))
+		for _, dim := range testDims {
+			for _, a := range []Dense{Packed(randomFloats(r, 20*7), 7), Packed(randomFloats(r, 3*12), 12).T()} {
+				b, c := randomMatrix(r, a.Cols, dim), randomMatrix(r, a.Rows+1, dim)
+				want := NewMatrix(a.Rows+1, dim)
+				copy(want.Data, c.Data)
+				scales, wantMax := randomFloats(r, a.Rows), make([]float32, dim)
+				for j := range dim {
+					wantMax[j] = -math.MaxFloat32
+					for i := range a.Rows {
+						for k := range a.Cols {
+							want.Row(uint32(i))[j] += a.Data[i*a.RowStep+k*a.ColStep] * b.Row(uint32(k))[j]
+						}
+						wantMax[j] = max(wantMax[j], scales[i]*want.Row(uint32(i))[j])
+					}
+				}
+				MulAdd(c, a, b)
+				assertClose(t, fmt.Sprint("MulAdd ", dim), c.Data, want.Data, 1e-5)
+				gotMax := make([]float32, Stride(dim))
+				c.ColumnMax(gotMax, scales)
+				assertClose(t, fmt.Sprint("ColumnMax ", dim), gotMax, wantMax, 1e-5)
+			}
+		}
+	})
+}
+
+func BenchmarkMulAdd(b *testing.B) {
+	r := rand.New(rand.NewPCG(5, 6))
+	a, x, c := Packed(randomFloats(r, 96*100), 100), randomMatrix(r, 100, 64), NewMatrix(96, 64)
+	for b.Loop() {
+		MulAdd(c, a, x)
+	}
+	b.ReportMetric(2*96*100*64*float64(b.N)/b.Elapsed().Seconds()/1e9, "GFLOP/s")
+}

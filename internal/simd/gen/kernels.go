@@ -1,0 +1,97 @@
+package main
+
+// kernels lists what is generated. Package simd documents what each computes.
+var kernels = []struct {
+	name, params string
+	body         func(machine)
+}{
+	{"dots", "m *Matrix, x *[4]uint32, rows []uint32, dst []Quad", dots},
+	{"logistic", "dst []Quad, scores []Quad, weights []Quad, rates *Quad, c *[7]float32, bias float32", logistic},
+	{"exchange", "m *Matrix, x *[4]uint32, sums *[4]uint32, rows []uint32, coef []Quad, ahead []uint32",
+		func(m machine) { products(m, true, true) }},
+	{"gather", "m *Matrix, sums *[4]uint32, rows []uint32, coef []Quad, ahead []uint32",
+		func(m machine) { products(m, true, false) }},
+	{"scatter", "m *Matrix, x *[4]uint32, rows []uint32, coef []Quad, ahead []uint32",
+		func(m machine) { products(m, false, true) }},
+	{"blend", "m *Matrix, rows []uint32, keep float32, scale float32", blend},
+	{"matVec", "dst []float32, a *float32, strideBytes int, x *Matrix", func(m machine) { matVec(m, false) }},
+	{"squares", "dst []float32, a *float32, strideBytes int, x *Matrix", func(m machine) { matVec(m, true) }},
+	{"mulAdd", "c *Matrix, a *float32, rowBytes int, stepBytes int, b *Matrix, steps int", mulAddBlock},
+	{"columnMax", "dst *float32, m *Matrix, scales []float32", columnMax},
+	{"prefetch", "m *Matrix, rows []uint32", func(m machine) { prefetch(m, false) }},
+	{"acquire", "m *Matrix, rows []uint32", func(m machine) { prefetch(m, true) }},
+}
+
+const (
+	quad      = 4
+	floatSize = 4
+	quadSize  = quad * floatSize
+	lineSize  = 64
+)
+
+func argument(m machine, name string) reg {
+	r := m.reg()
+	m.arg(r, name)
+	return r
+}
+
+// matrixArg loads the argument m and the address of its first row.
+func matrixArg(m machine) (matrix, base reg) {
+	matrix, base = argument(m, "m"), m.reg()
+	m.field(base, matrix, "Data")
+	return matrix, base
+}
+
+// endOf returns the address just past a slice of 4-byte elements, or of
+// elements 2^doublings times that size.
+func endOf(m machine, name string, start reg, doublings int) reg {
+	end := argument(m, name+"_len")
+	for range 2 + doublings {
+		m.addReg(end, end)
+	}
+	m.addReg(end, start)
+	return end
+}
+
+// while runs body for as long as p < end. The body advances p.
+func while(m machine, p, end reg, body func()) {
+	top, done := m.label(), m.label()
+	m.jumpIfAtLeast(p, end, done)
+	m.place(top)
+	body()
+	m.jumpIfLess(p, end, top)
+	m.place(done)
+}
+
+// columns sweeps the rows from left to right in strips of at most widest
+// registers, moving base along, and calls strip with each strip's width.
+func columns(m machine, matrix, base reg, widest int, strip func(width int)) {
+	size := m.shape().bytes
+	last := m.reg() // the offset of the strip's last register
+	m.set(last, (widest-1)*size)
+	for width := widest; width > 0; width-- {
+		top, test := m.label(), m.label()
+		m.jump(test)
+		m.place(top)
+		strip(width)
+		m.advance(base, width*size)
+		m.advance(last, width*size)
+		m.place(test)
+		m.jumpIfInRow(last, matrix, top)
+		m.advance(last, -size)
+	}
+}
+
+// sumLanes folds registers 0 to count-1 so that every lanes-th one holds the
+// sums of itself and of those that follow it, in order.
+func sumLanes(m machine, count int, scratch vec) {
+	for gap := 1; gap < m.shape().bytes/floatSize; gap *= 2 {
+		group := 1
+		if gap >= quad {
+			group = quad
+		}
+		for r := 0; r < count; r += 2 * gap {
+			m.fold(group, vec(r), vec(r+gap), scratch)
+		}
+	}
+}

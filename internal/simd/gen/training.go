@@ -1,0 +1,220 @@
+package main
+
+// dots keeps one accumulator for each pair in a block of 4 × height rows,
+// then folds them into consecutive Quads.
+func dots(m machine) {
+	s := m.shape()
+	height := s.vecs / 8
+	acc := func(j, i int) vec { return vec(j*quad + i) }
+	x, y := acc(height, 0), acc(height+1, 0)
+
+	matrix, offset := matrixArg(m) // offset doubles as the base, for want of registers
+	rows := argument(m, "x")
+	var xs, ys [quad]reg
+	for i := range quad {
+		xs[i], ys[i] = m.reg(), m.reg()
+		m.row(xs[i], offset, matrix, at(rows, 4*i))
+	}
+	m.arg(rows, "rows_base")
+	dst := argument(m, "dst_base")
+	while(m, rows, endOf(m, "rows", rows, 0), func() {
+		m.field(offset, matrix, "Data")
+		for j := range height {
+			m.row(ys[j], offset, matrix, at(rows, 4*j))
+			for i := range quad {
+				m.zero(acc(j, i))
+			}
+		}
+		m.set(offset, 0)
+		top := m.label()
+		m.place(top)
+		for i := range quad {
+			m.load(x+vec(i), addr{base: xs[i], index: offset})
+		}
+		for j := range height {
+			m.load(y, addr{base: ys[j], index: offset})
+			for i := range quad {
+				m.apply(mulAdd, acc(j, i), x+vec(i), y)
+			}
+		}
+		m.advance(offset, s.bytes)
+		m.jumpIfInRow(offset, matrix, top)
+
+		sumLanes(m, height*quad, y)
+		for r := 0; r < height*quad; r += s.bytes / floatSize {
+			m.store(at(dst, r*floatSize), vec(r))
+		}
+		m.advance(dst, height*quadSize)
+		m.advance(rows, 4*height)
+	})
+}
+
+// logistic follows logisticGo, a register at a time.
+func logistic(m machine) {
+	const (
+		c4, c3, c2, one, minusOne, slope, zero, bias, rates, t, p, q, w vec = 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12
+	)
+	constants := argument(m, "c")
+	for r := c4; r <= zero; r++ {
+		m.broadcast(r, at(constants, int(r)*floatSize))
+	}
+	m.broadcastQuad(rates, at(argument(m, "rates"), 0))
+	m.broadcastArg(bias, "bias")
+	m.apply(mul, bias, bias, slope)
+	dst, scores, weights := argument(m, "dst_base"), argument(m, "scores_base"), argument(m, "weights_base")
+	horner := func(dst, sum, constant vec) {
+		m.copy(dst, constant)
+		m.apply(mulAdd, dst, sum, t)
+	}
+	while(m, dst, endOf(m, "dst", dst, 2), func() {
+		m.load(t, at(scores, 0))
+		horner(p, slope, bias)
+		m.apply(minimum, t, p, one)
+		m.apply(maximum, t, t, minusOne)
+		horner(p, c4, c3)
+		horner(q, p, c2)
+		horner(p, q, one)
+		horner(q, p, one)
+		for range 3 {
+			m.apply(mul, q, q, q)
+		}
+		m.copy(p, one)
+		m.apply(mulAdd, p, q, q) // 1 + e^−s
+		m.load(w, at(weights, 0))
+		m.apply(mul, w, w, rates)
+		m.apply(maximum, q, w, zero)
+		m.apply(minimum, w, w, zero)
+		m.apply(sub, w, w, q) // −|w|
+		m.apply(div, w, w, p)
+		m.apply(add, w, w, q)
+		m.store(at(dst, 0), w)
+		for _, r := range []reg{dst, scores, weights} {
+			m.advance(r, m.shape().bytes)
+		}
+	})
+}
+
+// products multiplies a strip at a time. The strip of the four x rows and of
+// the four sums stays in registers while the other rows stream past.
+func products(m machine, gather, scatter bool) {
+	const coef, y, firstStrip vec = 0, 4, 5
+	s := m.shape()
+	sets := 1
+	if gather && scatter {
+		sets = 2
+	}
+	widest := min(4, (s.vecs-int(firstStrip))/(sets*quad))
+	sum := func(i, c int) vec { return firstStrip + vec(c*quad+i) }
+	x := func(i, c int) vec { return sum(i, c+(sets-1)*widest) }
+
+	matrix, base := matrixArg(m)
+	rows, ahead, coefs, row := argument(m, "rows_base"), argument(m, "ahead_base"), m.reg(), m.reg()
+	rowsEnd, aheadEnd := endOf(m, "rows", rows, 0), endOf(m, "ahead", ahead, 0)
+	columns(m, matrix, base, widest, func(width int) {
+		// each visits the strip of the four rows that an argument names.
+		each := func(name string, visit func(i, c int, a addr)) {
+			m.arg(rows, name)
+			for i := range quad {
+				m.row(row, base, matrix, at(rows, 4*i))
+				for c := range width {
+					visit(i, c, at(row, c*s.bytes))
+				}
+			}
+		}
+		if scatter {
+			each("x", func(i, c int, a addr) { m.load(x(i, c), a) })
+		}
+		if gather {
+			for r := range quad * width {
+				m.zero(firstStrip + vec(r))
+			}
+		}
+		m.arg(rows, "rows_base")
+		m.arg(ahead, "ahead_base")
+		m.arg(coefs, "coef_base")
+		while(m, rows, rowsEnd, func() {
+			fetched := m.label()
+			m.jumpIfAtLeast(ahead, aheadEnd, fetched)
+			m.row(row, base, matrix, at(ahead, 0))
+			for offset := 0; offset < width*s.bytes; offset += lineSize {
+				m.prefetch(at(row, offset), true)
+			}
+			m.advance(ahead, 4)
+			m.place(fetched)
+
+			m.row(row, base, matrix, at(rows, 0))
+			for i := range quad {
+				m.broadcast(coef+vec(i), at(coefs, i*floatSize))
+			}
+			for c := range width {
+				m.load(y, at(row, c*s.bytes))
+				for i := 0; gather && i < quad; i++ {
+					m.apply(mulAdd, sum(i, c), coef+vec(i), y)
+				}
+				if scatter {
+					for i := range quad {
+						m.apply(mulAdd, y, coef+vec(i), x(i, c))
+					}
+					m.store(at(row, c*s.bytes), y)
+				}
+			}
+			m.advance(coefs, quadSize)
+			m.advance(rows, 4)
+		})
+		if gather {
+			each("sums", func(i, c int, a addr) {
+				if scatter {
+					m.load(y, a)
+					m.apply(add, sum(i, c), sum(i, c), y)
+				}
+				m.store(a, sum(i, c))
+			})
+		}
+	})
+}
+
+func blend(m machine) {
+	const keep, scale, y, acc vec = 0, 1, 2, 3
+	size := m.shape().bytes
+	matrix, base := matrixArg(m)
+	m.broadcastArg(keep, "keep")
+	m.broadcastArg(scale, "scale")
+	rows, row, dst := argument(m, "rows_base"), m.reg(), m.reg()
+	end := endOf(m, "rows", rows, 0)
+	columns(m, matrix, base, 8, func(width int) {
+		m.arg(rows, "rows_base")
+		m.row(dst, base, matrix, at(rows, 0))
+		m.advance(rows, 4)
+		for c := range width {
+			m.load(y, at(dst, c*size))
+			m.apply(mul, acc+vec(c), y, keep)
+		}
+		while(m, rows, end, func() {
+			m.row(row, base, matrix, at(rows, 0))
+			for c := range width {
+				m.load(y, at(row, c*size))
+				m.apply(mulAdd, acc+vec(c), y, scale)
+			}
+			m.advance(rows, 4)
+		})
+		for c := range width {
+			m.store(at(dst, c*size), acc+vec(c))
+		}
+	})
+}
+
+func prefetch(m machine, write bool) {
+	matrix, base := matrixArg(m)
+	rows, row, offset := argument(m, "rows_base"), m.reg(), m.reg()
+	while(m, rows, endOf(m, "rows", rows, 0), func() {
+		m.row(row, base, matrix, at(rows, 0))
+		m.set(offset, 0)
+		top := m.label()
+		m.place(top)
+		m.prefetch(at(row, 0), write)
+		m.advance(row, lineSize)
+		m.advance(offset, lineSize)
+		m.jumpIfInRow(offset, matrix, top)
+		m.advance(rows, 4)
+	})
+}

@@ -1,0 +1,53 @@
+package simd
+
+import "unsafe"
+
+const lineFloats = 16 // in a cache line, and in the widest register
+
+// Matrix is a table of float32 rows that each start on a cache line. The
+// padding after a row is zero, and the kernels keep it so.
+type Matrix struct {
+	Data        []float32
+	strideBytes int
+	dimBytes    int
+}
+
+// Stride returns the distance between rows of dim floats, in floats.
+func Stride(dim int) int { return (dim + lineFloats - 1) / lineFloats * lineFloats }
+
+// NewMatrix returns a matrix of zeros. Rows cost memory only once written.
+func NewMatrix(rows, dim int) *Matrix {
+	size := rows * Stride(dim)
+	data := make([]float32, size+lineFloats)
+	skip := int(-uintptr(unsafe.Pointer(&data[0])) / 4 % lineFloats)
+	data = data[skip : skip+size]
+	adviseHugePages(data)
+	return &Matrix{Data: data, strideBytes: 4 * Stride(dim), dimBytes: 4 * dim}
+}
+
+// Rows returns the number of rows.
+func (m *Matrix) Rows() int { return len(m.Data) / (m.strideBytes >> 2) }
+
+// Dim returns the length of a row.
+func (m *Matrix) Dim() int { return m.dimBytes >> 2 }
+
+// Row returns row i without its padding.
+func (m *Matrix) Row(i uint32) []float32 {
+	return m.Data[int(i)*(m.strideBytes>>2):][:m.dimBytes>>2]
+}
+
+// Clear zeroes count rows from first on.
+func (m *Matrix) Clear(first uint32, count int) {
+	stride := m.strideBytes >> 2
+	clear(m.Data[int(first)*stride:][:count*stride])
+}
+
+// Pack squeezes the padding out of the first rows, in place, and returns
+// them. The matrix must not be used afterwards.
+func (m *Matrix) Pack(rows int) []float32 {
+	dim := m.dimBytes >> 2
+	for i := range rows {
+		copy(m.Data[i*dim:], m.Row(uint32(i)))
+	}
+	return m.Data[:rows*dim]
+}

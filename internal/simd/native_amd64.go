@@ -1,0 +1,14 @@
+package simd
+
+import "golang.org/x/sys/cpu"
+
+func native() []kernels {
+	var sets []kernels
+	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ {
+		sets = append(sets, avx512)
+	}
+	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
+		sets = append(sets, avx2)
+	}
+	return sets
+}

@@ -1,0 +1,3 @@
+package simd
+
+func native() []kernels { return []kernels{neon} }

@@ -1,0 +1,111 @@
+// Package simd holds the vector kernels: AVX-512, AVX2 and NEON assembly from
+// one generator, and a pure-Go twin that defines what they compute.
+//
+// The training kernels work on four rows x at a time against a list of other
+// rows, all named by their numbers in one [Matrix]. They do not check those
+// numbers.
+package simd
+
+import (
+	"fmt"
+	"os"
+	"strings"
+)
+
+//go:generate go run ./gen
+
+// Quad holds one number for each of the four rows x.
+type Quad = [4]float32
+
+// kernels is one implementation of every kernel.
+type kernels struct {
+	name              string
+	dots              func(m *Matrix, x *[4]uint32, rows []uint32, dst []Quad)
+	logistic          func(dst, scores, weights []Quad, rates *Quad, c *[7]float32, bias float32)
+	exchange          func(m *Matrix, x, sums *[4]uint32, rows []uint32, coef []Quad, ahead []uint32)
+	gather            func(m *Matrix, sums *[4]uint32, rows []uint32, coef []Quad, ahead []uint32)
+	scatter           func(m *Matrix, x *[4]uint32, rows []uint32, coef []Quad, ahead []uint32)
+	blend             func(m *Matrix, rows []uint32, keep, scale float32)
+	prefetch, acquire func(m *Matrix, rows []uint32)
+
+	matVec, squares rowKernel
+	mulAdd          func(c *Matrix, a *float32, rowBytes, stepBytes int, b *Matrix, steps int)
+	columnMax       func(dst *float32, m *Matrix, scales []float32)
+}
+
+var (
+	supported = append(native(), portable) // fastest first
+	active    = supported[0]
+	errChoice = Use(os.Getenv("WORDLOOM_KERNELS"))
+)
+
+// Name returns the name of the kernels in use.
+func Name() string { return active.name }
+
+// Names lists the kernels that this processor can run, fastest first.
+func Names() []string {
+	names := make([]string, len(supported))
+	for i, k := range supported {
+		names[i] = k.name
+	}
+	return names
+}
+
+// Use switches to the named kernels, or to the fastest for "". No kernel may
+// be running.
+func Use(name string) error {
+	for _, k := range supported {
+		if name == "" || strings.EqualFold(name, k.name) {
+			active = k
+			return nil
+		}
+	}
+	return fmt.Errorf("WORDLOOM_KERNELS is %q, but this processor runs only: %s", name, strings.Join(Names(), ", "))
+}
+
+// Err reports a WORDLOOM_KERNELS variable that could not be obeyed.
+func Err() error { return errChoice }
+
+// Dots sets dst[j][i] to x[i]·rows[j]. len(rows) is a multiple of 4.
+func (m *Matrix) Dots(dst []Quad, x *[4]uint32, rows []uint32) {
+	active.dots(m, x, rows, dst[:len(rows)])
+}
+
+// Logistic sets dst[j][i] to rates[i] times the slope of the log-likelihood.
+// With s = score + bias, a weight w > 0 stands for w·ln σ(s) and a weight
+// w < 0 for |w|·ln σ(−s), so the slope is max(w, 0) − |w|·σ(s). σ is within
+// 1e-5 of its true value. len(dst) is a multiple of 4, and no rate is negative.
+func Logistic(dst, scores, weights []Quad, rates *Quad, bias float32) {
+	active.logistic(dst, scores[:len(dst)], weights[:len(dst)], rates, &logisticConstants, bias)
+}
+
+// Exchange is [Matrix.Gather] and [Matrix.Scatter] in one sweep, but it adds
+// to sums. Each row is gathered just before it is changed. sums may be x, which
+// then changes last.
+func (m *Matrix) Exchange(x, sums *[4]uint32, rows []uint32, coef []Quad, ahead []uint32) {
+	active.exchange(m, x, sums, rows, coef[:len(rows)], ahead)
+}
+
+// Gather sets each row sums[i] to Σⱼ coef[j][i]·rows[j]. Meanwhile it
+// prefetches the rows ahead, at most one for each of rows.
+func (m *Matrix) Gather(sums *[4]uint32, rows []uint32, coef []Quad, ahead []uint32) {
+	active.gather(m, sums, rows, coef[:len(rows)], ahead)
+}
+
+// Scatter adds Σᵢ coef[j][i]·x[i] to each of rows[j] in turn, and prefetches
+// as Gather does. No row of x is among rows.
+func (m *Matrix) Scatter(x *[4]uint32, rows []uint32, coef []Quad, ahead []uint32) {
+	active.scatter(m, x, rows, coef[:len(rows)], ahead)
+}
+
+// Blend sets rows[0] to keep·rows[0] + scale·Σ rows[1:].
+func (m *Matrix) Blend(rows []uint32, keep, scale float32) {
+	_ = rows[0]
+	active.blend(m, rows, keep, scale)
+}
+
+// Prefetch starts to bring rows into the cache.
+func (m *Matrix) Prefetch(rows []uint32) { active.prefetch(m, rows) }
+
+// Acquire is [Matrix.Prefetch] for rows that will be written.
+func (m *Matrix) Acquire(rows []uint32) { active.acquire(m, rows) }

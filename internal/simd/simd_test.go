@@ -1,0 +1,132 @@
+package simd
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"unsafe"
+)
+
+// problem is one random call of every training kernel.
+type problem struct {
+	m       *Matrix
+	x, sums [4]uint32
+	rows    []uint32
+	coef    []Quad
+}
+
+func newProblem(dim, rows int) *problem {
+	r := rand.New(rand.NewPCG(uint64(dim), uint64(rows)))
+	p := &problem{m: NewMatrix(48, dim), rows: make([]uint32, rows), coef: make([]Quad, rows)}
+	for i := range uint32(48) {
+		for k := range dim {
+			p.m.Row(i)[k] = r.Float32() - 0.5
+		}
+	}
+	for i := range 4 { // rows repeat, as words do
+		p.x[i], p.sums[i] = r.Uint32N(4), 4+r.Uint32N(4)
+	}
+	for j := range p.rows {
+		p.rows[j] = 8 + r.Uint32N(40)
+		for i := range 4 {
+			p.coef[j][i] = r.Float32() - 0.5
+		}
+	}
+	return p
+}
+
+func floats(q []Quad) []float32 {
+	return unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(q))), 4*len(q))
+}
+
+func assertClose(t *testing.T, what string, got, want []float32, tolerance float64) {
+	t.Helper()
+	for i := range want {
+		if diff := math.Abs(float64(got[i] - want[i])); !(diff <= tolerance*(1+math.Abs(float64(want[i])))) {
+			t.Fatalf("%s: element %d is %g, want %g", what, i, got[i], want[i])
+		}
+	}
+}
+
+var testDims = []int{1, 3, 4, 7, 8, 9, 15, 16, 17, 31, 33, 48, 50, 64, 65, 100, 128, 129, 300, 1000}
+
+func TestKernelsAgreeWithTheirTwin(t *testing.T) {
+	calls := map[string]func(k kernels, p *problem){
+		"dots":     func(k kernels, p *problem) { k.dots(p.m, &p.x, p.rows, p.coef) },
+		"exchange": func(k kernels, p *problem) { k.exchange(p.m, &p.x, &p.sums, p.rows, p.coef, p.sums[:]) },
+		"in place": func(k kernels, p *problem) { k.exchange(p.m, &p.x, &p.x, p.rows, p.coef, nil) },
+		"gather":   func(k kernels, p *problem) { k.gather(p.m, &p.sums, p.rows[len(p.rows)/3:], p.coef, p.rows) },
+		"scatter":  func(k kernels, p *problem) { k.scatter(p.m, &p.x, p.rows[len(p.rows)/3:], p.coef, p.x[:]) },
+		"blend":    func(k kernels, p *problem) { k.blend(p.m, append(p.x[:1], p.rows...), -0.5, 0.75) },
+		"prefetch": func(k kernels, p *problem) { k.prefetch(p.m, p.rows); k.acquire(p.m, p.rows) },
+		"logistic": func(k kernels, p *problem) {
+			scores := make([]Quad, len(p.rows))
+			portable.dots(p.m, &p.x, p.rows, scores)
+			k.logistic(p.coef, scores, slices.Clone(p.coef), &Quad{1, 2, 0, 0.5}, &logisticConstants, -1.5)
+		},
+	}
+	t.Log("kernels:", Names())
+	for _, k := range native() {
+		for name, call := range calls {
+			for _, dim := range testDims {
+				for _, rows := range []int{0, 4, 28, 72} {
+					got, want := newProblem(dim, rows), newProblem(dim, rows)
+					call(k, got)
+					call(portable, want)
+					what := fmt.Sprintf("%s %s, %d × %d", k.name, name, rows, dim)
+					assertClose(t, what, got.m.Data, want.m.Data, 2e-5)
+					assertClose(t, what, floats(got.coef), floats(want.coef), 2e-5)
+				}
+			}
+		}
+	}
+}
+
+func TestLogisticFollowsTheSigmoid(t *testing.T) {
+	var scores, weights, want []Quad
+	for n := range 1600 {
+		s := float32(n-800) / 20
+		if n < 2 {
+			s = float32(n*2-1) * 1e30
+		}
+		sigmoid := float32(1 / (1 + math.Exp(-float64(s)-0.25)))
+		scores = append(scores, Quad{s, s, s, s})
+		weights = append(weights, Quad{1, -1, 0, 0.5})
+		want = append(want, Quad{1 - sigmoid, -sigmoid, 0, (1 - sigmoid) / 2})
+	}
+	for _, k := range supported {
+		got := make([]Quad, len(scores))
+		k.logistic(got, scores, weights, &Quad{1, 1, 1, 1}, &logisticConstants, 0.25)
+		assertClose(t, k.name, floats(got), floats(want), 1e-5)
+	}
+}
+
+func TestUseRefusesUnknownKernels(t *testing.T) {
+	before := Name()
+	if err := Use("mmx"); err == nil || Name() != before {
+		t.Fatalf("Use returned %v and left %s", err, Name())
+	}
+}
+
+// BenchmarkStep times one skip-gram step on rows that are in the cache.
+func BenchmarkStep(b *testing.B) {
+	const dim, rows = 100, 28
+	for _, k := range supported {
+		p := newProblem(dim, rows)
+		for j := range p.rows {
+			p.rows[j] = uint32(8 + j)
+		}
+		clear(p.coef)
+		scores, slopes := make([]Quad, rows), make([]Quad, rows)
+		b.Run(k.name, func(b *testing.B) {
+			for b.Loop() {
+				k.dots(p.m, &p.x, p.rows, scores)
+				k.logistic(slopes, scores, p.coef, &Quad{1, 1, 1, 1}, &logisticConstants, 0)
+				k.exchange(p.m, &p.x, &p.x, p.rows, slopes, nil)
+			}
+			b.ReportMetric(2*3*4*rows*dim*float64(b.N)/b.Elapsed().Seconds()/1e9, "GFLOP/s")
+		})
+	}
+}
