@@ -1,0 +1,187 @@
+package corpus
+
+import (
+	"encoding/binary"
+	"math/bits"
+
+	"github.com/wordloom/wordloom/internal/raw"
+	"github.com/wordloom/wordloom/text/tokenize"
+	"github.com/wordloom/wordloom/text/vocab"
+)
+
+// batch is some extents, with the table that their provisional ids refer to.
+type batch struct {
+	table   run
+	extents []extent
+}
+
+// encoder turns text into provisional ids on one core. When its table of words
+// is full it seals a batch and starts afresh.
+type encoder struct {
+	*builder
+	table   vocab.Vocabulary
+	limit   int // on the table's size
+	cache   []cached
+	ids     []uint32 // of the current block
+	extents []extent // since the last seal
+	tokens  []string
+}
+
+// cached is a short chunk with the ids of its tokens. Text holds no NUL, so
+// the chunk is just padded with zeros.
+type cached struct {
+	key [keySize / 8]uint64
+	ids [2]uint32 // padded with noToken
+}
+
+const (
+	keySize = 24
+	noToken = Rare
+)
+
+// keyMasks[n] keeps the first n bytes of a key.
+var keyMasks = func() (masks [keySize + 1][keySize / 8]uint64) {
+	for n := range masks {
+		for i := range n {
+			masks[n][i/8] |= 0xff << (i % 8 * 8)
+		}
+	}
+	return masks
+}()
+
+func (b *builder) newEncoder() *encoder {
+	// The rest of the share is for the cache, the blocks, and the garbage that
+	// growing and sorting the table leave.
+	share := int(b.cfg.Memory) / b.cfg.Threads
+	slots := min(1<<18, 1<<(bits.Len(uint(share/8/32))-1))
+	return &encoder{builder: b, limit: share / 4, cache: make([]cached, slots)}
+}
+
+// addText encodes text, which ends between chunks and is followed in its array
+// by blockPadding spaces.
+func (e *encoder) addText(text []byte) {
+	end := len(text)
+	text = text[:end+blockPadding]
+	ids, cache := e.ids, e.cache
+	shift := uint(bits.LeadingZeros64(uint64(len(cache) - 1)))
+	for at := 0; at < end; {
+		if c := text[at]; c <= ' ' && tokenize.IsSpace(c) {
+			var lines int
+			if at, lines = skipSpace(text[:end], at); lines > 0 {
+				ids = appendBreak(ids, LineEnd-uint32(min(lines-1, 1)))
+			}
+			continue
+		}
+		window := (*[blockPadding]byte)(text[at:])
+		k0, k1, k2 := binary.LittleEndian.Uint64(window[:]), binary.LittleEndian.Uint64(window[8:]),
+			binary.LittleEndian.Uint64(window[16:])
+		n := firstControl(k0)
+		if n == 8 {
+			if n += firstControl(k1); n == 16 {
+				n += firstControl(k2)
+			}
+		}
+		after := window[n]
+		if after != ' ' && !tokenize.IsSpace(after) { // too long for a key, or it holds a control character
+			for !tokenize.IsSpace(text[at+n]) {
+				n++
+			}
+			ids = e.appendChunk(ids, text[at:at+n])
+			at += n
+			continue
+		}
+		mask := &keyMasks[n]
+		k0, k1, k2 = k0&mask[0], k1&mask[1], k2&mask[2]
+		slot := &cache[(k0*0x9e3779b97f4a7c15+k1*0xbf58476d1ce4e5b9+k2*0x94d049bb133111eb)>>(shift&63)]
+		switch {
+		case (slot.key[0]^k0)|(slot.key[1]^k1)|(slot.key[2]^k2) != 0:
+			before := len(ids)
+			if ids = e.appendChunk(ids, window[:n]); len(ids)-before <= len(slot.ids) {
+				*slot = cached{[3]uint64{k0, k1, k2}, [2]uint32{noToken, noToken}}
+				copy(slot.ids[:], ids[before:])
+			}
+		case slot.ids[1] != noToken:
+			ids = append(ids, slot.ids[0], slot.ids[1])
+		case slot.ids[0] != noToken:
+			ids = append(ids, slot.ids[0])
+		}
+		if at += n; after == ' ' {
+			at++
+		}
+	}
+	e.ids = ids
+}
+
+// skipSpace passes white space and counts its line ends: LF, CRLF or CR.
+func skipSpace(text []byte, at int) (next, lines int) {
+	for ; at < len(text) && tokenize.IsSpace(text[at]); at++ {
+		if c := text[at]; c == '\n' || c == '\r' && (at+1 == len(text) || text[at+1] != '\n') {
+			lines++
+		}
+	}
+	return at, lines
+}
+
+// appendBreak ends the sentence, or widens the break that already does.
+func appendBreak(ids []uint32, mark uint32) []uint32 {
+	if last := len(ids) - 1; last >= 0 && IsBreak(ids[last]) {
+		ids[last] = min(ids[last], mark)
+		return ids
+	}
+	return append(ids, mark)
+}
+
+// firstControl returns the index of the first byte of x that is a space or a
+// control character, or 8. Subtracting 0x21 borrows from exactly those.
+func firstControl(x uint64) int {
+	const ones = 0x0101010101010101
+	return bits.TrailingZeros64((x-0x21*ones)&^x&(0x80*ones)) >> 3
+}
+
+func (e *encoder) appendChunk(ids []uint32, chunk []byte) []uint32 {
+	e.tokens = e.cfg.Tokenizer.AppendChunk(e.tokens[:0], raw.String(chunk))
+	for _, token := range e.tokens {
+		ids = append(ids, uint32(e.table.Add(token, 0)))
+	}
+	return ids
+}
+
+// endBlock counts and stores the ids added since the last call.
+func (e *encoder) endBlock(at place) error {
+	if len(e.ids) == 0 {
+		return nil
+	}
+	counts := e.table.Counts
+	for _, id := range e.ids {
+		if uint(id) < uint(len(counts)) {
+			counts[id]++
+		}
+	}
+	offset, err := e.streamFile.Append(raw.Bytes(e.ids))
+	if err != nil {
+		return err
+	}
+	e.extents = append(e.extents, extent{
+		place: at, offset: offset, length: len(e.ids), first: e.ids[0], last: e.ids[len(e.ids)-1],
+	})
+	e.ids = e.ids[:0]
+	if e.table.Size() < e.limit {
+		return nil
+	}
+	clear(e.cache)
+	return e.seal()
+}
+
+// seal spills the table and hands its extents to the builder.
+func (e *encoder) seal() error {
+	table, err := spill(e.runFile, &e.table)
+	if err != nil {
+		return err
+	}
+	e.mu.Lock()
+	e.batches = append(e.batches, batch{table, e.extents})
+	e.mu.Unlock()
+	e.table.Reset()
+	e.extents = nil
+	return nil
+}

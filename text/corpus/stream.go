@@ -1,0 +1,76 @@
+package corpus
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sort"
+
+	"github.com/wordloom/wordloom/internal/fileio"
+	"github.com/wordloom/wordloom/internal/raw"
+)
+
+// place is where a block of text belongs in the corpus.
+type place struct{ source, block int }
+
+// extent is the ids of one block. Blocks are stored as they are finished, in
+// any order.
+type extent struct {
+	place
+	offset int64 // in the file, in bytes
+	length int   // in ids
+	start  int64 // in the stream, in ids
+	// first and last are its ids at either end, which matter if they are breaks.
+	first, last uint32
+}
+
+// stream is the extents in the order of the text.
+type stream struct {
+	file    *fileio.Scratch
+	extents []extent
+	length  int64
+}
+
+func newStream(file *fileio.Scratch, extents []extent) *stream {
+	slices.SortFunc(extents, func(a, b extent) int {
+		return cmp.Or(cmp.Compare(a.source, b.source), cmp.Compare(a.block, b.block))
+	})
+	// Where two breaks meet, only the wider stays. So the stream, and all that
+	// is trained on it, does not depend on how the text was cut into blocks.
+	s := &stream{file: file}
+	last := FileEnd
+	for _, e := range extents {
+		if IsBreak(last) && IsBreak(e.first) {
+			if e.first < last {
+				s.extents[len(s.extents)-1].length--
+				s.length--
+			} else {
+				e.offset += 4
+				e.length--
+			}
+		}
+		if e.length > 0 {
+			e.start, last = s.length, e.last
+			s.extents = append(s.extents, e)
+			s.length += int64(e.length)
+		}
+	}
+	return s
+}
+
+func (s *stream) readAt(ids []uint32, from int64) error {
+	if from < 0 || from+int64(len(ids)) > s.length {
+		return fmt.Errorf("reading %d ids at %d of a corpus of %d", len(ids), from, s.length)
+	}
+	i := sort.Search(len(s.extents), func(i int) bool { return s.extents[i].start > from }) - 1
+	for ; len(ids) > 0; i++ {
+		e := s.extents[i]
+		skip := from - e.start
+		n := min(len(ids), e.length-int(skip))
+		if _, err := s.file.ReadAt(raw.Bytes(ids[:n]), e.offset+4*skip); err != nil {
+			return err
+		}
+		ids, from = ids[n:], from+int64(n)
+	}
+	return nil
+}
