@@ -1,0 +1,218 @@
+// Package embedding holds word vectors: the [Model], its file, and its queries.
+// Every trainer and every file format ends in a Model.
+package embedding
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/wordloom/wordloom/internal/parallel"
+	"github.com/wordloom/wordloom/internal/raw"
+	"github.com/wordloom/wordloom/internal/simd"
+	"github.com/wordloom/wordloom/internal/tensors"
+	"github.com/wordloom/wordloom/text/tokenize"
+	"github.com/wordloom/wordloom/text/vocab"
+)
+
+// MaxDim is the largest dimension of a model.
+const MaxDim = 1 << 16
+
+// ErrClosed is returned by a model that has been closed.
+var ErrClosed = errors.New("the model is closed")
+
+// Data is all that a model holds.
+type Data struct {
+	Vocab *vocab.Vocabulary
+	Dim   int
+	// Vectors holds Dim numbers for each word, in the order of Vocab.
+	Vectors []float32
+	// Tokenizer made the words, and prepares queries. It is Auto if not known.
+	Tokenizer tokenize.Tokenizer
+	Training  Training
+	// Arrays holds what else a trainer needs to go on, such as output vectors.
+	Arrays map[string]Array
+}
+
+// Row returns the vector of word id, without copying.
+func (d *Data) Row(id int) []float32 { return d.Vectors[id*d.Dim:][:d.Dim:d.Dim] }
+
+// Training records how a model was made. It is empty for other tools' vectors.
+type Training struct {
+	Kind    string                     `json:"kind,omitempty"`
+	Options map[string]json.RawMessage `json:"options,omitempty"`
+	// Tokens counts the corpus's tokens, and Dropped those not in the vocabulary.
+	Tokens  int64 `json:"tokens,omitempty"`
+	Dropped int64 `json:"dropped,omitempty"`
+	// Loss is the mean loss of each epoch.
+	Loss []float64 `json:"loss,omitempty"`
+}
+
+// Array is numbers with a shape, and a Type as safetensors names it, such as "F32".
+type Array = tensors.Tensor
+
+// ArrayOf wraps values in an array without copying them.
+func ArrayOf[T raw.Number](values []T, shape ...int) Array { return tensors.Of(values, shape...) }
+
+// ValuesOf returns the numbers of an array without copying them.
+func ValuesOf[T raw.Number](a Array) ([]T, error) { return tensors.Values[T](a) }
+
+// Model is a set of word vectors that never changes. Any number of goroutines
+// may query it, and any may close it meanwhile: queries under way finish, and
+// later ones return [ErrClosed]. Results are copies, and outlive the model.
+type Model struct {
+	data Data
+	file *file // nil for a model made in memory
+
+	// users counts running queries, plus one until Close. The last frees the file.
+	users  atomic.Int64
+	closed atomic.Bool
+
+	prepareOnce sync.Once
+	prepareErr  error
+	scales      []float32 // 1/|vector|, or 0 for a zero vector
+}
+
+// New returns a model of d, whose arrays must not change afterwards.
+func New(d Data) (*Model, error) {
+	m, err := newModel(d, nil)
+	if err != nil {
+		return nil, err
+	}
+	if err := m.prepare(); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+func newModel(d Data, f *file) (*Model, error) {
+	switch {
+	case d.Vocab == nil || d.Vocab.Len() == 0:
+		return nil, errors.New("a model needs at least one word")
+	case d.Dim < 1 || d.Dim > MaxDim:
+		return nil, fmt.Errorf("the dimension is %d, but must be from 1 to %d", d.Dim, MaxDim)
+	case len(d.Vectors)%d.Dim != 0 || len(d.Vectors)/d.Dim != d.Vocab.Len():
+		return nil, fmt.Errorf("%d numbers are not %d words of dimension %d", len(d.Vectors), d.Vocab.Len(), d.Dim)
+	}
+	if err := errors.Join(d.Vocab.Validate(), d.Tokenizer.Validate()); err != nil {
+		return nil, err
+	}
+	m := &Model{data: d, file: f}
+	m.users.Store(1)
+	return m, nil
+}
+
+// Len returns the number of words.
+func (m *Model) Len() int { return m.data.Vocab.Len() }
+
+// Dim returns the length of each vector.
+func (m *Model) Dim() int { return m.data.Dim }
+
+// Training returns the record of how the model was made. Do not change it.
+func (m *Model) Training() Training { return m.data.Training }
+
+// Words returns the first n words, which in a trained model are the most
+// frequent, or all if there are fewer.
+func (m *Model) Words(n int) (words []string, err error) {
+	err = m.use(func() error {
+		words = make([]string, max(0, min(n, m.Len())))
+		for id := range words {
+			words[id] = m.data.Vocab.Word(id)
+		}
+		return nil
+	})
+	return words, err
+}
+
+// View verifies the whole model and lends its content to read, without
+// copying. read must not change the content, nor keep any part of it.
+func (m *Model) View(read func(*Data) error) error {
+	return m.use(func() error {
+		if err := m.prepare(); err != nil {
+			return err
+		}
+		return read(&m.data)
+	})
+}
+
+// Close frees the model's file as soon as no query is using it.
+func (m *Model) Close() error {
+	if m.closed.Swap(true) {
+		return nil
+	}
+	return m.release()
+}
+
+// use runs do while the model's memory is sure to stay. If another program
+// cuts the mapped file short meanwhile, the fault becomes an error.
+func (m *Model) use(do func() error) (err error) {
+	for {
+		users := m.users.Load()
+		if users == 0 || m.closed.Load() {
+			return ErrClosed
+		}
+		if m.users.CompareAndSwap(users, users+1) {
+			break
+		}
+	}
+	defer m.release() //nolint:errcheck // unmapping a read-only file loses nothing
+	if m.file == nil {
+		return do()
+	}
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer m.file.recoverFault(&err)
+	if err = do(); m.file.changed(100 * time.Microsecond) { // what do read was no longer what had been verified
+		return m.file.named(errChanged)
+	}
+	return err
+}
+
+func (m *Model) release() error {
+	if m.users.Add(-1) > 0 || m.file == nil {
+		return nil
+	}
+	return m.file.unmap()
+}
+
+// prepare does, once, what any use of all the vectors needs: it verifies the
+// file and measures the vectors.
+func (m *Model) prepare() error {
+	m.prepareOnce.Do(func() {
+		m.prepareErr = errChanged // stays if reading faults
+		if err := m.file.verifyAll(); err != nil {
+			m.prepareErr = err
+			return
+		}
+		rows := simd.Packed(m.data.Vectors, m.data.Dim)
+		m.scales = make([]float32, rows.Rows)
+		const piece = 4096
+		m.prepareErr = parallel.Try(0, (rows.Rows+piece-1)/piece, func(_, task int) error {
+			return m.measure(rows, task*piece, min(rows.Rows, (task+1)*piece))
+		})
+	})
+	return m.prepareErr
+}
+
+func (m *Model) measure(rows simd.Dense, from, to int) error {
+	simd.SquaredNorms(m.scales[from:to], rows.Slice(from, to))
+	for id := from; id < to; id++ {
+		length := math.Sqrt(float64(m.scales[id]))
+		if !(length > 1e-15 && length < 1e15) { // float32 may have run out of range
+			length = norm(m.data.Row(id))
+		}
+		switch {
+		case !(length < math.MaxFloat32):
+			return fmt.Errorf("the vector of %q has no finite length", m.data.Vocab.Word(id))
+		case length < 1/math.MaxFloat32:
+			m.scales[id] = 0
+		default:
+			m.scales[id] = float32(1 / length)
+		}
+	}
+	return nil
+}

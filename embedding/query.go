@@ -1,0 +1,220 @@
+package embedding
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+)
+
+// Neighbor is a word with its score.
+type Neighbor struct {
+	Word  string  `json:"word"`
+	Score float32 `json:"score"`
+}
+
+// Query asks for the words that are like Plus and Vector, and unlike Minus.
+// Each of them is scaled to unit length. Its own words are never answers.
+type Query struct {
+	Plus, Minus []string
+	Vector      []float32
+	// Exclude lists more of the model's words that must not be answers.
+	Exclude []string
+}
+
+// Like is the query for the neighbours of some words.
+func Like(words ...string) Query { return Query{Plus: words} }
+
+// Analogy is the query "a is to b as c is to ?".
+func Analogy(a, b, c string) Query { return Query{Plus: []string{b, c}, Minus: []string{a}} }
+
+// Method is a way to score a word against the terms of a query.
+type Method string
+
+const (
+	// CosAdd (3CosAdd) is the cosine with the signed sum of the terms.
+	CosAdd Method = "add"
+	// CosMul (3CosMul, Levy and Goldberg 2014) is Π s(plus) / (Π s(minus) + 1e-6)
+	// with s = (1 + cosine)/2.
+	CosMul Method = "mul"
+)
+
+// Search says where to look and what to return. The zero value asks for ten
+// neighbours by CosAdd among all words.
+type Search struct {
+	N      int
+	Method Method
+	// Top, if set, searches only so many of the first, most frequent words.
+	Top int
+	// Among, if not nil, searches only these words. Unknown ones are passed over.
+	Among []string
+}
+
+// Answer is the result of one query.
+type Answer struct {
+	// Neighbors are the best first, and in the model's order where equal.
+	Neighbors []Neighbor
+	// Terms says how the words of Plus and then Minus were understood.
+	Terms []Term
+	// Err is set if this query of a batch failed.
+	Err error
+}
+
+// Similar answers one query by an exact search.
+func (m *Model) Similar(q Query, s Search) (Answer, error) {
+	answers, err := m.SimilarBatch([]Query{q}, s)
+	if err != nil {
+		return Answer{}, err
+	}
+	return answers[0], answers[0].Err
+}
+
+// SimilarBatch answers many queries, several times faster than one by one.
+func (m *Model) SimilarBatch(queries []Query, s Search) ([]Answer, error) {
+	s.N, s.Method = cmp.Or(s.N, 10), cmp.Or(s.Method, CosAdd)
+	if s.N < 0 || s.Top < 0 {
+		return nil, errors.New("the N and Top of a search cannot be negative")
+	}
+	if s.Method != CosAdd && s.Method != CosMul {
+		return nil, fmt.Errorf("there is no method %q; choose %s or %s", s.Method, CosAdd, CosMul)
+	}
+	answers := make([]Answer, len(queries))
+	err := m.View(func(d *Data) error {
+		space, err := m.space(s)
+		if err != nil {
+			return err
+		}
+		var probes []*probe
+		for i, q := range queries {
+			p := &probe{answer: &answers[i], multiply: s.Method == CosMul}
+			if answers[i].Err = m.aim(p, q); answers[i].Err == nil {
+				probes = append(probes, p)
+			}
+		}
+		space.search(probes, s.N, d.Vocab.Word)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return answers, nil
+}
+
+// EachSimilar visits the neighbours of each word in turn, searching in batches.
+// A word with a zero vector has none.
+func (m *Model) EachSimilar(ctx context.Context, words []string, s Search, visit func(word string, a Answer) error) error {
+	for batch := range slices.Chunk(words, max(64, min(4096, 1<<20/max(1, s.N)))) {
+		queries := make([]Query, len(batch))
+		for i := range batch {
+			queries[i].Plus = batch[i : i+1]
+		}
+		answers, err := m.SimilarBatch(queries, s)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		for i, a := range answers {
+			if a.Err != nil && !errors.Is(a.Err, errZero) {
+				return a.Err
+			}
+			if err := visit(batch[i], a); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+var errZero = errors.New("the query adds up to zero, so no word is nearer than another")
+
+// aim fills a probe from a query.
+func (m *Model) aim(p *probe, q Query) error {
+	var plus, minus [][]float32
+	if q.Vector != nil {
+		if len(q.Vector) != m.Dim() {
+			return fmt.Errorf("the query vector has %d numbers, and the model's have %d", len(q.Vector), m.Dim())
+		}
+		if length := norm(q.Vector); length == 0 || math.IsInf(length, 0) || math.IsNaN(length) {
+			return errors.New("the query vector must be finite and not all zeros")
+		}
+		plus = append(plus, q.Vector)
+	}
+	for i, word := range slices.Concat(q.Plus, q.Minus) {
+		t, err := m.word(word)
+		if err != nil {
+			return err
+		}
+		p.answer.Terms, p.exclude = append(p.answer.Terms, t), append(p.exclude, t.ids...)
+		if i < len(q.Plus) {
+			plus = append(plus, t.Vector)
+		} else {
+			minus = append(minus, t.Vector)
+		}
+	}
+	if len(plus)+len(minus) == 0 {
+		return errors.New("the query is empty")
+	}
+	for _, word := range q.Exclude {
+		if id, ok := m.data.Vocab.ID(word); ok {
+			p.exclude = append(p.exclude, id)
+		}
+	}
+
+	unit := func(v []float32) []float32 { return addUnit(make([]float32, m.Dim()), v, 1) }
+	if p.multiply {
+		for _, v := range slices.Concat(plus, minus) {
+			p.columns = append(p.columns, unit(v))
+		}
+		p.plus = len(plus)
+		return nil
+	}
+	sum := make([]float32, m.Dim())
+	for _, v := range plus {
+		addUnit(sum, v, 1)
+	}
+	for _, v := range minus {
+		addUnit(sum, v, -1)
+	}
+	if norm(sum) < 1e-5 {
+		return errZero
+	}
+	p.columns = [][]float32{unit(sum)}
+	return nil
+}
+
+// Similarity returns the cosine of two words or texts, as [Model.Embed] sees them.
+func (m *Model) Similarity(a, b string) (float64, error) {
+	x, err := m.Embed(a)
+	if err != nil {
+		return 0, err
+	}
+	y, err := m.Embed(b)
+	if err != nil {
+		return 0, err
+	}
+	return Cosine(x.Vector, y.Vector), nil
+}
+
+// Odd ranks three or more words by their cosine with the mean of their unit
+// vectors. The odd one out comes first.
+func (m *Model) Odd(words ...string) (Answer, error) {
+	if len(words) < 3 {
+		return Answer{}, errors.New("an odd one out needs at least three words")
+	}
+	var a Answer
+	sum := make([]float32, m.Dim())
+	for _, word := range words {
+		t, err := m.Lookup(word)
+		if err != nil {
+			return Answer{}, err
+		}
+		a.Terms = append(a.Terms, t)
+		addUnit(sum, t.Vector, 1)
+	}
+	for _, t := range a.Terms {
+		a.Neighbors = append(a.Neighbors, Neighbor{t.Text, float32(Cosine(t.Vector, sum))})
+	}
+	slices.SortStableFunc(a.Neighbors, func(x, y Neighbor) int { return cmp.Compare(x.Score, y.Score) })
+	return a, nil
+}

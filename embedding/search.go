@@ -1,0 +1,242 @@
+package embedding
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/wordloom/wordloom/internal/parallel"
+	"github.com/wordloom/wordloom/internal/simd"
+	"github.com/wordloom/wordloom/internal/topk"
+)
+
+const (
+	// panelColumns is how many vectors one matrix product scores.
+	panelColumns = 64
+	// groupPanels is how many panels one pass over the rows serves.
+	groupPanels = 4
+	// blockRows is how many rows are scored before the scores are looked at.
+	blockRows = 16 * simd.BlockRows
+	// Up to fewColumns, a dot product for each beats a matrix product.
+	fewColumns = 4
+)
+
+// probe is a query as vectors.
+type probe struct {
+	// columns are unit vectors: the sum, or for CosMul the plus and then the minus terms.
+	columns  [][]float32
+	multiply bool
+	plus     int
+	exclude  []int
+	answer   *Answer
+}
+
+// space is the rows that a search looks at.
+type space struct {
+	rows   simd.Dense
+	scales []float32
+	ids    []int // of each row, if they are not the model's first rows
+}
+
+func (m *Model) space(s Search) (*space, error) {
+	top := min(cmp.Or(s.Top, m.Len()), m.Len())
+	if s.Among == nil {
+		return &space{rows: simd.Packed(m.data.Vectors, m.Dim()).Slice(0, top), scales: m.scales[:top]}, nil
+	}
+	var ids []int
+	for _, word := range s.Among {
+		if t := m.split(word); len(t.ids) == 1 && len(t.Unknown) == 0 && t.ids[0] < top {
+			ids = append(ids, t.ids[0])
+		}
+	}
+	if len(ids) == 0 {
+		return nil, errors.New("none of the words to search among is in the model")
+	}
+	slices.Sort(ids)
+	sp := &space{ids: slices.Compact(ids)}
+	vectors := make([]float32, 0, len(sp.ids)*m.Dim())
+	for _, id := range sp.ids {
+		vectors, sp.scales = append(vectors, m.data.Row(id)...), append(sp.scales, m.scales[id])
+	}
+	sp.rows = simd.Packed(vectors, m.Dim())
+	return sp, nil
+}
+
+func (s *space) id(row int) int {
+	if s.ids == nil {
+		return row
+	}
+	return s.ids[row]
+}
+
+// search gives each probe its n best rows. The cores share out the probes, or
+// the rows if the probes are few.
+func (s *space) search(probes []*probe, n int, word func(id int) string) {
+	n = min(n, s.rows.Rows)
+	groups := slices.Collect(slices.Chunk(pack(probes), groupPanels))
+	if len(groups) == 0 {
+		return
+	}
+	cores := parallel.Cores(0)
+	parts := 1
+	if len(groups) < 2*cores || len(groups)%cores != 0 && len(groups) < 8*cores {
+		parts = max(1, min(cores, s.rows.Rows*s.rows.Cols>>17))
+	}
+	found := make([][]topk.List, len(groups)*parts)
+	parallel.For(0, len(found), func(_, task int) {
+		part := task % parts
+		found[task] = s.scan(groups[task/parts], part*s.rows.Rows/parts, (part+1)*s.rows.Rows/parts, n)
+	})
+	parallel.For(0, len(groups), func(_, g int) {
+		for i, p := range slices.Concat(groups[g]...) {
+			best := &found[g*parts][i]
+			for _, other := range found[g*parts+1 : (g+1)*parts] {
+				best.Merge(&other[i])
+			}
+			items := best.Sorted()
+			p.answer.Neighbors = make([]Neighbor, len(items))
+			for k, item := range items {
+				if !p.multiply {
+					item.Score = max(-1, min(1, item.Score))
+				}
+				p.answer.Neighbors[k] = Neighbor{word(item.ID), item.Score}
+			}
+		}
+	})
+}
+
+// pack cuts probes into panels of about panelColumns columns.
+func pack(probes []*probe) (panels [][]*probe) {
+	for len(probes) > 0 {
+		n, columns := 1, len(probes[0].columns)
+		for ; n < len(probes) && columns+len(probes[n].columns) <= panelColumns; n++ {
+			columns += len(probes[n].columns)
+		}
+		panels, probes = append(panels, probes[:n]), probes[n:]
+	}
+	return panels
+}
+
+// scan returns the n best of rows [from, to) for each probe of a group.
+func (s *space) scan(group [][]*probe, from, to, n int) []topk.List {
+	var best []topk.List
+	scorers := make([]*scorer, len(group))
+	for i, probes := range group {
+		scorers[i] = newScorer(probes, s.rows.Cols)
+		for range probes {
+			best = append(best, topk.New(n))
+		}
+	}
+	for ; from < to; from += blockRows {
+		end := min(to, from+blockRows)
+		lists := best
+		for i, probes := range group {
+			dots, highest := scorers[i].score(s.rows.Slice(from, end), s.scales[from:end])
+			column := 0
+			for k, p := range probes {
+				if p.multiply || highest == nil || highest[column] > lists[k].Floor() {
+					s.offer(&lists[k], p, dots.Slice(column, dots.Rows), from)
+				}
+				column += len(p.columns)
+			}
+			lists = lists[len(probes):]
+		}
+	}
+	return best
+}
+
+// offer scores a block of rows for one probe. Row c of dots belongs to its column c.
+func (s *space) offer(best *topk.List, p *probe, dots simd.Dense, first int) {
+	scales := s.scales[first:][:dots.Cols]
+	for i := 0; i < len(scales); i++ {
+		var score float32
+		if p.multiply {
+			i, score = p.nextProduct(dots, scales, i, best.Floor())
+		} else {
+			i, score = nextCosine(dots.Data, dots.ColStep, scales, i, best.Floor())
+		}
+		if i < len(scales) && !slices.Contains(p.exclude, s.id(first+i)) {
+			best.Add(topk.Item{ID: s.id(first + i), Score: score})
+		}
+	}
+}
+
+// nextCosine returns the first row from i on that scores above floor, or len(scales).
+func nextCosine(dots []float32, step int, scales []float32, i int, floor float32) (int, float32) {
+	for at := i * step; i < len(scales); i, at = i+1, at+step {
+		if score := dots[at] * scales[i]; score > floor {
+			return i, score
+		}
+	}
+	return i, 0
+}
+
+// nextProduct is nextCosine for CosMul.
+func (p *probe) nextProduct(dots simd.Dense, scales []float32, i int, floor float32) (int, float32) {
+	data, plus, terms := dots.Data, p.plus, len(p.columns)
+	for ; i < len(scales); i++ {
+		above, below, half, at := float32(1), float32(1), scales[i]/2, i*dots.ColStep
+		for c := 0; c < plus; c, at = c+1, at+dots.RowStep {
+			above *= 0.5 + data[at]*half
+		}
+		for c := plus; c < terms; c, at = c+1, at+dots.RowStep {
+			below *= 0.5 + data[at]*half
+		}
+		if score := above / (below + 1e-6); score > floor {
+			return i, score
+		}
+	}
+	return i, 0
+}
+
+// scorer multiplies blocks of rows by the columns of one panel.
+type scorer struct {
+	single  []*simd.Matrix // each column alone, if they are few
+	panel   *simd.Matrix   // or else all, side by side
+	dots    *simd.Matrix
+	highest []float32
+}
+
+func newScorer(probes []*probe, dim int) *scorer {
+	var columns [][]float32
+	for _, p := range probes {
+		columns = append(columns, p.columns...)
+	}
+	if len(columns) <= fewColumns {
+		s := &scorer{dots: simd.NewMatrix(len(columns), blockRows)}
+		for _, column := range columns {
+			x := simd.NewMatrix(1, dim)
+			copy(x.Data, column)
+			s.single = append(s.single, x)
+		}
+		return s
+	}
+	stride := simd.Stride(len(columns))
+	s := &scorer{
+		panel: simd.NewMatrix(dim, len(columns)), dots: simd.NewMatrix(blockRows, len(columns)),
+		highest: make([]float32, stride),
+	}
+	for c, column := range columns {
+		for k, x := range column {
+			s.panel.Data[k*stride+c] = x
+		}
+	}
+	return s
+}
+
+// score returns the dot products, a row for each column. It may also return
+// each column's highest cosine, so that most blocks need no closer look.
+func (s *scorer) score(rows simd.Dense, scales []float32) (dots simd.Dense, highest []float32) {
+	if s.panel == nil {
+		for c, x := range s.single {
+			simd.MatVec(s.dots.Row(uint32(c)), rows, x)
+		}
+		dots = s.dots.Dense()
+		dots.Cols = rows.Rows
+		return dots, nil
+	}
+	clear(s.dots.Data)
+	simd.MulAdd(s.dots, rows, s.panel)
+	s.dots.ColumnMax(s.highest, scales)
+	return s.dots.Dense().Slice(0, rows.Rows).T(), s.highest
+}

@@ -1,0 +1,114 @@
+package tensors
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/wordloom/wordloom/internal/parallel"
+)
+
+// maxHeader is the format's own limit.
+const maxHeader = 100_000_000
+
+// File is a parsed file. Its tensors share the memory that it was parsed from,
+// and can be trusted once [File.Verify] has passed them.
+type File struct {
+	Metadata map[string]string
+	Tensors  map[string]Tensor
+
+	covered  []byte // all before the checksums
+	sums     []byte
+	verified []atomic.Bool
+}
+
+// Sniff reports whether head starts like a safetensors file.
+func Sniff(head []byte) bool {
+	return len(head) >= 10 && string(head[8:10]) == `{"` && binary.LittleEndian.Uint64(head) <= maxHeader
+}
+
+// Parse reads and verifies the header of data, which is aligned to 8 bytes.
+// With an error it also returns the metadata, if it got that far.
+func Parse(data []byte) (*File, error) {
+	f := &File{Tensors: map[string]Tensor{}}
+	if !Sniff(data) {
+		return f, errors.New("its header is missing")
+	}
+	start := 8 + int(binary.LittleEndian.Uint64(data))
+	if start > len(data) {
+		return f, errors.New("it ends within its header")
+	}
+	var header map[string]json.RawMessage
+	if err := json.Unmarshal(data[8:start], &header); err != nil {
+		return f, fmt.Errorf("its header cannot be read: %w", err)
+	}
+	if err := json.Unmarshal(header[metadataName], &f.Metadata); err != nil {
+		return f, errors.New("it has no metadata")
+	}
+	delete(header, metadataName)
+	body, end := data[start:], 0
+	for name, text := range header {
+		var e entry
+		err := json.Unmarshal(text, &e)
+		from, to := e.Offsets[0], e.Offsets[1]
+		if n, ok := size(e.Type, e.Shape); err != nil || !ok || from < 0 || to < from || to-from != n ||
+			(start+from)%elementSizes[e.Type] != 0 {
+			return f, fmt.Errorf("the header of array %q makes no sense", name)
+		}
+		if end = max(end, to); to <= len(body) {
+			f.Tensors[name] = Tensor{e.Type, e.Shape, body[from:to]}
+		}
+	}
+	if end != len(body) {
+		return f, fmt.Errorf("it has %d bytes, and its header says %d", len(data), uint64(start)+uint64(end))
+	}
+	sums := len(f.Tensors[checksumsName].Bytes)
+	delete(f.Tensors, checksumsName)
+	f.covered, f.sums = data[:len(data)-sums], data[len(data)-sums:]
+	if sums != 4*blocks(len(f.covered)) {
+		return f, errors.New("its checksums are missing")
+	}
+	f.verified = make([]atomic.Bool, sums/4)
+	return f, f.Verify(data[:start])
+}
+
+// VerifyAll checks the whole file.
+func (f *File) VerifyAll() error { return f.Verify(f.covered) }
+
+// Verify checks the blocks that hold part, a slice of the file. Each block is
+// read only once.
+func (f *File) Verify(part []byte) error {
+	if len(part) == 0 {
+		return nil
+	}
+	offset := int(uintptr(unsafe.Pointer(&part[0])) - uintptr(unsafe.Pointer(&f.covered[0])))
+	if offset+len(part) > len(f.covered) {
+		return errors.New("an array overlaps the checksums")
+	}
+	first, end := offset/blockSize, blocks(offset+len(part))
+	const group = 32 // blocks in a task
+	if end-first <= group {
+		return f.verifyBlocks(first, end)
+	}
+	return parallel.Try(0, (end-first+group-1)/group, func(_, task int) error {
+		return f.verifyBlocks(first+task*group, min(end, first+(task+1)*group))
+	})
+}
+
+func (f *File) verifyBlocks(first, end int) error {
+	for i := first; i < end; i++ {
+		if f.verified[i].Load() {
+			continue
+		}
+		from, to := i*blockSize, min(len(f.covered), (i+1)*blockSize)
+		if crc32.ChecksumIEEE(f.covered[from:to]) != binary.LittleEndian.Uint32(f.sums[4*i:]) {
+			return fmt.Errorf("bytes %d to %d fail their checksum", from, to-1)
+		}
+		f.verified[i].Store(true)
+	}
+	return nil
+}

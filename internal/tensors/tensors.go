@@ -1,0 +1,80 @@
+// Package tensors reads and writes named arrays in the safetensors format,
+// with checksums.
+//
+// The last array of a file, "checksums", holds the CRC-32 of each 64 KiB block
+// before it, the header included. A reader can so check just what it touches.
+package tensors
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/wordloom/wordloom/internal/raw"
+)
+
+const (
+	blockSize     = 1 << 16
+	checksumsName = "checksums"
+	metadataName  = "__metadata__"
+)
+
+// elementSizes lists the safetensors types in use.
+var elementSizes = map[string]int{"U8": 1, "I8": 1, "F16": 2, "U16": 2, "U32": 4, "I32": 4, "F32": 4, "U64": 8, "I64": 8, "F64": 8}
+
+// Tensor is an array of numbers, in row-major order.
+type Tensor struct {
+	Type  string
+	Shape []int
+	Bytes []byte
+}
+
+// Of wraps values, without copying, in a tensor of the given shape, or of one
+// dimension.
+func Of[T raw.Number](values []T, shape ...int) Tensor {
+	if len(shape) == 0 {
+		shape = []int{len(values)}
+	}
+	return Tensor{Type: typeName[T](), Shape: shape, Bytes: raw.Bytes(values)}
+}
+
+// Values returns the numbers of t, without copying.
+func Values[T raw.Number](t Tensor) ([]T, error) {
+	if t.Type != typeName[T]() {
+		return nil, fmt.Errorf("its type is %q, not %q", t.Type, typeName[T]())
+	}
+	return raw.Values[T](t.Bytes), nil
+}
+
+func typeName[T raw.Number]() string {
+	kind := "F"
+	if one := T(1); one/2 == 0 {
+		if kind = "U"; T(0)-one < 0 {
+			kind = "I"
+		}
+	}
+	return fmt.Sprint(kind, 8*len(raw.Bytes([]T{0})))
+}
+
+// entry describes a tensor in the header.
+type entry struct {
+	Type    string `json:"dtype"`
+	Shape   []int  `json:"shape"`
+	Offsets [2]int `json:"data_offsets"`
+}
+
+// size returns the bytes that a tensor takes, if that is a sound number.
+func size(kind string, shape []int) (int, bool) {
+	n := elementSizes[kind]
+	if n == 0 {
+		return 0, false
+	}
+	for _, length := range shape {
+		if length < 0 || length > 0 && n > math.MaxInt/length {
+			return 0, false
+		}
+		n *= length
+	}
+	return n, true
+}
+
+func blocks(bytes int) int { return (bytes + blockSize - 1) / blockSize }
