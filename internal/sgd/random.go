@@ -1,0 +1,70 @@
+package sgd
+
+import (
+	"math"
+	"math/bits"
+)
+
+// Random is a stream of random numbers that can be entered anywhere: number n
+// is a hash of n. What a batch draws so depends on no other batch.
+type Random uint64
+
+// Stream returns an independent stream for each list of keys.
+func Stream(keys ...uint64) Random {
+	var r Random
+	for _, key := range keys {
+		r = Random(r.At(key))
+	}
+	return r
+}
+
+// At returns number n, by the output function of wyrand.
+func (r Random) At(n uint64) uint64 {
+	x := uint64(r) + (n+1)*0xa0761d6478bd642f
+	hi, lo := bits.Mul64(x, x^0xe7037ed1a0b428db)
+	return hi ^ lo
+}
+
+// Alias draws from a discrete distribution in constant time (Walker 1977).
+// Each outcome owns a column of equal chance, and gives the part of it that it
+// does not need to one other outcome.
+type Alias []struct{ keep, other uint32 }
+
+// NewAlias returns a table that draws i in proportion to weights[i].
+func NewAlias(weights []float64) Alias {
+	total := 0.0
+	for _, w := range weights {
+		total += w
+	}
+	table := make(Alias, len(weights))
+	need := make([]float64, len(weights)) // in columns
+	var small, large []uint32
+	for i, w := range weights {
+		table[i].other = uint32(i)
+		if need[i] = w / total * float64(len(weights)); need[i] < 1 {
+			small = append(small, uint32(i))
+		} else {
+			large = append(large, uint32(i))
+		}
+	}
+	for len(small) > 0 && len(large) > 0 {
+		s, l := small[len(small)-1], large[len(large)-1]
+		small = small[:len(small)-1]
+		table[s].keep, table[s].other = uint32(need[s]*math.MaxUint32), l
+		if need[l] = max(0, need[l]-(1-need[s])); need[l] < 1 {
+			small, large = append(small, l), large[:len(large)-1]
+		}
+	}
+	return table
+}
+
+// Draw turns 64 random bits into an outcome.
+func (a Alias) Draw(random uint64) uint32 {
+	column, within := bits.Mul64(random, uint64(len(a)))
+	c := a[column]
+	outcome := c.other
+	if uint32(within>>32) < c.keep {
+		outcome = uint32(column)
+	}
+	return outcome
+}

@@ -1,0 +1,158 @@
+// Package sgd runs stochastic gradient descent on many cores, repeatably.
+//
+// Training goes in rounds. In a round each worker trains on one batch, and no
+// row is written by two of them; see [table]. What a worker computes depends
+// only on its batch and on the matrix at the start of the round, so the result
+// is the same bytes however the workers are scheduled.
+package sgd
+
+import (
+	"cmp"
+	"context"
+	"math/rand/v2"
+
+	"github.com/wordloom/wordloom/internal/parallel"
+	"github.com/wordloom/wordloom/internal/simd"
+)
+
+// Worker trains on batches.
+type Worker interface {
+	// Plan readies a batch without touching the matrix, and lists every row that
+	// training on it will touch. The engine renumbers the lists in place.
+	Plan(epoch, batch int) ([]Use, error)
+	// Train trains on the planned batch.
+	Train(rate float32) Loss
+}
+
+// Loss is a sum of losses and the weight of the examples that it covers.
+type Loss struct{ Sum, Weight float64 }
+
+// Add adds other to l.
+func (l *Loss) Add(other Loss) {
+	l.Sum += other.Sum
+	l.Weight += other.Weight
+}
+
+// Mean returns the loss per example, or 0 if there were none.
+func (l Loss) Mean() float64 { return l.Sum / cmp.Or(l.Weight, 1) }
+
+// Layout sizes the matrix.
+type Layout struct {
+	Rows, Dim int // of the parameters
+	Workers   int
+	// Touched bounds the distinct rows that one batch uses.
+	Touched int
+	// Scratch is the number of rows that each worker needs for itself.
+	Scratch int
+}
+
+func (l Layout) room() int {
+	if l.Workers == 1 {
+		return 0
+	}
+	return min(l.Rows, l.Touched)
+}
+
+func (l Layout) totalRows() int { return l.Rows + l.Workers*(l.Scratch+l.room()) }
+
+// Bytes returns the most memory that the matrix can take.
+func (l Layout) Bytes() uint64 { return uint64(l.totalRows()) * uint64(simd.Stride(l.Dim)) * 4 }
+
+// NewMatrix returns zeroed parameters, followed by room for the workers.
+func (l Layout) NewMatrix() *simd.Matrix { return simd.NewMatrix(l.totalRows(), l.Dim) }
+
+// ScratchRow returns the first of a worker's scratch rows.
+func (l Layout) ScratchRow(worker int) uint32 { return uint32(l.Rows + worker*(l.Scratch+l.room())) }
+
+// Divide chooses the number of workers and the size of a batch for a corpus of
+// so many tokens. Workers do not see each other's changes within a round, so a
+// round is kept to a small part of the corpus.
+func Divide(tokens int64, threads int) (workers int, batch int64) {
+	const (
+		smallestBatch = 1 << 9
+		largestBatch  = 1 << 14
+		largestRound  = 1 << 16
+		fewestRounds  = 1 << 6
+	)
+	round := min(largestRound, tokens/fewestRounds)
+	workers = int(max(1, min(int64(threads), round/smallestBatch)))
+	return workers, max(smallestBatch/2, min(largestBatch, round/int64(workers)))
+}
+
+// Job is one training run.
+type Job struct {
+	Layout
+	Matrix *simd.Matrix
+	Crew   []Worker
+	// Each epoch takes all batches, in an order drawn from Seed.
+	Epochs, Batches int
+	Seed            uint64
+	// Rate falls linearly from this to nearly 0.
+	Rate float64
+	// AfterRound gets the batches done in this epoch, and their loss.
+	AfterRound func(epoch, batches int, loss Loss)
+	// AfterEpoch can stop the job by returning an error.
+	AfterEpoch func(epoch int, loss Loss) error
+}
+
+// Run trains until the job is done or ctx is cancelled.
+func (j *Job) Run(ctx context.Context) error {
+	firsts := make([]uint32, j.Workers)
+	for w := range firsts {
+		firsts[w] = j.ScratchRow(w) + uint32(j.Scratch)
+	}
+	t := newTable(j.Matrix, j.Rows, j.room(), firsts)
+	for epoch := range j.Epochs {
+		loss, err := j.runEpoch(ctx, t, epoch)
+		if err != nil {
+			return err
+		}
+		if err := j.AfterEpoch(epoch, loss); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (j *Job) runEpoch(ctx context.Context, t *table, epoch int) (Loss, error) {
+	order := rand.New(rand.NewPCG(j.Seed, uint64(epoch))).Perm(j.Batches)
+	errs, losses := make([]error, j.Workers), make([]Loss, j.Workers)
+	var total Loss
+	for first := 0; first < j.Batches; first += j.Workers {
+		batches := order[first:min(j.Batches, first+j.Workers)]
+		rate := float32(j.Rate * max(1e-4, 1-j.Done(epoch, first)))
+		parallel.For(0, j.Workers, func(_, w int) {
+			var uses []Use
+			if w < len(batches) {
+				uses, errs[w] = j.Crew[w].Plan(epoch, batches[w])
+			}
+			if j.Workers > 1 {
+				t.claim(w, uses)
+			}
+		})
+		if err := cmp.Or(ctx.Err(), cmp.Or(errs...)); err != nil {
+			return total, err
+		}
+		if j.Workers == 1 {
+			losses[0] = j.Crew[0].Train(rate)
+		} else {
+			parallel.For(0, j.Workers, func(_, part int) { t.findShared(part) })
+			parallel.For(0, j.Workers, func(_, w int) {
+				if t.checkOut(w); w < len(batches) {
+					losses[w] = j.Crew[w].Train(rate)
+				}
+			})
+			parallel.For(0, j.Workers, func(_, part int) { t.merge(part, rate) })
+		}
+		for _, loss := range losses[:len(batches)] {
+			total.Add(loss)
+		}
+		j.AfterRound(epoch, first+len(batches), total)
+	}
+	return total, nil
+}
+
+// Done returns the share of the job that is done after so many batches of an epoch.
+func (j *Job) Done(epoch, batches int) float64 {
+	return (float64(epoch) + float64(batches)/float64(j.Batches)) / float64(j.Epochs)
+}

@@ -1,0 +1,64 @@
+package sgd
+
+import (
+	"math"
+	"testing"
+
+	"github.com/wordloom/wordloom/internal/simd"
+)
+
+func TestAliasDrawsInProportion(t *testing.T) {
+	weights := []float64{50, 0, 1, 24, 25}
+	table, counts, random := NewAlias(weights), make([]float64, len(weights)), Stream(1)
+	const draws = 1_000_000
+	for n := range uint64(draws) {
+		counts[table.Draw(random.At(n))]++
+	}
+	for i, w := range weights {
+		if want := w / 100 * draws; math.Abs(counts[i]-want) > 4*math.Sqrt(want) {
+			t.Errorf("outcome %d came %v times, want %v", i, counts[i], want)
+		}
+	}
+}
+
+// adder adds 1 to three rows: one that all use heavily, one that all use
+// lightly, and its batch's own.
+type adder struct {
+	matrix *simd.Matrix
+	rows   []uint32
+}
+
+func (a *adder) Plan(_, batch int) ([]Use, error) {
+	a.rows = []uint32{0, 70, uint32(100 + batch)}
+	return []Use{{a.rows[:1], 1e9}, {a.rows[1:], 1e-4}}, nil
+}
+
+func (a *adder) Train(float32) Loss {
+	for _, row := range a.rows {
+		a.matrix.Row(row)[2]++
+	}
+	return Loss{3, 2}
+}
+
+func TestMergingAveragesHeavyRowsAndSumsLightOnes(t *testing.T) {
+	j := Job{Layout: Layout{Rows: 200, Dim: 3, Workers: 4, Touched: 3}, Epochs: 1, Batches: 10, Rate: 0.1}
+	j.Matrix = j.NewMatrix()
+	for range j.Workers {
+		j.Crew = append(j.Crew, &adder{matrix: j.Matrix})
+	}
+	j.AfterRound = func(int, int, Loss) {}
+	j.AfterEpoch = func(_ int, loss Loss) error {
+		if loss != (Loss{30, 20}) {
+			t.Errorf("the loss is %v", loss)
+		}
+		return nil
+	}
+	if err := j.Run(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	for row, want := range map[uint32]float64{0: 3, 70: 10, 100: 1, 109: 1, 110: 0, 1: 0} { // in 3 rounds
+		if got := float64(j.Matrix.Row(row)[2]); math.Abs(got-want) > 0.01 {
+			t.Errorf("row %d is %v, want %v", row, got, want)
+		}
+	}
+}

@@ -1,0 +1,125 @@
+package sgd
+
+import (
+	"math/bits"
+
+	"github.com/wordloom/wordloom/internal/simd"
+)
+
+// Use is a list of rows that a worker will change in a round.
+type Use struct {
+	Rows []uint32
+	// Weight says how far one use moves a row, with a skip-gram input as 1.
+	Weight float32
+}
+
+// table lets workers change rows of one matrix in the same round without a
+// race. A row that only one of them uses is changed in place. For a row that
+// several use, each works on a copy, and the copies are merged afterwards.
+//
+// Sets of rows are bitmaps, whose words are called groups.
+type table struct {
+	matrix *simd.Matrix
+	shared []uint64
+	views  []view
+}
+
+// view is one worker's part in a round.
+type view struct {
+	uses   []Use
+	used   []uint64
+	copied []group
+	first  uint32    // the row of its first copy; they follow in the order of their originals
+	weight []float32 // how much each copy is used
+
+	// Scratch space.
+	rows   []uint32
+	merger merger
+	next   [1]uint32
+	_      [64]byte // keeps the next view off this cache line
+}
+
+// ahead is how many rows before their turn rows are prefetched.
+const ahead = 8
+
+// group says which of 64 rows a worker has copied, and how many it copied before them.
+type group struct {
+	bits   uint64
+	before uint32
+}
+
+// newTable shares the first rows of matrix. Each worker's copies take up to
+// room rows, from the given row on.
+func newTable(matrix *simd.Matrix, rows, room int, firsts []uint32) *table {
+	groups := (rows + 63) / 64
+	t := &table{matrix: matrix, shared: make([]uint64, groups), views: make([]view, len(firsts))}
+	for w, first := range firsts {
+		t.views[w] = view{
+			used: make([]uint64, groups), copied: make([]group, groups), first: first, weight: make([]float32, room+1),
+		}
+	}
+	return t
+}
+
+// claim records what a worker will use in the next round.
+func (t *table) claim(worker int, uses []Use) {
+	v := &t.views[worker]
+	v.uses = uses
+	used := v.used
+	clear(used)
+	for _, use := range uses {
+		for _, row := range use.Rows {
+			used[row/64] |= 1 << (row % 64)
+		}
+	}
+}
+
+// findShared marks the rows that two or more workers claimed, in one of
+// len(t.views) parts of the matrix.
+func (t *table) findShared(part int) {
+	parts := len(t.views)
+	for g := part * len(t.shared) / parts; g < (part+1)*len(t.shared)/parts; g++ {
+		var once, twice uint64
+		for w := range t.views {
+			used := t.views[w].used[g]
+			twice |= once & used
+			once |= used
+		}
+		t.shared[g] = twice
+	}
+}
+
+// checkOut copies a worker's shared rows, and points its uses at the copies.
+func (t *table) checkOut(worker int) {
+	v := &t.views[worker]
+	rows := v.rows[:0]
+	for g, shared := range t.shared {
+		set := shared & v.used[g]
+		v.copied[g] = group{set, uint32(len(rows))}
+		for ; set != 0; set &= set - 1 {
+			rows = append(rows, uint32(g*64+bits.TrailingZeros64(set)))
+		}
+	}
+	v.rows = rows
+	for i, row := range rows {
+		if i+ahead < len(rows) {
+			v.next[0] = v.first + uint32(i+ahead)
+			t.matrix.Prefetch(rows[i+ahead:][:1])
+			t.matrix.Acquire(v.next[:])
+		}
+		copy(t.matrix.Row(v.first+uint32(i)), t.matrix.Row(row))
+	}
+
+	copied, weight, first := v.copied, v.weight[:len(rows)+1], v.first
+	clear(weight)
+	for _, use := range v.uses {
+		gain := [2]float32{0, use.Weight}
+		for i, row := range use.Rows { // without branches, which would be mispredicted
+			g := copied[row/64]
+			index := g.before + uint32(bits.OnesCount64(g.bits&(1<<(row%64)-1)))
+			isCopy := uint32(g.bits>>(row%64)) & 1
+			weight[index] += gain[isCopy]
+			use.Rows[i] = row ^ (row^(first+index))&-isCopy
+		}
+	}
+}

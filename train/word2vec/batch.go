@@ -1,0 +1,147 @@
+package word2vec
+
+import (
+	"math"
+	"slices"
+
+	"github.com/wordloom/wordloom/internal/sgd"
+	"github.com/wordloom/wordloom/text/corpus"
+	"github.com/wordloom/wordloom/text/vocab"
+)
+
+// batch is a stretch of the corpus after subsampling. It trains the positions
+// [first, end); those outside are only their contexts.
+type batch struct {
+	ids             []uint32  // as read
+	inputs, outputs []uint32  // the rows of each position
+	sentence        []uint32  // of each position
+	shares          []float32 // of the rate, for each position
+	reaches         sgd.Random
+	negatives       []uint32 // output rows
+	first, end      int
+	nearby          [1 << 13]uint16
+}
+
+const alwaysKeep = 1 << 31
+
+// keepChances returns the chance, out of alwaysKeep, that subsampling keeps
+// each of the most frequent words. The last entry serves all other words.
+func keepChances(words *vocab.Vocabulary, sample float64) []uint32 {
+	threshold := sample * float64(words.Total())
+	var chances []uint32
+	for _, count := range words.Counts {
+		ratio := threshold / float64(count)
+		if math.Sqrt(ratio)+ratio >= 1 {
+			break
+		}
+		chances = append(chances, uint32((math.Sqrt(ratio)+ratio)*alwaysKeep))
+	}
+	return append(chances, alwaysKeep)
+}
+
+// newNoise returns the distribution of negatives: count^0.75.
+func newNoise(words *vocab.Vocabulary) sgd.Alias {
+	weights := make([]float64, words.Len())
+	for i, count := range words.Counts {
+		weights[i] = math.Pow(float64(count), 0.75)
+	}
+	return sgd.NewAlias(weights)
+}
+
+// margin is how many tokens are read on either side of a batch, so that windows
+// reach across its ends even where subsampling drops most of them.
+func (t *trainer) margin() int { return 4*t.Window + 32 }
+
+// negativesFor returns how many negatives so many quads take.
+func (t *trainer) negativesFor(quads int) int { return (quads+lookAhead)*t.fresh + t.seen + 3 }
+
+// Plan implements [sgd.Worker].
+func (w *worker) Plan(epoch, number int) ([]sgd.Use, error) {
+	from := int64(number) * w.batchSize
+	to := min(w.corpus.Len(), from+w.batchSize)
+	before, after := max(0, from-int64(w.margin())), min(w.corpus.Len(), to+int64(w.margin()))
+	size := int(after - before)
+	w.ids = resize(w.ids, size)
+	if err := w.corpus.ReadAt(w.ids, before); err != nil {
+		return nil, err
+	}
+
+	// Padding lets the last quad, and the look ahead from it, name valid rows.
+	const padding = 4 * (lookAhead + 2)
+	w.inputs, w.sentence = resize(w.inputs, size+padding), resize(w.sentence, size+padding)
+	s := subsampler{random: sgd.Stream(w.Seed, subsampleStream, uint64(epoch)), at: uint64(before)}
+	w.first = w.subsample(&s, w.ids[:from-before])
+	w.end = w.subsample(&s, w.ids[from-before:to-before])
+	kept := w.subsample(&s, w.ids[to-before:])
+	w.inputs, w.sentence = w.inputs[:kept+padding], w.sentence[:kept+padding]
+	for p := kept; p < kept+padding; p++ {
+		w.inputs[p], w.sentence[p] = 0, math.MaxUint32
+	}
+	w.shareRepeats(w.repeatReach)
+	w.outputs = resize(w.outputs, len(w.inputs))
+	for p, word := range w.inputs {
+		w.outputs[p] = w.words + word
+	}
+
+	random := sgd.Stream(w.Seed, negativeStream, uint64(epoch), uint64(number))
+	w.negatives = resize(w.negatives, w.negativesFor((w.end-w.first+3)/4))
+	for i := range w.negatives {
+		w.negatives[i] = w.words + w.noise.Draw(random.At(uint64(i)))
+	}
+	w.reaches = sgd.Stream(w.Seed, reachStream, uint64(epoch), uint64(number))
+	return w.uses(), nil
+}
+
+func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+
+type subsampler struct {
+	random   sgd.Random
+	at       uint64 // in the corpus, so that neighbouring batches agree
+	kept     int
+	sentence uint32
+}
+
+// subsample adds the words of ids that it keeps, and returns the total so far.
+// It has no branch that depends on the text.
+func (w *worker) subsample(s *subsampler, ids []uint32) int {
+	inputs, sentences, keep, words := w.inputs, w.sentence, w.keep, w.words
+	last := uint32(len(keep) - 1)
+	random, at, kept, sentence := s.random, s.at, s.kept, s.sentence
+	for i, id := range ids {
+		inputs[kept], sentences[kept] = id, sentence
+		chance := keep[int(id)&-toInt(id < last)|int(last)&-toInt(id >= last)]
+		kept += toInt(uint32(random.At(at+uint64(i))>>33) < chance) & toInt(id < words)
+		sentence += uint32(toInt(corpus.IsBreak(id)))
+	}
+	s.at, s.kept, s.sentence = at+uint64(len(ids)), kept, sentence
+	return kept
+}
+
+func toInt(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// shareRepeats gives each position the share 1/n of the rate, where its word
+// occurs n times within reach. Steps for one word close together all start from
+// the same stale rows, and at full rate repetitive text overshoots and blows up.
+// Words are told apart by their low bits only, which is rarely wrong.
+func (b *batch) shareRepeats(reach int) {
+	const mask = uint32(len(b.nearby) - 1)
+	words, nearby := b.inputs, &b.nearby
+	b.shares = resize(b.shares, len(words))
+	shares := b.shares
+	for p := -reach; p < len(words)+reach; p++ {
+		if uint(p+reach) < uint(len(words)) {
+			nearby[words[p+reach]&mask]++
+		}
+		if uint(p) < uint(len(words)) {
+			shares[p] = 1 / float32(nearby[words[p]&mask])
+		}
+		if uint(p-reach) < uint(len(words)) {
+			nearby[words[p-reach]&mask]--
+		}
+	}
+}

@@ -1,0 +1,121 @@
+package word2vec
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/wordloom/wordloom/internal/simd"
+	"github.com/wordloom/wordloom/internal/testenv"
+)
+
+// objective is the loss of the quad at p, written straight from the papers.
+// rows holds the parameters in float64.
+func objective(w *worker, p int, rows [][]float64) float64 {
+	window := w.windowAt(p)
+	negatives := w.negatives[(p-w.first)/4*w.fresh:][:window.negatives]
+	logSigmoid := func(x []float64, output uint32, sign float64) float64 {
+		score := -math.Log(float64(w.Negative))
+		for k := range x {
+			score += x[k] * rows[output][k]
+		}
+		return -math.Log1p(math.Exp(-sign * score))
+	}
+	pair := func(x []float64, output uint32) float64 {
+		sum := logSigmoid(x, output, 1)
+		for _, negative := range negatives {
+			sum += float64(w.Negative) / float64(len(negatives)) * logSigmoid(x, negative, -1)
+		}
+		return -sum
+	}
+	loss := 0.0
+	for centre := p; centre < min(p+4, w.end); centre++ {
+		mean, contexts := make([]float64, w.Dim), 0.0
+		for j := range w.inputs {
+			d := max(j-centre, centre-j)
+			switch {
+			case d == 0 || d > int(window.reach) || w.sentence[j] != w.sentence[centre]:
+			case w.Kind == SkipGram:
+				loss += float64(w.Window-d+1) / float64(w.Window) * pair(rows[w.inputs[centre]], w.outputs[j])
+			default:
+				contexts++
+				for k := range mean {
+					mean[k] += (rows[w.inputs[j]][k] - mean[k]) / contexts
+				}
+			}
+		}
+		if contexts > 0 {
+			// CBOW gives each context the mean's whole gradient. That is the true
+			// gradient of a mean that moves contexts times as far.
+			for k := range mean {
+				mean[k] += (contexts - 1) * (mean[k] - frozenSum(w, centre, int(window.reach), k)/contexts)
+			}
+			loss += pair(mean, w.outputs[centre])
+		}
+	}
+	return loss
+}
+
+// frozenSum sums coordinate k of a position's contexts as the matrix has them.
+func frozenSum(w *worker, centre, reach, k int) (sum float64) {
+	for j := max(0, centre-reach); j <= min(len(w.inputs)-1, centre+reach); j++ {
+		if j != centre && w.sentence[j] == w.sentence[centre] {
+			sum += float64(w.matrix.Row(w.inputs[j])[k])
+		}
+	}
+	return sum
+}
+
+func TestStepsFollowFiniteDifferences(t *testing.T) {
+	c := load(t, "a b c d e f g a h i j\nk\nb c\nd e f\ng h i j k l a b\nc d", 1)
+	defer simd.Use("") //nolint:errcheck // "" is always there
+	for _, kernels := range simd.Names() {
+		testenv.Check(t, simd.Use(kernels))
+		for _, kind := range []Kind{SkipGram, CBOW} {
+			trainer, job := newJob(c, Config{Kind: kind, Dim: 19, Window: 3, Negative: 2}.withDefaults(1))
+			trainer.matrix = job.NewMatrix()
+			w := trainer.newWorker(job.ScratchRow(0))
+			testenv.Must(w.Plan(0, 0))(t)
+			for p := w.first; p < w.end; p += 4 {
+				t.Run(strings.Join([]string{kernels, string(kind), fmt.Sprint(p)}, "/"), func(t *testing.T) { checkStep(t, w, p) })
+			}
+		}
+	}
+}
+
+func checkStep(t *testing.T, w *worker, p int) {
+	const rate, h = 1e-3, 1e-5
+	r := rand.New(rand.NewPCG(1, uint64(p)))
+	rows := make([][]float64, 2*w.words)
+	for i := range rows {
+		for k := range w.Dim {
+			x := r.Float32() - 0.5
+			w.matrix.Row(uint32(i))[k], rows[i] = x, append(rows[i], float64(x))
+		}
+	}
+	loss := objective(w, p, rows)
+	want := make([][]float64, len(rows))
+	for i, row := range rows {
+		for k, x := range slices.Clone(row) {
+			row[k] = x + h
+			above := objective(w, p, rows)
+			row[k] = x - h
+			want[i] = append(want[i], (objective(w, p, rows)-above)/(2*h))
+			row[k] = x
+		}
+	}
+	copy(w.shares[p:], []float32{1, 1, 1, 1})
+	if got := w.loss(w.step(p, rate)).Sum; math.Abs(got-loss) > 1e-4 {
+		t.Errorf("the loss is %g, want %g", got, loss)
+	}
+	for i, row := range rows {
+		for k, x := range row {
+			if got := (float64(w.matrix.Row(uint32(i))[k]) - x) / rate; math.Abs(got-want[i][k]) > 3e-3 {
+				t.Fatalf("row %d, coordinate %d moves by %g, want %g", i, k, got, want[i][k])
+			}
+		}
+	}
+}

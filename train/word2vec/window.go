@@ -1,0 +1,108 @@
+package word2vec
+
+import "github.com/wordloom/wordloom/internal/simd"
+
+// heaviest is the total weight of contexts that one step can bear. They all
+// pull at once, so a wider window overshoots unless it goes more slowly.
+const heaviest = 12
+
+// outline is all about the sentences around a quad that its weights depend on.
+type outline struct {
+	reach       uint16 // the greatest distance of a context
+	left, right uint16 // contexts before the first position and after the last
+	breaks      uint8  // bit i: a sentence ends after position i
+	live        uint8  // positions to train; fewer than 4 only at a batch's end
+}
+
+// window holds the weights of the quads that have one outline.
+type window struct {
+	outline
+	contexts int // left + 4 + right
+	// weights[j][i] is the weight of context j for position i, and shares is
+	// the same divided by the position's total.
+	weights, shares []simd.Quad
+	// targets are the signed weights of the output rows: see [simd.Logistic].
+	// Positives come first, then negatives up to a multiple of 4.
+	targets   []simd.Quad
+	negatives int
+	positive  float64 // the weight of all positives
+	// damping scales the rate down where a position's contexts weigh over heaviest.
+	damping float32
+}
+
+// windowAt returns the weights of the quad at p. Few outlines are common, so
+// they are cached.
+func (w *worker) windowAt(p int) *window {
+	reach := w.Window
+	if w.Kind == CBOW {
+		reach = 1 + int(w.reaches.At(uint64(p))>>32*uint64(reach)>>32)
+	}
+	s := w.sentence
+	left, right := min(reach, p), min(reach, len(s)-p-4)
+	breaks := 0
+	if s[p-left] != s[p+3+right] {
+		for s[p-left] != s[p] {
+			left--
+		}
+		for s[p+3+right] != s[p+3] {
+			right--
+		}
+		breaks = toInt(s[p] != s[p+1]) | toInt(s[p+1] != s[p+2])<<1 | toInt(s[p+2] != s[p+3])<<2
+	}
+	o := outline{uint16(reach), uint16(left), uint16(right), uint8(breaks), uint8(min(4, w.end-p))}
+	cached := &w.windows[(((reach*7+left)*7+right)*8+breaks)&(len(w.windows)-1)]
+	if cached.reach != o.reach || cached.left != o.left || cached.right != o.right || cached.breaks != o.breaks || cached.live != o.live {
+		w.fill(cached, o)
+	}
+	return cached
+}
+
+func (t *trainer) fill(w *window, o outline) {
+	left := int(o.left)
+	w.outline, w.contexts = o, left+4+int(o.right)
+	w.weights = resize(w.weights, w.contexts)
+	clear(w.weights)
+	var total simd.Quad
+	for i := range int(o.live) {
+		for _, step := range []int{-1, 1} {
+			for d, j := 1, i+step; d <= int(o.reach) && j >= -left && j < w.contexts-left; d, j = d+1, j+step {
+				if gap := min(j, j-step); gap >= 0 && o.breaks>>gap&1 == 1 {
+					break
+				}
+				weight := float32(1)
+				if t.Kind == SkipGram {
+					weight = float32(t.Window-d+1) / float32(t.Window)
+				}
+				w.weights[left+j][i] = weight
+				total[i] += weight
+			}
+		}
+	}
+
+	w.damping = heaviest / max(heaviest, total[0], total[1], total[2], total[3])
+	w.targets = w.targets[:0]
+	positive := total
+	if t.Kind == SkipGram {
+		w.targets = append(w.targets, w.weights...)
+	} else {
+		w.shares = resize(w.shares, w.contexts)
+		for i := range positive {
+			positive[i] = min(total[i], 1)
+			var own simd.Quad
+			own[i] = positive[i]
+			w.targets = append(w.targets, own)
+			share := 1 / max(total[i], 1)
+			for j := range w.shares {
+				w.shares[j][i] = w.weights[j][i] * share
+			}
+		}
+	}
+	w.positive = float64(positive[0] + positive[1] + positive[2] + positive[3])
+	w.negatives = (len(w.targets)+t.seen+3)&^3 - len(w.targets)
+	for i := range positive {
+		positive[i] *= -float32(t.Negative) / float32(w.negatives)
+	}
+	for range w.negatives {
+		w.targets = append(w.targets, positive)
+	}
+}
