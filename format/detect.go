@@ -1,0 +1,122 @@
+package format
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/wordloom/wordloom/embedding"
+)
+
+// layout is what the start of a file tells about the rest.
+type layout struct {
+	format   Format
+	dim      int
+	promised int // rows, or -1 without a header
+	start    int // where the rows begin
+	line     int // of start, from 1
+	lineEnd  byte
+}
+
+var errNotVectors = errors.New("this is not a vector file, or its start is damaged; wordloom reads .wl, word2vec, GloVe and fastText files")
+
+// detect reads the header, if any, and tells text from binary. whole says that
+// head is the entire file.
+func detect(head []byte, whole bool) (layout, error) {
+	l := layout{format: GloVe, promised: -1, line: 1, lineEnd: '\n'}
+	if bytes.IndexByte(head, '\n') < 0 {
+		l.lineEnd = '\r'
+	}
+	var (
+		rows  [][]byte // the first that are not blank
+		first struct{ end, line int }
+	)
+	for rest, line := head, 1; len(rest) > 0 && len(rows) < 200; line++ {
+		row, after, complete := bytes.Cut(rest, []byte{l.lineEnd})
+		rest = after
+		if row = trimRight(row); len(row) > 0 && (complete || whole) {
+			if rows = append(rows, row); len(rows) == 1 {
+				first.end, first.line = len(head)-len(rest), line
+			}
+		}
+	}
+	if len(rows) == 0 {
+		if whole {
+			return l, errors.New("the file is empty")
+		}
+		return l, errNotVectors
+	}
+
+	count, dim, isHeader := parseHeader(rows[0])
+	if !isHeader {
+		if l.dim = usualDim(rows); l.dim == 0 {
+			return l, errNotVectors
+		}
+		return l, checkDim(l.dim)
+	}
+	l.format, l.promised, l.dim, l.start, l.line = Text, count, dim, first.end, first.line+1
+	if err := checkDim(dim); err != nil {
+		return l, fmt.Errorf("line %d: %w", first.line, err)
+	}
+	if rows = rows[1:]; len(rows) == 0 || trailingNumbers(rows[0]) < dim {
+		if !looksLikeText(head[l.start:], dim) {
+			l.format = Binary
+		}
+	} else if len(rows) >= 3 && !slices.ContainsFunc(rows, func(row []byte) bool { return trailingNumbers(row) <= dim }) {
+		return l, fmt.Errorf("line %d: the header gives the dimension %d, but the rows have %d numbers; correct the header",
+			first.line, dim, usualDim(rows))
+	}
+	return l, nil
+}
+
+func checkDim(dim int) error {
+	if dim < 1 || dim > embedding.MaxDim {
+		return fmt.Errorf("the dimension is %d, but must be from 1 to %d", dim, embedding.MaxDim)
+	}
+	return nil
+}
+
+func parseHeader(row []byte) (count, dim int, ok bool) {
+	fields := bytes.Fields(row)
+	if len(fields) != 2 {
+		return 0, 0, false
+	}
+	count, countErr := strconv.Atoi(string(fields[0]))
+	dim, dimErr := strconv.Atoi(string(fields[1]))
+	return count, dim, countErr == nil && dimErr == nil && count >= 0
+}
+
+// trailingNumbers counts the numbers that end a row, leaving it a key.
+func trailingNumbers(row []byte) int {
+	for n := 0; ; n++ {
+		before, field := lastField(row)
+		if _, ok := parseFloat(field); !ok || len(before) == 0 {
+			return n
+		}
+		row = before
+	}
+}
+
+// usualDim returns the most common count of trailing numbers, the first if tied.
+func usualDim(rows [][]byte) int {
+	votes, best := map[int]int{}, trailingNumbers(rows[0])
+	for _, row := range rows {
+		n := trailingNumbers(row)
+		if votes[n]++; votes[n] > votes[best] {
+			best = n
+		}
+	}
+	return best
+}
+
+// looksLikeText tells a faulty first row of text from a binary one: the bytes
+// after its key are ASCII, and the file has no control characters.
+func looksLikeText(body []byte, dim int) bool {
+	body = body[:min(len(body), 4096+4*dim)]
+	_, values, _ := bytes.Cut(body, []byte{' '})
+	values, _, _ = bytes.Cut(values[:min(len(values), 4*dim)], []byte{'\n'})
+	return !slices.ContainsFunc(values, func(c byte) bool { return c > '~' }) &&
+		!slices.ContainsFunc(body, func(c byte) bool { return c < ' ' && !isBlank(c) && c != '\n' })
+}

@@ -1,0 +1,57 @@
+// Package format reads and writes other tools' vector files.
+//
+// It reads word2vec's text and binary files, GloVe's text, fastText's .vec and
+// wordloom's own .wl, plain or compressed, and tells them apart by content.
+package format
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Format is a kind of vector file.
+type Format string
+
+// The formats. Those from NumPy on can only be written.
+const (
+	Wordloom Format = "wordloom"
+	// Binary is word2vec's binary format.
+	Binary Format = "word2vec-binary"
+	// Text is word2vec's text format, which is also fastText's .vec.
+	Text Format = "word2vec-text"
+	// GloVe is Text without its header.
+	GloVe Format = "glove"
+	// NumPy is a .npy matrix, with the words in a second file.
+	NumPy   Format = "npy"
+	Parquet Format = "parquet"
+	// Projector is the two TSV files of TensorFlow's Embedding Projector.
+	Projector Format = "projector"
+)
+
+// Formats lists every format.
+var Formats = []Format{Wordloom, Binary, Text, GloVe, NumPy, Parquet, Projector}
+
+var extensions = map[string]Format{
+	".wl": Wordloom, ".bin": Binary, ".vec": Text, ".txt": Text, ".npy": NumPy, ".parquet": Parquet,
+}
+
+// Choose returns the named format, or without a name the one that the path's
+// extension stands for.
+func Choose(path string, name Format) (Format, error) {
+	if name == "" {
+		if f, ok := extensions[strings.ToLower(filepath.Ext(path))]; ok {
+			return f, nil
+		}
+		return "", fmt.Errorf("the extension of %s names no format; use .wl, .bin, .vec, .txt, .npy or .parquet", path)
+	}
+	name = Format(strings.ToLower(string(name)))
+	if f, ok := extensions["."+string(name)]; ok {
+		return f, nil
+	}
+	if !slices.Contains(Formats, name) {
+		return "", fmt.Errorf("there is no format %q; choose from %s", name, Formats)
+	}
+	return name, nil
+}

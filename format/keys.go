@@ -1,0 +1,89 @@
+package format
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/wordloom/wordloom/internal/raw"
+	"github.com/wordloom/wordloom/text/vocab"
+)
+
+// keyRules says which keys a format's readers would get back unchanged.
+type keyRules struct {
+	forbidden string
+	needsUTF8 bool
+}
+
+var rules = map[Format]keyRules{
+	Binary:    {forbidden: " \n"},
+	Text:      {forbidden: " \t\n\r"},
+	GloVe:     {forbidden: " \t\n\r"},
+	NumPy:     {forbidden: "\n\r\v\f\x1c\x1d\x1e\u0085\u2028\u2029", needsUTF8: true}, // Python's line ends
+	Parquet:   {needsUTF8: true},
+	Projector: {forbidden: "\t\n\r", needsUTF8: true},
+}
+
+// KeyError is a word that a format cannot hold.
+type KeyError struct {
+	Word   string
+	Row    int // from 1
+	Format Format
+}
+
+func (e *KeyError) Error() string {
+	return fmt.Sprintf("the %s format cannot hold the word %q (row %d); write a .wl file, or escape such words with --escape",
+		e.Format, e.Word, e.Row)
+}
+
+// escape writes the bytes of key that f cannot hold as %XX, as in a URL.
+func (f Format) escape(key string) string {
+	r := rules[f]
+	lines := r.forbidden != ""
+	if key == "" && lines {
+		return "%00"
+	}
+	// The Projector skips a blank line, and a reader drops a leading byte-order mark.
+	whole := f == Projector && strings.TrimSpace(key) == ""
+	marked := lines && f != Binary && strings.HasPrefix(key, "\ufeff")
+	if !whole && !marked && !strings.ContainsAny(key, r.forbidden) && (!r.needsUTF8 || utf8.ValidString(key)) {
+		return key
+	}
+	var out strings.Builder
+	for i := 0; i < len(key); {
+		c, size := utf8.DecodeRuneInString(key[i:])
+		bad := whole || marked && i == 0 || c == '%' || strings.ContainsRune(r.forbidden, c) || r.needsUTF8 && c == utf8.RuneError && size == 1
+		for _, b := range []byte(key[i : i+size]) {
+			if bad {
+				fmt.Fprintf(&out, "%%%02X", b)
+			} else {
+				out.WriteByte(b)
+			}
+		}
+		i += size
+	}
+	return out.String()
+}
+
+// Keys returns words as the format can hold them. Without escape, a word that
+// would have to change is a [KeyError].
+func (f Format) Keys(words *vocab.Vocabulary, escape bool) (*vocab.Vocabulary, error) {
+	first := 0
+	for first < words.Len() && f.escape(raw.String(words.Bytes(first))) == raw.String(words.Bytes(first)) {
+		first++
+	}
+	if first == words.Len() {
+		return words, nil
+	}
+	if !escape {
+		return nil, &KeyError{words.Word(first), first + 1, f}
+	}
+	escaped := &vocab.Vocabulary{}
+	for id := range words.Len() {
+		key := f.escape(words.Word(id))
+		if other := escaped.Add(key, words.Counts[id]); other != id {
+			return nil, fmt.Errorf("the words %q and %q would both be written as %q; write a .wl file", words.Word(other), words.Word(id), key)
+		}
+	}
+	return escaped, nil
+}

@@ -1,0 +1,112 @@
+package format
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/machine"
+	"github.com/wordloom/wordloom/internal/raw"
+	"github.com/wordloom/wordloom/text/vocab"
+)
+
+// table collects the rows of a file.
+type table struct {
+	layout
+	ctx      context.Context
+	fileSize int64 // 0 if not known
+
+	words   vocab.Vocabulary
+	vectors []float32
+	rows    int // read so far, duplicates included
+
+	duplicates, spaced, broken oddity
+	notes                      []string
+}
+
+// oddity counts one kind of irregular key.
+type oddity struct {
+	count, row int
+	key        string
+}
+
+func (o *oddity) add(key []byte, row int) {
+	if o.count++; o.count == 1 {
+		o.key, o.row = string(key), row
+	}
+}
+
+// grow returns room for more rows after those kept. A header is believed only
+// as far as the file's size, or the rows seen so far, bear it out.
+func (t *table) grow(rows, bytesPerRow int) ([]float32, error) {
+	have := t.words.Len()
+	if need := have + rows; need*t.dim > cap(t.vectors) {
+		room := 2 * need
+		if t.fileSize > 0 {
+			room = max(need+need/4, int(t.fileSize/int64(bytesPerRow)*21/20))
+		}
+		if t.promised >= need {
+			room = min(t.promised+1, max(room, 4*need))
+		}
+		if bytes := 4 * uint64(room) * uint64(t.dim); bytes > 64<<20 && bytes > machine.Memory() {
+			return nil, fmt.Errorf("row %d: the vectors need about %s of memory, and there are %s",
+				t.rows+1, humanize.IBytes(bytes), humanize.IBytes(machine.Memory()))
+		}
+		t.vectors = append(make([]float32, 0, room*t.dim), t.vectors...)
+	}
+	return t.vectors[have*t.dim : (have+rows)*t.dim], nil
+}
+
+// keep takes a row whose vector is in the room that grow returned.
+func (t *table) keep(key []byte, vector []float32) {
+	t.rows++
+	before := t.words.Len()
+	if t.words.Add(raw.String(key), 0) < before {
+		t.duplicates.add(key, t.rows)
+		return
+	}
+	t.vectors = t.vectors[:(before+1)*t.dim]
+	if kept := t.vectors[before*t.dim:]; &kept[0] != &vector[0] {
+		copy(kept, vector)
+	}
+	if !utf8.Valid(key) {
+		t.broken.add(key, t.rows)
+	}
+}
+
+func (t *table) cutShort() error {
+	return fmt.Errorf("the file ends at row %d, but its header promises %d rows; copy or download it again, or correct the header",
+		t.rows+1, t.promised)
+}
+
+func (t *table) finish() (*File, error) {
+	switch {
+	case t.rows < t.promised:
+		return nil, t.cutShort()
+	case t.rows == 0:
+		return nil, errors.New("the file has no vectors")
+	case t.promised >= 0 && t.rows > t.promised:
+		t.notes = append(t.notes, fmt.Sprintf("the header counts %d rows, but there are %d; all were read", t.promised, t.rows))
+	}
+	for _, o := range []struct {
+		oddity
+		what string
+	}{
+		{t.duplicates, "duplicate keys, which keep their first vector"},
+		{t.spaced, "keys with spaces"},
+		{t.broken, "keys that are not UTF-8, kept as bytes"},
+	} {
+		if o.count > 0 {
+			t.notes = append(t.notes, fmt.Sprintf("%s: %d, the first %q in row %d", o.what, o.count, o.key, o.row))
+		}
+	}
+	m, err := embedding.New(embedding.Data{Vocab: &t.words, Dim: t.dim, Vectors: t.vectors})
+	if err != nil {
+		return nil, err
+	}
+	return &File{Model: m, Format: t.format, Notes: t.notes}, nil
+}
