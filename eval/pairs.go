@@ -1,0 +1,78 @@
+package eval
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/wordloom/wordloom/embedding"
+)
+
+// pair is two folded words and the similarity that people gave them.
+type pair struct {
+	a, b   string
+	rating float64
+}
+
+type pairs []pair
+
+func (set pairs) score(_ context.Context, s *subject) ([]Score, error) {
+	var ours, theirs []float64
+	for _, p := range set {
+		v, err := s.vectors(p.a, p.b)
+		if err != nil {
+			return nil, err
+		}
+		if v != nil {
+			ours, theirs = append(ours, embedding.Cosine(v[0], v[1])), append(theirs, p.rating)
+		}
+	}
+	score := Score{Metric: Spearman, Answered: len(ours), Total: len(set)}
+	if rho, ok := spearman(ours, theirs); ok {
+		score.Value, score.Interval = &rho, interval(rho, len(ours))
+	}
+	return []Score{score}, nil
+}
+
+// spearman returns the correlation of ranks. There is none if either list is constant.
+func spearman(x, y []float64) (rho float64, ok bool) {
+	x, y = centredRanks(x), centredRanks(y)
+	var xy, xx, yy float64
+	for i := range x {
+		xy, xx, yy = xy+x[i]*y[i], xx+x[i]*x[i], yy+y[i]*y[i]
+	}
+	if xx == 0 || yy == 0 {
+		return 0, false
+	}
+	return max(-1, min(1, xy/math.Sqrt(xx*yy))), true
+}
+
+// centredRanks returns ranks less their mean. Equal values share their mean rank.
+func centredRanks(values []float64) []float64 {
+	order := make([]int, len(values))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
+	ranks := make([]float64, len(values))
+	for from, to := 0, 1; from < len(order); from, to = to, to+1 {
+		for to < len(order) && values[order[to]] == values[order[from]] {
+			to++
+		}
+		for _, i := range order[from:to] {
+			ranks[i] = float64(from+to-len(order)) / 2
+		}
+	}
+	return ranks
+}
+
+// interval is the 95% interval by Fisher's transform, with the variance
+// (1 + ρ²/2)/(n − 3) of Bonett and Wright (2000).
+func interval(rho float64, n int) []float64 {
+	if n <= 3 {
+		return []float64{-1, 1}
+	}
+	z, margin := math.Atanh(rho), 1.959964*math.Sqrt((1+rho*rho/2)/float64(n-3))
+	return []float64{math.Tanh(z - margin), math.Tanh(z + margin)}
+}

@@ -1,0 +1,97 @@
+package eval
+
+import (
+	"cmp"
+
+	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/text/vocab"
+)
+
+// subject is a model as the test sets see it.
+type subject struct {
+	model  *embedding.Model
+	search embedding.Search
+	words  []string // the model's own spellings
+	// folded numbers the folded words. Number i is spelled words[first[i]], and
+	// perhaps also as others[i].
+	folded vocab.Vocabulary
+	first  []int
+	others map[int][]string
+}
+
+func newSubjects(models []*embedding.Model, opts Options) ([]*subject, error) {
+	subjects := make([]*subject, len(models))
+	for i, m := range models {
+		words, err := m.Words(cmp.Or(opts.Top, m.Len()))
+		if err != nil {
+			return nil, err
+		}
+		subjects[i] = newSubject(m, words, embedding.Search{N: 1, Method: opts.Method, Top: opts.Top})
+	}
+	return subjects, nil
+}
+
+func newSubject(m *embedding.Model, words []string, search embedding.Search) *subject {
+	s := &subject{model: m, search: search, words: words, others: map[int][]string{}}
+	for i, word := range words {
+		if id := s.folded.Add(fold(word), 0); id == len(s.first) {
+			s.first = append(s.first, i)
+		} else {
+			s.others[id] = append(s.others[id], word)
+		}
+	}
+	return s
+}
+
+// spellings returns the model's words for a folded word, the first first.
+func (s *subject) spellings(folded string) []string {
+	id, ok := s.folded.ID(folded)
+	if !ok {
+		return nil
+	}
+	return append([]string{s.words[s.first[id]]}, s.others[id]...)
+}
+
+// vectors returns the vectors of folded words, or nil if one is unknown.
+func (s *subject) vectors(folded ...string) ([][]float32, error) {
+	vectors := make([][]float32, len(folded))
+	for i, word := range folded {
+		spellings := s.spellings(word)
+		if spellings == nil {
+			return nil, nil
+		}
+		var err error
+		if vectors[i], err = s.model.Vector(spellings[0]); err != nil {
+			return nil, err
+		}
+	}
+	return vectors, nil
+}
+
+// shareVocabulary narrows each subject to the words that all of them have. One
+// that has no other words is returned as it is.
+func shareVocabulary(subjects []*subject) []*subject {
+	if len(subjects) == 1 {
+		return subjects
+	}
+	narrowed := make([]*subject, len(subjects))
+	for i, s := range subjects {
+		words := []string{}
+	next:
+		for _, word := range s.words {
+			folded := fold(word)
+			for _, other := range subjects {
+				if _, ok := other.folded.ID(folded); !ok {
+					continue next
+				}
+			}
+			words = append(words, word)
+		}
+		if narrowed[i] = s; len(words) < len(s.words) {
+			search := s.search
+			search.Among = words
+			narrowed[i] = newSubject(s.model, words, search)
+		}
+	}
+	return narrowed
+}
