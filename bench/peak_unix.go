@@ -1,0 +1,19 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"runtime"
+	"syscall"
+)
+
+// peakBytes is a process's peak resident memory. Linux counts the parent's at
+// the fork too, so the benchmark keeps its own memory small until last.
+func peakBytes(p *os.ProcessState) float64 {
+	peak := float64(p.SysUsage().(*syscall.Rusage).Maxrss)
+	if runtime.GOOS == "darwin" {
+		return peak
+	}
+	return peak * 1024
+}

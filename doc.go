@@ -1,0 +1,11 @@
+// Package wordloom is a word-embedding workbench. Text flows one way through
+// its packages:
+//
+//   - [github.com/wordloom/wordloom/text/corpus] reads, counts and encodes text.
+//   - [github.com/wordloom/wordloom/train/word2vec] trains a model on it.
+//   - [github.com/wordloom/wordloom/embedding] holds the model, its file and its queries.
+//   - [github.com/wordloom/wordloom/format] reads and writes other tools' files.
+//   - [github.com/wordloom/wordloom/eval] scores models on test sets.
+//
+// This package holds only examples that span them.
+package wordloom

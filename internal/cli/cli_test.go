@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"os"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/wordloom/wordloom/internal/testenv"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"wordloom": func() { os.Exit(Main()) }})
+}
+
+// TestScripts runs the program as testdata/*.txtar say. Each finds topics.txt,
+// which is [testenv.Topics].
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata",
+		Setup: func(env *testscript.Env) error {
+			testenv.WriteFile(t, env.WorkDir, "topics.txt", testenv.Topics(8000))
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			// exits STATUS COMMAND... runs a command that must fail with that status.
+			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
+				if err := ts.Exec(args[1], args[2:]...); err == nil || !strings.HasSuffix(err.Error(), "status "+args[0]) {
+					ts.Fatalf("got %v, want exit status %s", err, args[0])
+				}
+			},
+			// write FILE TEXT writes a file, with Go's escapes in TEXT.
+			"write": func(ts *testscript.TestScript, _ bool, args []string) {
+				text, err := strconv.Unquote(`"` + strings.ReplaceAll(args[1], `"`, `\"`) + `"`)
+				ts.Check(err)
+				ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o644))
+			},
+		},
+	})
+}

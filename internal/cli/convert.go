@@ -1,0 +1,51 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/wordloom/wordloom/format"
+)
+
+func (a *app) convertCommand() *cobra.Command {
+	var opts format.Options
+	cmd := &cobra.Command{
+		Use:   "convert IN OUT",
+		Short: "Write a model in another format",
+		Long: `Write a model in another format. The extension of OUT picks it:
+
+  .wl         wordloom
+  .bin        word2vec binary
+  .vec, .txt  word2vec text
+  .npy        a NumPy matrix, with the words in OUT's .words.txt
+  .parquet    the columns word, count and vector
+
+--to names the rest:
+
+  glove       GloVe text, which has no header
+  projector   OUT.tsv and OUT.metadata.tsv, for TensorFlow's Embedding Projector`,
+		Example: "  wordloom convert glove.6B.100d.txt glove.wl\n  wordloom convert wiki.wl wiki --to projector",
+		Args:    cobra.MaximumNArgs(2),
+	}
+	cmd.Flags().StringVar((*string)(&opts.Format), "to", "", "the `format`, whatever the extension")
+	cmd.Flags().BoolVar(&opts.Escape, "escape", false, "write bytes that the format cannot hold in a word as %XX")
+	return a.command(cmd, 2, func(args []string) (err error) {
+		if opts.Format, err = checkOutput(cmd, args[1], opts.Format, args[:1]); err != nil {
+			return err
+		}
+		m, err := a.open(args[0])
+		if err != nil {
+			return err
+		}
+		if err := format.Save(a.ctx, m.Model, args[1], opts); err != nil {
+			return err
+		}
+		files := opts.Format.Paths(args[1])
+		if a.json {
+			return a.printJSON(map[string]any{"words": m.Len(), "dim": m.Dim(), "format": opts.Format, "files": files})
+		}
+		a.say("wrote %s words of dimension %d to %s", comma(m.Len()), m.Dim(), strings.Join(files, " and "))
+		return nil
+	})
+}

@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/eval"
+)
+
+func (a *app) evalCommand() *cobra.Command {
+	var (
+		paths    []string
+		opts     eval.Options
+		sections bool
+	)
+	cmd := &cobra.Command{
+		Use:   "eval MODEL... --set FILE_OR_FOLDER",
+		Short: "Score models on analogies and rated word pairs",
+		Long: `Score models on test sets, which are told apart by content:
+
+  analogies     four words a line; ": name" or "# name" opens a section
+  rated pairs   two words and a number a line, as CSV, TSV or with spaces
+  SemEval-2012  the folder that holds Task 2's data package and gold ratings
+
+Scores are shown times 100. "score" is over the answered items and "of all" over all
+of them. With several models, "common" is the score on the words that all of them have.`,
+		Example: "  wordloom eval wiki.wl glove.txt --set questions-words.txt --set wordsim353.csv",
+	}
+	cmd.Flags().StringArrayVar(&paths, "set", nil, "a test set, or a folder of them; can be repeated")
+	cmd.Flags().StringVar((*string)(&opts.Method), "method", string(embedding.CosAdd), "how to answer analogies: add (3CosAdd) or mul (3CosMul)")
+	cmd.Flags().IntVar(&opts.Top, "top", 0, "use only the `N` first, most frequent words of each model")
+	cmd.Flags().BoolVar(&sections, "sections", false, "also show each relation of SemEval-2012, and sections for several models")
+	return a.command(cmd, 1, func(args []string) (err error) {
+		if len(paths) == 0 {
+			return usagef("name a test set with --set")
+		}
+		if opts.Method, err = parseMethod(opts.Method); err != nil {
+			return err
+		}
+		if err := requirePositive(cmd, "top"); err != nil {
+			return err
+		}
+		sets, skipped, err := eval.Load(paths...)
+		if err != nil {
+			return err
+		}
+		if len(skipped) > 0 {
+			a.note("skipped, as not test sets: %s", abridge(skipped))
+		}
+		models, names, err := a.openAll(args)
+		if err != nil {
+			return err
+		}
+		results, err := eval.Run(a.ctx, models, sets, opts)
+		if err != nil {
+			return err
+		}
+		if !a.json {
+			a.printTable(evalRows(results, names, sections))
+			return nil
+		}
+		type item struct {
+			Model string `json:"model"`
+			eval.Result
+		}
+		items := make([]item, len(results))
+		for i, r := range results {
+			items[i] = item{args[r.Model], r}
+		}
+		return a.printJSON(items)
+	})
+}
+
+func evalRows(results []eval.Result, names []string, allSections bool) [][]string {
+	percent := func(x *float64) string {
+		if x == nil {
+			return "    -"
+		}
+		return fmt.Sprintf("%5.1f", 100**x)
+	}
+	var rows [][]string
+	add := func(set, model string, s eval.Score, common *eval.Score) {
+		row := []string{set, model, string(s.Metric), percent(s.Value), "", "", coverage(s)}
+		if s.OfAll != nil {
+			row[4] = percent(s.OfAll)
+		}
+		if s.Interval != nil {
+			row[5] = fmt.Sprintf("%.1f to %.1f", 100*s.Interval[0], 100*s.Interval[1])
+		}
+		if common != nil {
+			row = append(row, percent(common.Value), coverage(*common))
+		}
+		rows = append(rows, row)
+	}
+	rows = append(rows, []string{"set", "model", "metric", "score", "of all", "95% interval", "answered"})
+	if len(names) > 1 {
+		rows[0] = append(rows[0], "common", "answered")
+	}
+	for _, r := range results {
+		add(r.Set, names[r.Model], r.Score, r.Common)
+		for i, s := range r.Sections {
+			var common *eval.Score
+			if r.Common != nil {
+				common = &r.Common.Sections[i].Score
+			}
+			if allSections || r.Metric == eval.Accuracy && len(names) == 1 {
+				add("  "+s.Name, "", s.Score, common)
+			}
+		}
+	}
+	return rows
+}
+
+func coverage(s eval.Score) string {
+	return fmt.Sprintf("%d/%d (%.1f%%)", s.Answered, s.Total, 100*float64(s.Answered)/float64(s.Total))
+}

@@ -1,0 +1,92 @@
+package cli
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/format"
+	"github.com/wordloom/wordloom/text/tokenize"
+)
+
+type modelInfo struct {
+	Words     int           `json:"words"`
+	Dim       int           `json:"dim"`
+	Format    format.Format `json:"format"`
+	Tokenizer tokenize.Kind `json:"tokenizer,omitempty"`
+	embedding.Training
+	Arrays map[string][]int `json:"arrays,omitempty"`
+	First  []string         `json:"first_words"`
+}
+
+func (a *app) infoCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "info MODEL",
+		Short: "Check a model and describe it",
+		Args:  cobra.MaximumNArgs(1),
+	}
+	return a.command(cmd, 1, func(args []string) error {
+		f, err := a.open(args[0])
+		if err != nil {
+			return err
+		}
+		info := modelInfo{Words: f.Len(), Dim: f.Dim(), Format: f.Format, Training: f.Training(), Arrays: map[string][]int{}}
+		err = f.View(func(d *embedding.Data) error {
+			if d.Tokenizer.Kind != tokenize.Auto {
+				info.Tokenizer = d.Tokenizer.Kind
+			}
+			for name, array := range d.Arrays {
+				info.Arrays[name] = array.Shape
+			}
+			info.First, err = f.Words(10)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		if a.json {
+			return a.printJSON(info)
+		}
+		a.printTable(info.rows())
+		return nil
+	})
+}
+
+func (info *modelInfo) rows() (rows [][]string) {
+	add := func(name string, values ...string) {
+		if value := strings.Join(values, ", "); value != "" {
+			rows = append(rows, []string{name, value})
+		}
+	}
+	var options, loss, arrays []string
+	for _, name := range slices.Sorted(maps.Keys(info.Options)) {
+		options = append(options, fmt.Sprintf("%s %s", strings.ReplaceAll(name, "_", "-"), info.Options[name]))
+	}
+	for i, x := range info.Loss {
+		if i < 10 || i >= len(info.Loss)-5 {
+			loss = append(loss, fmt.Sprintf("%.4g", x))
+		} else if i == 10 {
+			loss = append(loss, "…")
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(info.Arrays)) {
+		arrays = append(arrays, fmt.Sprint(name, " ", info.Arrays[name]))
+	}
+	add("format", string(info.Format))
+	add("words", comma(info.Words))
+	add("dim", fmt.Sprint(info.Dim))
+	add("kind", info.Kind)
+	add("tokenizer", string(info.Tokenizer))
+	add("options", options...)
+	if info.Tokens > 0 {
+		add("tokens", comma(info.Tokens)+" read", comma(info.Dropped)+" dropped")
+	}
+	add("loss", loss...)
+	add("arrays", arrays...)
+	add("first words", info.First...)
+	return rows
+}

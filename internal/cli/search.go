@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/fileio"
+)
+
+// searchFlags are the flags of the commands that search.
+type searchFlags struct {
+	embedding.Search
+	among string
+}
+
+func (f *searchFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.IntVarP(&f.N, "count", "n", 10, "how many words to list")
+	flags.StringVar((*string)(&f.Method), "method", string(embedding.CosAdd), "how to combine the words: add (3CosAdd) or mul (3CosMul)")
+	flags.IntVar(&f.Top, "top", 0, "search only the `N` first, most frequent words")
+	flags.StringVar(&f.among, "among", "", "search only the words in this `file`, one a line")
+}
+
+func parseMethod(method embedding.Method) (embedding.Method, error) {
+	m := embedding.Method(strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(string(method)), "3"), "cos"))
+	if m != embedding.CosAdd && m != embedding.CosMul {
+		return "", usagef("--method is %q, but must be add or mul", method)
+	}
+	return m, nil
+}
+
+// openSearch checks the flags, opens the model and reads the list to search among.
+func (a *app) openSearch(cmd *cobra.Command, f *searchFlags, path string) (*embedding.Model, error) {
+	var err error
+	if f.Method, err = parseMethod(f.Method); err != nil {
+		return nil, err
+	}
+	if err := requirePositive(cmd, "count", "top"); err != nil {
+		return nil, err
+	}
+	file, err := a.open(path)
+	if err != nil {
+		return nil, err
+	}
+	if f.among == "" {
+		return file.Model, nil
+	}
+	lines, err := fileio.ReadLines(f.among)
+	if err != nil {
+		return nil, err
+	}
+	var unknown []string
+	for _, line := range lines {
+		word := strings.Trim(line, " \t")
+		if _, err := file.Count(word); err == nil {
+			f.Among = append(f.Among, word)
+		} else if word != "" {
+			unknown = append(unknown, word)
+		}
+	}
+	if len(f.Among) == 0 {
+		return nil, fmt.Errorf("%s: none of its words is in %s; list one word a line", f.among, path)
+	}
+	if len(unknown) > 0 {
+		a.note("%s: not in the model: %s", f.among, abridge(unknown))
+	}
+	return file.Model, nil
+}
+
+// searcher is the asker of the commands that search.
+func (a *app) searcher(m *embedding.Model, s embedding.Search, query func(words []string) (embedding.Query, error)) asker {
+	return func(lists [][]string, labels []string) ([]result, error) {
+		queries, errs := make([]embedding.Query, len(lists)), make([]error, len(lists))
+		for i, words := range lists {
+			queries[i], errs[i] = query(words)
+		}
+		answers, err := m.SimilarBatch(queries, s)
+		results := make([]result, len(answers))
+		for i, answer := range answers {
+			if results[i] = a.neighborsResult(answer, labels[i]); errs[i] != nil {
+				results[i] = result{err: errs[i]}
+			}
+		}
+		return results, err
+	}
+}
