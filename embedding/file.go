@@ -19,7 +19,6 @@ import (
 	"github.com/edsrzf/mmap-go"
 
 	"github.com/wordloom/wordloom/internal/fileio"
-	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/internal/tensors"
 	"github.com/wordloom/wordloom/text/vocab"
 )
@@ -131,29 +130,13 @@ func decode(f *tensors.File) (Data, error) {
 		d.Dim = shape[1]
 	}
 	err := errors.Join(
-		take(d.Arrays, "vectors", &d.Vectors),
-		take(d.Arrays, "words", &d.Vocab.Text),
-		take(d.Arrays, "word_ends", &d.Vocab.Ends),
-		take(d.Arrays, "word_slots", &d.Vocab.Slots),
-		take(d.Arrays, "counts", &d.Vocab.Counts),
+		tensors.Take(d.Arrays, "vectors", &d.Vectors),
+		d.Vocab.Restore(d.Arrays, "words", f.Verify),
 		json.Unmarshal([]byte(f.Metadata["tokenizer"]), &d.Tokenizer),
+		d.Tokenizer.Restore(d.Arrays, f.Verify),
 		json.Unmarshal([]byte(f.Metadata["training"]), &d.Training),
 	)
-	for _, part := range [][]byte{d.Vocab.Text, raw.Bytes(d.Vocab.Ends), raw.Bytes(d.Vocab.Slots)} {
-		if err == nil {
-			err = f.Verify(part)
-		}
-	}
 	return d, err
-}
-
-// take moves an array out of arrays.
-func take[T raw.Number](arrays map[string]Array, name string, dst *[]T) (err error) {
-	if *dst, err = ValuesOf[T](arrays[name]); err != nil {
-		return fmt.Errorf("array %q: %w", name, err)
-	}
-	delete(arrays, name)
-	return nil
 }
 
 // Save writes the model to a .wl file, atomically.
@@ -172,13 +155,9 @@ func (m *Model) Write(w io.Writer) error {
 		if err != nil {
 			return err
 		}
-		arrays := map[string]Array{
-			"vectors":    ArrayOf(d.Vectors, d.Vocab.Len(), d.Dim),
-			"words":      ArrayOf(d.Vocab.Text),
-			"word_ends":  ArrayOf(d.Vocab.Ends),
-			"word_slots": ArrayOf(d.Vocab.Slots),
-			"counts":     ArrayOf(d.Vocab.Counts),
-		}
+		arrays := map[string]Array{"vectors": ArrayOf(d.Vectors, d.Vocab.Len(), d.Dim)}
+		d.Vocab.Store(arrays, "words")
+		d.Tokenizer.Store(arrays)
 		for name, array := range d.Arrays {
 			if _, taken := arrays[name]; taken {
 				return fmt.Errorf("the array name %q is reserved", name)

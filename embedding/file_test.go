@@ -145,8 +145,8 @@ func TestPythonReadsAModel(t *testing.T) {
 import sys
 from safetensors.numpy import load_file
 m = load_file(sys.argv[1])
-text, ends = m["words"].tobytes(), m["word_ends"].tolist()
-print([text[a:b] for a, b in zip([0] + ends, ends)], m["vectors"][1].tolist(), m["counts"].tolist())`, saved(t, fullData()))
+text, ends = m["words.text"].tobytes(), m["words.ends"].tolist()
+print([text[a:b] for a, b in zip([0] + ends, ends)], m["vectors"][1].tolist(), m["words.counts"].tolist())`, saved(t, fullData()))
 	if want := `[b'cat', b'\xff\x00', b'two words', b''] [3.0, 4.0] [2, 1, 1, 1]`; strings.TrimSpace(got) != want {
 		t.Errorf("got %s", got)
 	}

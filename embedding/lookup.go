@@ -56,6 +56,15 @@ func (m *Model) Embed(text string) (t Term, err error) {
 	return t, err
 }
 
+// Tokenize returns the tokens that the model's tokenizer makes of a text.
+func (m *Model) Tokenize(text string) (tokens []string, err error) {
+	err = m.use(func() error {
+		tokens = m.data.Tokenizer.Tokens(text)
+		return nil
+	})
+	return tokens, err
+}
+
 // Count returns how often a word occurred in training, or 0 if that is not known.
 func (m *Model) Count(word string) (count uint64, err error) {
 	err = m.use(func() error {

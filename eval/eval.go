@@ -1,5 +1,5 @@
 // Package eval scores word vectors on test sets: analogies, rated word pairs,
-// and SemEval-2012 Task 2.
+// SemEval-2012 Task 2, words with their stems, and held-out items.
 //
 // Every model is treated alike. Words are compared in NFC and lower case, and
 // of the words that fold together a model's first stands for all. An item is

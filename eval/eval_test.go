@@ -26,6 +26,7 @@ func TestPairsAsPeopleSaveThem(t *testing.T) {
 		"My ratings\n\nw1;w2;score\ncat;dog;7,5\nnew york;city;3\nsun;fig;-1",
 		"# comment\ncat\tdog\tN\t7.5\t1\nnew york\tcity\tN\t3\t2\nsun\tfig\tN\t-1\t3",
 		",a,b,rating\n0,cat,dog,7.5\n1,new york,city,3\n2,sun,fig,-1",
+		"a,b,rating,note\ncat,dog,7.5,x\nnew york,city,3,y\nsun,fig,-1,z",
 		"rating,a,b\n7.5,cat,dog\n3,new york,city\n-1,sun,fig",
 		",cat,dog,\"7,5\"\n,new york,city,3\n,sun,fig,-1",
 	} {
@@ -41,6 +42,7 @@ func TestPairsAsPeopleSaveThem(t *testing.T) {
 func TestBadSetsNameTheLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"a,b,1\nc,d,high\ne,f,2":        "line 2",
+		"x,y,z\na,b,\nc,d,1\ne,f,2":     "line 2",
 		"a,b,1..5\nc,d,1\ne,f,2":        "line 1",
 		": s\na b c d\na b c\na b c d":  "line 3",
 		"just\nsome\nwords\nin a\nlist": "not a test set",

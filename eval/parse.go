@@ -4,9 +4,11 @@ import (
 	"encoding/csv"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -39,12 +41,18 @@ func parseSet(lines []string) (scorer, error) {
 					r.fits++
 				}
 			}
+			if r.rating < 0 && 2*best.fits >= r.fits && best.rating >= 0 && !slices.ContainsFunc(lines, opensSection) {
+				continue // pairs with one more column
+			}
 			if r.fits > best.fits {
 				best = r
 			}
 		}
 	}
 	if best.fits == 0 || 2*best.fits < content-3 {
+		if set := parseStems(lines); set != nil {
+			return set, nil
+		}
 		return nil, ErrNotASet
 	}
 	return best.parse(lines)
@@ -56,6 +64,8 @@ func isHeading(line string) bool {
 	return strings.HasPrefix(line, ":") || strings.HasPrefix(line, "#")
 }
 
+func opensSection(line string) bool { return strings.HasPrefix(line, ":") }
+
 func splitRows(lines []string, separator rune) []row {
 	var rows []row
 	for i, line := range lines {
@@ -64,7 +74,7 @@ func splitRows(lines []string, separator rune) []row {
 		case strings.Trim(line, " \t;,|\"") == "" || isHeading(line) && !isHashtag(line):
 			continue
 		case separator == ' ':
-			fields = strings.FieldsFunc(line, func(r rune) bool { return r == ' ' || r == '\t' })
+			fields = strings.FieldsFunc(line, unicode.IsSpace)
 		case strings.Contains(line, `"`):
 			r := csv.NewReader(strings.NewReader(line))
 			r.Comma, r.LazyQuotes, r.TrimLeadingSpace = separator, true, separator != '\t'
@@ -134,7 +144,7 @@ func pairReading(rows []row) reading {
 
 func (r reading) fitsRow(fields []string) bool {
 	if r.rating < 0 {
-		return len(fields) == 4 && !slices.Contains(fields, "")
+		return len(fields) == 4 && !slices.Contains(fields, "") && (r.separator != ' ' || !strings.Contains(fields[1], ","))
 	}
 	if len(fields) <= max(r.rating, r.word+1) || fields[r.word] == "" || fields[r.word+1] == "" {
 		return false
@@ -151,6 +161,7 @@ func (r reading) parse(lines []string) (scorer, error) {
 		questions analogies
 		section   string
 		seen      int // lines
+		headed    bool
 	)
 	for _, row := range r.rows {
 		for _, line := range lines[seen : row.line-1] {
@@ -163,7 +174,8 @@ func (r reading) parse(lines []string) (scorer, error) {
 		switch {
 		case !utf8.ValidString(lines[row.line-1]):
 			return nil, fmt.Errorf("line %d is not UTF-8; save the file as UTF-8", row.line)
-		case !r.fitsRow(f) && len(rated)+len(questions) == 0 && !r.looksLikeData(f):
+		case !r.fitsRow(f) && len(rated)+len(questions) == 0 && !headed && !r.looksLikeData(f) && (r.rating >= 0 || section == ""):
+			headed = r.rating >= 0 && len(f) > r.rating && r.separator != ' '
 		case !r.fitsRow(f) && r.rating < 0:
 			return nil, fmt.Errorf("line %d has %d words, but an analogy has 4; correct it, or start it with #", row.line, len(f))
 		case !r.fitsRow(f):
@@ -185,10 +197,11 @@ func (r reading) parse(lines []string) (scorer, error) {
 	return questions, nil
 }
 
+var faultyRating = regexp.MustCompile(`(?i)^([-+.,]?\d.*|nan?|n/a|null|-?inf(inity)?|#.*|-)$`)
+
 // looksLikeData tells a first pair with a faulty rating, such as "7..5", from a header.
 func (r reading) looksLikeData(fields []string) bool {
-	return r.rating >= 0 && len(fields) > max(r.rating, r.word+1) && r.separator != ' ' &&
-		fields[r.rating] != "" && strings.Trim(fields[r.rating], "0123456789.,-") == ""
+	return r.rating >= 0 && len(fields) > max(r.rating, r.word+1) && r.separator != ' ' && faultyRating.MatchString(fields[r.rating])
 }
 
 func isAnalogyHeader(fields []string) bool {

@@ -56,7 +56,7 @@ func (t *table) grow(rows, bytesPerRow int) ([]float32, error) {
 			return nil, fmt.Errorf("row %d: the vectors need about %s of memory, and there are %s",
 				t.rows+1, humanize.IBytes(bytes), humanize.IBytes(machine.Memory()))
 		}
-		t.vectors = append(make([]float32, 0, room*t.dim), t.vectors...)
+		t.vectors = raw.Grow(t.vectors, room*t.dim)
 	}
 	return t.vectors[have*t.dim : (have+rows)*t.dim], nil
 }

@@ -1,53 +1,161 @@
 package cli
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/wordloom/wordloom/internal/fileio"
 	"github.com/wordloom/wordloom/text/corpus"
+	"github.com/wordloom/wordloom/text/events"
+	"github.com/wordloom/wordloom/text/source"
 	"github.com/wordloom/wordloom/text/tokenize"
+	_ "github.com/wordloom/wordloom/text/tokenize/dictionary" // --tokenizer dictionary
 )
 
-const corpusHelp = `CORPUS is a file, a folder or - for standard input, plain or compressed with gzip,
-bzip2, xz or zstd. A line ends a sentence.`
+const corpusHelp = `CORPUS is a file, a folder or - for standard input: text, HTML, CSV, TSV, JSON Lines
+or Parquet, plain or compressed with gzip, bzip2, xz or zstd.`
 
-// corpusFlags are the flags of every command that reads a corpus.
-type corpusFlags struct{ corpus.Config }
+// corpusFlags are the flags of the commands that read a corpus.
+type corpusFlags struct {
+	corpus.Config
+	events                events.Config
+	stopWords, dictionary []string
+}
 
-func (f *corpusFlags) register(cmd *cobra.Command) {
+// Flags that say how text becomes tokens, and how a log becomes sequences.
+var (
+	tokenizerFlags = []string{"tokenizer", "keep-case", "nouns", "stop-words", "user-dictionary", "phrases", "phrase-threshold"}
+	eventFlags     = []string{"order-by", "gap", "date-order", "holdout"}
+)
+
+func registerSource(cmd *cobra.Command, o *source.Options) {
 	flags := cmd.Flags()
-	flags.IntVar(&f.MinCount, "min-count", corpus.DefaultMinCount, "leave out words that occur fewer times than this")
-	flags.StringVar((*string)(&f.Tokenizer.Kind), "tokenizer", string(tokenize.Auto),
-		"words (Unicode words in lower case) or space (split at white space, change nothing)")
+	flags.StringArrayVar(&o.Columns, "column", nil, "the `name` or number of a table's column to read; can be repeated")
+	flags.StringVar(&o.Encoding, "encoding", "", "the files' encoding, such as cp949 (default UTF-8, or UTF-16 with a byte-order mark)")
+	flags.BoolVar(&o.ReplaceInvalid, "replace-invalid", false, "replace and count bytes that are not valid in the encoding")
+	flags.StringVar((*string)(&o.Format), "format", "", "text, html, csv, tsv, jsonl or parquet (default by name and content)")
+	flags.StringArrayVar(&o.Include, "include", nil, "in folders, read only files that match this `pattern`, such as '*.txt'; can be repeated")
+}
+
+func (f *corpusFlags) registerReading(cmd *cobra.Command) {
+	registerSource(cmd, &f.Options)
+	flags := cmd.Flags()
 	flags.IntVar(&f.Threads, "threads", 0, "how many workers to use (default one for each core)")
 	flags.Var((*byteSize)(&f.Memory), "memory", "what counting may use before it spills to disk (default 128MiB a core)")
 }
 
+func (f *corpusFlags) registerTokenizing(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar((*string)(&f.Tokenizer.Kind), "tokenizer", string(tokenize.Auto), "auto, words, space, korean, cohesion, maxscore or dictionary")
+	flags.StringVar((*string)(&f.Layout), "layout", string(corpus.AutoLayout), "what ends a sentence: auto, prose, lines, wrapped or doublespace")
+	flags.BoolVar(&f.Tokenizer.KeepCase, "keep-case", false, "do not put words in lower case")
+	flags.BoolVar(&f.Tokenizer.Nouns, "nouns", false, "keep only Korean nouns")
+	flags.StringArrayVar(&f.stopWords, "stop-words", nil, "drop the words in this `file`; can be repeated")
+	flags.StringArrayVar(&f.dictionary, "user-dictionary", nil, "never split the words or names in this `file`, one a line; can be repeated")
+	flags.IntVar(&f.Phrases, "phrases", 0, "join words that go together, as in new_york; --phrases=2 joins twice")
+	flags.Lookup("phrases").NoOptDefVal = "1"
+	flags.Float64Var(&f.PhraseThreshold, "phrase-threshold", corpus.DefaultPhraseThreshold, "the least normalised PMI of a phrase, up to 1")
+	flags.StringVar(&f.events.GroupBy, "group-by", "", "read an event log: a sequence of --column items for each value of this `column`")
+	flags.StringVar(&f.events.OrderBy, "order-by", "", "the `column` of times or numbers that orders a sequence (default the rows' order)")
+	flags.Var((*duration)(&f.events.Gap), "gap", "end a sequence where more time than this passes, such as 30m or 2d")
+	flags.StringVar((*string)(&f.events.DateOrder), "date-order", "", "dmy or mdy, for dates such as 1/2/2024")
+}
+
+func (f *corpusFlags) registerVocabulary(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.IntVar(&f.MinCount, "min-count", corpus.DefaultMinCount, "leave out words that occur fewer times than this")
+	flags.IntVar(&f.MaxWords, "max-words", 0, "keep only the `N` most frequent words")
+}
+
 func (f *corpusFlags) check(cmd *cobra.Command) error {
-	if err := requirePositive(cmd, "min-count", "threads", "memory"); err != nil {
-		return err
+	f.Format, f.Layout = source.Format(strings.ToLower(string(f.Format))), corpus.Layout(strings.ToLower(string(f.Layout)))
+	f.Items = f.events.GroupBy != ""
+	err := cmp.Or(requirePositive(cmd, "min-count", "max-words", "threads", "memory", "phrase-threshold", "gap"), f.Validate())
+	if f.Phrases == 0 {
+		err = cmp.Or(err, rejectFlags(cmd, "without --phrases", "phrase-threshold"))
 	}
-	if err := f.Validate(); err != nil {
+	if f.Items {
+		if len(f.Columns) == 1 {
+			f.events.Item = f.Columns[0]
+		}
+		if f.Tokenizer.Kind != tokenize.Space {
+			err = cmp.Or(err, rejectFlags(cmd, "on an event log, whose ids stay as they are", "tokenizer"))
+		}
+		err = cmp.Or(err, f.events.Validate(),
+			rejectFlags(cmd, "on an event log", "layout", "keep-case", "nouns", "user-dictionary", "phrases", "with"))
+	} else {
+		err = cmp.Or(err, rejectFlags(cmd, "without --group-by", eventFlags...))
+	}
+	if err != nil {
 		return usageError{err}
 	}
+	return f.readLists()
+}
+
+func (f *corpusFlags) readLists() error {
+	if f.Items {
+		f.Tokenizer.Kind = tokenize.Space
+	}
+	entries, err := readList(f.dictionary, f.Options)
+	if err != nil {
+		return err
+	}
+	f.Tokenizer.Keep(entries...)
+	if entries, err = readList(f.stopWords, f.Options); err != nil {
+		return err
+	}
+	f.Tokenizer.Stop(entries...)
 	return nil
 }
 
-// loadCorpus reads a corpus, showing progress and what was skipped.
-func (a *app) loadCorpus(paths []string, cfg corpus.Config) (*corpus.Corpus, error) {
-	if a.typing && slices.Contains(paths, "-") {
+// readList reads an entry a line, up to any tab. A list that is not UTF-8 is
+// taken to be in the corpus's encoding.
+func readList(paths []string, opts source.Options) (entries []string, err error) {
+	for _, path := range paths {
+		lines, err := fileio.ReadLines(path)
+		if err != nil {
+			return nil, err
+		}
+		for i, line := range lines {
+			if line, err = source.Decode(line, opts.Encoding); err != nil {
+				return nil, fmt.Errorf("%s: line %d %w", path, i+1, err)
+			}
+			if line, _, _ = strings.Cut(strings.TrimSpace(line), "\t"); line != "" && !strings.HasPrefix(line, "# ") {
+				entries = append(entries, line)
+			}
+		}
+	}
+	return entries, nil
+}
+
+// loadCorpus reads a corpus, showing progress and what was skipped or assumed.
+// For an event log it also returns the log.
+func (a *app) loadCorpus(paths []string, f *corpusFlags) (c *corpus.Corpus, log *events.Log, err error) {
+	if a.typing && slices.Contains(paths, source.Stdin) {
 		a.say("reading standard input; end it with Ctrl-D")
 	}
 	p := a.startProgress("reading")
+	cfg := f.Config
 	cfg.Stdin, cfg.Progress = a.stdin, p.reading
-	c, err := corpus.Load(a.ctx, paths, cfg)
-	p.stop()
-	if err != nil {
-		return nil, err
+	if f.events.Options = cfg.Options; !f.Items {
+		c, err = corpus.Load(a.ctx, paths, cfg)
+	} else if log, err = events.Load(a.ctx, paths, f.events); err == nil {
+		if c, err = corpus.FromSentences(a.ctx, log.Sequences(), cfg); err == nil {
+			c.Notes, c.Stats.Files = log.Notes, log.Files
+		}
+	}
+	if p.stop(); err != nil {
+		return nil, nil, err
 	}
 	for _, note := range c.Notes {
 		a.note("%s", note)
 	}
-	return c, nil
+	if c.Stats.Replaced > 0 {
+		a.note("replaced %s invalid bytes", comma(c.Stats.Replaced))
+	}
+	return c, log, nil
 }

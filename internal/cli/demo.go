@@ -11,6 +11,7 @@ import (
 	"github.com/wordloom/wordloom/format"
 	"github.com/wordloom/wordloom/internal/gocomments"
 	"github.com/wordloom/wordloom/text/corpus"
+	"github.com/wordloom/wordloom/text/tokenize"
 	"github.com/wordloom/wordloom/train/word2vec"
 )
 
@@ -51,13 +52,13 @@ func (a *app) demoCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		c, err := corpus.Load(a.ctx, []string{"-"}, corpus.Config{Stdin: text})
+		c, err := corpus.Read(a.ctx, text, corpus.Config{Tokenizer: tokenize.Tokenizer{Kind: tokenize.Words}, Layout: corpus.Lines})
 		if err != nil {
 			return err
 		}
 		defer c.Close()
-		s, err := a.trainAndSave(&word2vecTrainer{word2vec.Config{Epochs: 15}}, c, output, opts, start)
-		if err != nil {
+		s := &summary{Path: output, start: start, ReadSeconds: time.Since(start).Seconds()}
+		if err := a.trainAndSave(&word2vecTrainer{word2vec.Config{Epochs: 15}}, c, opts, s); err != nil {
 			return err
 		}
 		words := slices.DeleteFunc([]string{"mutex", "goroutine", "tcp", "json", "sha256", "linux", "directory", "faster"},

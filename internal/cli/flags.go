@@ -4,6 +4,8 @@ import (
 	"errors"
 	"math"
 	"strconv"
+	"strings"
+	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
@@ -34,6 +36,38 @@ func rejectFlags(cmd *cobra.Command, where string, names ...string) error {
 	}
 	return nil
 }
+
+// zeroUnchanged clears those of the named number flags that were not given, so
+// that the library can fit them to the corpus.
+func zeroUnchanged(cmd *cobra.Command, names ...string) {
+	for _, name := range names {
+		if flag := cmd.Flags().Lookup(name); flag != nil && !flag.Changed {
+			_ = flag.Value.Set("0") // any number flag takes it
+		}
+	}
+}
+
+// duration is a flag such as 30m or 2d.
+type duration time.Duration
+
+func (d *duration) Set(text string) error {
+	unit := time.Duration(1)
+	if days, ok := strings.CutSuffix(text, "d"); ok {
+		text, unit = days+"h", 24
+	}
+	t, err := time.ParseDuration(strings.TrimSuffix(text, "in"))
+	if err != nil || t > math.MaxInt64/24 {
+		return errors.New("write a time such as 45s, 30m, 6h or 2d")
+	}
+	*d = duration(t * unit)
+	return nil
+}
+
+func (d *duration) String() string {
+	return strconv.FormatFloat(time.Duration(*d).Seconds(), 'g', -1, 64)
+}
+
+func (*duration) Type() string { return "time" }
 
 // byteSize is a flag such as 512MB or 2GiB.
 type byteSize int64

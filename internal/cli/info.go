@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,6 +12,7 @@ import (
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/format"
 	"github.com/wordloom/wordloom/text/tokenize"
+	"github.com/wordloom/wordloom/train/word2vec"
 )
 
 type modelInfo struct {
@@ -62,10 +64,7 @@ func (info *modelInfo) rows() (rows [][]string) {
 			rows = append(rows, []string{name, value})
 		}
 	}
-	var options, loss, arrays []string
-	for _, name := range slices.Sorted(maps.Keys(info.Options)) {
-		options = append(options, fmt.Sprintf("%s %s", strings.ReplaceAll(name, "_", "-"), info.Options[name]))
-	}
+	var loss, arrays []string
 	for i, x := range info.Loss {
 		if i < 10 || i >= len(info.Loss)-5 {
 			loss = append(loss, fmt.Sprintf("%.4g", x))
@@ -81,7 +80,7 @@ func (info *modelInfo) rows() (rows [][]string) {
 	add("dim", fmt.Sprint(info.Dim))
 	add("kind", info.Kind)
 	add("tokenizer", string(info.Tokenizer))
-	add("options", options...)
+	add("options", optionList(info.Training)...)
 	if info.Tokens > 0 {
 		add("tokens", comma(info.Tokens)+" read", comma(info.Dropped)+" dropped")
 	}
@@ -89,4 +88,18 @@ func (info *modelInfo) rows() (rows [][]string) {
 	add("arrays", arrays...)
 	add("first words", info.First...)
 	return rows
+}
+
+func optionList(t embedding.Training) (options []string) {
+	for _, name := range slices.Sorted(maps.Keys(t.Options)) {
+		value := strings.Trim(string(t.Options[name]), `"`)
+		if x, err := strconv.ParseFloat(value, 64); err == nil && strings.Contains(value, ".") {
+			value = strconv.FormatFloat(x, 'g', 4, 64)
+		}
+		if name == "window" && value == strconv.Itoa(word2vec.WholeSentence) {
+			value = "all"
+		}
+		options = append(options, strings.ReplaceAll(name, "_", "-")+" "+value)
+	}
+	return options
 }

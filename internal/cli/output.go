@@ -35,9 +35,10 @@ func printable(s string) string {
 	return out.String()
 }
 
-// spreadsheetCell keeps a spreadsheet from running a word as a formula.
+// spreadsheetCell keeps a spreadsheet from running a word as a formula. A
+// negative whole number, which an id may be, is harmless.
 func spreadsheetCell(s string) string {
-	if s != "" && strings.IndexByte("=+-@\t\r", s[0]) >= 0 {
+	if s != "" && strings.IndexByte("=+-@\t\r", s[0]) >= 0 && (len(s) == 1 || s[0] != '-' || strings.Trim(s[1:], "0123456789") != "") {
 		return "'" + s
 	}
 	return s

@@ -5,14 +5,15 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/eval"
 	"github.com/wordloom/wordloom/format"
 	"github.com/wordloom/wordloom/text/corpus"
+	"github.com/wordloom/wordloom/text/events"
 	"github.com/wordloom/wordloom/train"
 	"github.com/wordloom/wordloom/train/word2vec"
 )
@@ -38,14 +39,18 @@ func (a *app) trainCommand() *cobra.Command {
 
 func (a *app) kindCommand(name, short string, t trainer) *cobra.Command {
 	var (
-		input  corpusFlags
-		output string
-		opts   format.Options
+		input   corpusFlags
+		output  string
+		holdout bool
+		opts    format.Options
 	)
 	cmd := &cobra.Command{Use: name + " CORPUS... -o MODEL", Short: short, Long: short + ".\n\n" + corpusHelp}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "the model's `file`: .wl, or word2vec's .bin or .vec")
 	t.register(cmd)
-	input.register(cmd)
+	input.registerVocabulary(cmd)
+	input.registerTokenizing(cmd)
+	cmd.Flags().BoolVar(&holdout, "holdout", true, "for an event log, first train without each sequence's last item and report the hit rate")
+	input.registerReading(cmd)
 	cmd.Flags().BoolVar(&opts.Escape, "escape", false, "write bytes that the output format cannot hold in a word as %XX")
 	return a.command(cmd, 1, func(paths []string) (err error) {
 		start := time.Now()
@@ -55,11 +60,11 @@ func (a *app) kindCommand(name, short string, t trainer) *cobra.Command {
 		if err := cmp.Or(input.check(cmd), t.check(cmd, input.Threads)); err != nil {
 			return err
 		}
-		if opts.Format, err = checkOutput(cmd, output, "", paths); err != nil {
+		if opts.Format, err = checkOutput(cmd, output, "", slices.Concat(paths, input.stopWords, input.dictionary)); err != nil {
 			return err
 		}
 		input.Outputs = opts.Format.Paths(output)
-		c, err := a.loadCorpus(paths, input.Config)
+		c, log, err := a.loadCorpus(paths, &input)
 		if err != nil {
 			return err
 		}
@@ -67,80 +72,55 @@ func (a *app) kindCommand(name, short string, t trainer) *cobra.Command {
 		if _, err := opts.Format.Keys(c.Vocab, opts.Escape); err != nil {
 			return fmt.Errorf("cannot write %s: %w", output, err)
 		}
-		s, err := a.trainAndSave(t, c, output, opts, start)
-		if err != nil {
+		s := &summary{Path: output, start: start, ReadSeconds: time.Since(start).Seconds()}
+		if log != nil && holdout {
+			if s.Holdout, err = a.holdOut(t, log, input.Config); err != nil {
+				return err
+			}
+		}
+		if err := a.trainAndSave(t, c, opts, s); err != nil {
 			return err
 		}
 		return a.printSummary(s, sampleWords(c))
 	})
 }
 
-// summary is what a run tells at its end.
-type summary struct {
-	Path  string `json:"model"`
-	Kind  string `json:"kind"`
-	Words int    `json:"words"`
-	Dim   int    `json:"dim"`
-	corpus.Stats
-	Seconds     float64                         `json:"seconds"`
-	ReadSeconds float64                         `json:"read_seconds"`
-	Loss        []float64                       `json:"loss,omitempty"`
-	Neighbors   map[string][]embedding.Neighbor `json:"neighbors"`
-
-	model *embedding.Model
+func (a *app) train(stage string, t trainer, c *corpus.Corpus) (*embedding.Model, error) {
+	p := a.startProgress(stage)
+	defer p.stop()
+	return t.train(a.ctx, c, p.training)
 }
 
-func (a *app) trainAndSave(t trainer, c *corpus.Corpus, output string, opts format.Options, start time.Time) (*summary, error) {
-	read := time.Since(start)
-	p := a.startProgress("training")
-	m, err := t.train(a.ctx, c, p.training)
-	p.stop()
+// holdOut scores a model of the log without each sequence's last item. That
+// model is thrown away: the one that is saved has seen every event.
+func (a *app) holdOut(t trainer, log *events.Log, cfg corpus.Config) (*eval.HitRate, error) {
+	a.say("training without each sequence's last item, to measure the hit rate")
+	c, err := corpus.FromSentences(a.ctx, log.HeldOut(), cfg)
+	var m *embedding.Model
+	if err == nil {
+		defer c.Close()
+		m, err = a.train("holdout", t, c)
+	}
+	if err != nil && a.ctx.Err() == nil {
+		a.note("no hit rate: without the last items, %v", err)
+		return nil, nil
+	}
 	if err != nil {
 		return nil, err
 	}
-	if err := format.Save(a.ctx, m, output, opts); err != nil {
-		return nil, err
-	}
-	return &summary{
-		Path: output, Kind: m.Training().Kind, Words: m.Len(), Dim: m.Dim(), Stats: c.Stats, Loss: m.Training().Loss,
-		Seconds: time.Since(start).Seconds(), ReadSeconds: read.Seconds(), model: m,
-	}, nil
+	rate, err := eval.NextItem(a.ctx, m, log.Sequences(), 10)
+	return &rate, err
 }
 
-// sampleWords picks a few words that are frequent but past the function words.
-func sampleWords(c *corpus.Corpus) (words []string) {
-	n := c.Vocab.Len()
-	for _, id := range []int{min(n/20, 300), min(n/10, 700), min(n/5, 1500)} {
-		words = append(words, c.Vocab.Word(id))
-	}
-	return slices.Compact(words)
-}
-
-func (a *app) printSummary(s *summary, words []string) error {
-	s.Neighbors = map[string][]embedding.Neighbor{}
-	var rows [][]string
-	err := s.model.EachSimilar(a.ctx, words, embedding.Search{N: 6}, func(word string, answer embedding.Answer) error {
-		var list []string
-		for _, n := range answer.Neighbors {
-			list = append(list, n.Word)
-		}
-		s.Neighbors[word], rows = answer.Neighbors, append(rows, []string{"  " + word, strings.Join(list, ", ")})
-		return nil
-	})
+func (a *app) trainAndSave(t trainer, c *corpus.Corpus, opts format.Options, s *summary) error {
+	m, err := a.train("training", t, c)
 	if err != nil {
 		return err
 	}
-	if a.json {
-		return a.printJSON(s)
+	if err := format.Save(a.ctx, m, s.Path, opts); err != nil {
+		return err
 	}
-	a.printTable([][]string{
-		{"model", fmt.Sprintf("%s (%s, dimension %d)", s.Path, s.Kind, s.Dim)},
-		{"tokens", fmt.Sprintf("%s read, %s dropped (%.1f%%) at min count %d",
-			comma(s.Tokens), comma(s.Dropped), 100*float64(s.Dropped)/float64(s.Tokens), s.MinCount)},
-		{"vocabulary", fmt.Sprintf("%s words of %s distinct", comma(s.Words), comma(s.Distinct))},
-		{"time", fmt.Sprintf("%.1f s, of which %.1f s reading", s.Seconds, s.ReadSeconds)},
-		{"neighbours"},
-	})
-	a.printTable(rows)
+	s.model, s.Training, s.Words, s.Dim = m, m.Training(), m.Len(), m.Dim()
+	s.Stats, s.Tokenizer, s.Seconds = c.Stats, c.Tokenizer.Kind, time.Since(s.start).Seconds()
 	return nil
 }

@@ -1,7 +1,8 @@
 //go:build !(mips || mips64 || ppc64 || s390x)
 
 // Package raw views numbers as the little-endian bytes that files hold, and
-// back, without copying. It does not build for big-endian processors.
+// back, without copying, and allocates large tables of them. It
+// does not build for big-endian processors.
 package raw
 
 import "unsafe"

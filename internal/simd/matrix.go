@@ -1,6 +1,10 @@
 package simd
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/wordloom/wordloom/internal/raw"
+)
 
 const lineFloats = 16 // in a cache line, and in the widest register
 
@@ -18,10 +22,9 @@ func Stride(dim int) int { return (dim + lineFloats - 1) / lineFloats * lineFloa
 // NewMatrix returns a matrix of zeros. Rows cost memory only once written.
 func NewMatrix(rows, dim int) *Matrix {
 	size := rows * Stride(dim)
-	data := make([]float32, size+lineFloats)
+	data := raw.Make[float32](size + lineFloats)
 	skip := int(-uintptr(unsafe.Pointer(&data[0])) / 4 % lineFloats)
 	data = data[skip : skip+size]
-	adviseHugePages(data)
 	return &Matrix{Data: data, strideBytes: 4 * Stride(dim), dimBytes: 4 * dim}
 }
 

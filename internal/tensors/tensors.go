@@ -78,3 +78,12 @@ func size(kind string, shape []int) (int, bool) {
 }
 
 func blocks(bytes int) int { return (bytes + blockSize - 1) / blockSize }
+
+// Take moves the numbers of a tensor out of a file's tensors.
+func Take[T raw.Number](tensors map[string]Tensor, name string, dst *[]T) (err error) {
+	if *dst, err = Values[T](tensors[name]); err != nil {
+		return fmt.Errorf("array %q: %w", name, err)
+	}
+	delete(tensors, name)
+	return nil
+}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
 
@@ -23,15 +22,16 @@ const (
 // block is a stretch of one source's text that can be tokenized on its own.
 type block struct {
 	place
-	text []byte
-	line int64 // of its first byte, from 1
-	last bool
+	text   []byte
+	layout Layout
+	last   bool
 }
 
 // blockReader cuts one source into blocks.
 type blockReader struct {
 	r         io.Reader
-	closer    io.Closer
+	close     func()
+	layout    Layout
 	tokenizer *tokenize.Tokenizer
 	next      place
 	line      int64
@@ -40,20 +40,17 @@ type blockReader struct {
 
 // read fills b with the next block, reusing its memory.
 func (r *blockReader) read(b *block) error {
-	*b = block{place: r.next, line: r.line, text: append(b.text[:0], r.rest...)}
+	*b = block{place: r.next, layout: r.layout, text: append(b.text[:0], r.rest...)}
 	cut := 0
 	for size := max(blockSize, 2*len(b.text)); cut == 0 && !b.last; size *= 2 {
 		have := len(b.text)
 		if have > MaxToken {
-			return lineError(r.line, fmt.Errorf("a token is longer than the limit of %s; is this text?", humanize.IBytes(MaxToken)))
+			return fmt.Errorf("line %d: a token is longer than the limit of %s; is this text?", r.line, humanize.IBytes(MaxToken))
 		}
 		b.text = slices.Grow(b.text, size+blockPadding-have)
 		n, ended, err := fileio.Fill(r.r, b.text[have:size])
 		if b.text, b.last = b.text[:have+n], ended; err != nil {
 			return err
-		}
-		if i := bytes.IndexByte(b.text[have:], 0); i >= 0 {
-			return lineError(b.lineAt(have+i), fileio.ErrBinary)
 		}
 		if cut = len(b.text); !ended {
 			cut = r.cut(b.text)
@@ -65,7 +62,11 @@ func (r *blockReader) read(b *block) error {
 	for i := range padding {
 		padding[i] = ' '
 	}
-	r.line = b.lineAt(cut)
+	r.line += int64(bytes.Count(b.text, []byte{'\n'}))
+	if r.layout == AutoLayout {
+		r.layout = guessLayout(b.text)
+		b.layout = r.layout
+	}
 	r.next.block++
 	return nil
 }
@@ -93,29 +94,12 @@ func (r *blockReader) cut(text []byte) int {
 	return chunk
 }
 
-// lineAt returns the line of text[i].
-func (b *block) lineAt(i int) int64 {
-	before := b.text[:i]
-	lines := bytes.Count(before, []byte{'\n'})
-	if lines == 0 {
-		lines = bytes.Count(before, []byte{'\r'})
+// guessLayout knows the double-space layout by sentences that end in 다 and two
+// spaces: there are more of them than lines, while most spaces are single.
+func guessLayout(text []byte) Layout {
+	count := func(s string) int { return bytes.Count(text, []byte(s)) }
+	if ends := count("다  ") + count("다.  "); ends >= 2 && ends >= count("\n")-count("\n\n") && 3*count("  ") < count(" ")-count("  ") {
+		return DoubleSpace
 	}
-	return b.line + int64(lines)
+	return Prose
 }
-
-// checkUTF8 names the first byte that is not UTF-8.
-func (b *block) checkUTF8() error {
-	if utf8.Valid(b.text) {
-		return nil
-	}
-	for i := 0; ; {
-		r, size := utf8.DecodeRune(b.text[i:])
-		if r == utf8.RuneError && size == 1 {
-			return lineError(b.lineAt(i), fmt.Errorf(
-				"byte %#02x is not UTF-8; save the file as UTF-8, or keep its bytes with --tokenizer space", b.text[i]))
-		}
-		i += size
-	}
-}
-
-func lineError(line int64, err error) error { return fmt.Errorf("line %d: %w", line, err) }

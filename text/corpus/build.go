@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,15 +17,16 @@ import (
 // ErrEmpty is returned for a corpus without a single token.
 var ErrEmpty = errors.New("there are no words to read")
 
-// builder makes a corpus in three steps: encoders write provisional ids and
-// spill their counts, the counts are merged into the vocabulary, and the ids
-// are replaced by the vocabulary's.
+// builder makes a corpus. Encoders write provisional ids and spill their counts.
+// Then the tokenizer's later stages rewrite both. Last, the counts are merged
+// into the vocabulary, and the ids are replaced by the vocabulary's.
 type builder struct {
 	cfg                 Config
 	streamFile, runFile *fileio.Scratch
 
 	mu      sync.Mutex
 	batches []batch
+	stats   Stats
 }
 
 // build makes a corpus from what encode feeds to the builder's encoders.
@@ -45,85 +47,155 @@ func build(ctx context.Context, name string, cfg Config, encode func(*builder) e
 	if err := encode(b); err != nil {
 		return nil, err
 	}
-	c = &Corpus{Tokenizer: cfg.Tokenizer}
-	if c.Vocab, c.Stats, err = b.count(ctx); err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+	c, err = b.finish(ctx)
+	if err != nil && ctx.Err() == nil {
+		err = fmt.Errorf("%s: %w", name, err)
 	}
-	if c.stream, err = b.renumber(ctx, c.Vocab); err != nil {
+	return c, err
+}
+
+func (b *builder) finish(ctx context.Context) (*Corpus, error) {
+	if err := b.splitWords(ctx); err != nil {
 		return nil, err
 	}
+	if err := b.joinPhrases(ctx); err != nil {
+		return nil, err
+	}
+	c, err := b.number(ctx, b.cfg.MaxWords, b.cfg.Tokenizer.IsStopWord)
+	if err != nil {
+		return nil, err
+	}
+	c.Tokenizer, c.Items = b.cfg.Tokenizer, b.cfg.Items
 	return c, nil
 }
 
-func (b *builder) count(ctx context.Context) (*vocab.Vocabulary, Stats, error) {
+func (b *builder) mergeCounts(ctx context.Context, visit func(word []byte, count uint64)) error {
 	runs := make([]run, len(b.batches))
 	for i, batch := range b.batches {
 		runs[i] = batch.table
 	}
-	var (
-		kept    vocab.Vocabulary
-		stats   = Stats{MinCount: b.cfg.MinCount}
-		highest uint64
-	)
-	err := mergeRuns(ctx, runs, b.cfg.Memory, func(word []byte, count uint64) {
-		stats.Distinct++
-		stats.Tokens += int64(count)
-		highest = max(highest, count)
-		if count >= uint64(b.cfg.MinCount) && kept.Len() < vocab.MaxWords {
-			kept.Add(raw.String(word), count)
-		}
-	})
-	switch {
-	case err != nil:
-		return nil, stats, err
-	case stats.Tokens == 0:
-		return nil, stats, ErrEmpty
-	case kept.Len() == 0:
-		return nil, stats, fmt.Errorf("no word occurs %d times (the highest count is %d); lower --min-count or add text",
-			b.cfg.MinCount, highest)
-	case kept.Len() == vocab.MaxWords:
-		return nil, stats, fmt.Errorf("the vocabulary reaches the limit of %d words; raise --min-count", vocab.MaxWords)
-	}
-	stats.Dropped = stats.Tokens - int64(kept.Total())
-	return kept.ByCount(), stats, nil
+	return mergeRuns(ctx, runs, b.cfg.Memory, visit)
 }
 
-// renumber rewrites every extent with the ids of words.
-func (b *builder) renumber(ctx context.Context, words *vocab.Vocabulary) (*stream, error) {
-	err := parallel.Try(b.cfg.Threads, len(b.batches), func(_, i int) error {
-		batch := b.batches[i]
-		final := make([]uint32, batch.table.words)
-		c := batch.table.open(1 << 16)
-		for c.next() {
-			id, _ := words.ID(raw.String(c.word))
-			final[c.id] = uint32(id) // -1 is Rare
-		}
-		if c.err != nil {
-			return c.err
-		}
-		var ids []uint32
-		for _, e := range batch.extents {
-			ids = slices.Grow(ids[:0], e.length)[:e.length]
-			if _, err := b.streamFile.ReadAt(raw.Bytes(ids), e.offset); err != nil {
-				return err
+// number turns the batches into a corpus of at most maxWords, if that is set,
+// without the tokens that isStopped takes.
+func (b *builder) number(ctx context.Context, maxWords int, isStopped func(string) bool) (*Corpus, error) {
+	c := &Corpus{Stats: b.stats}
+	var err error
+	if c.Vocab, err = b.count(ctx, &c.Stats, maxWords, isStopped); err != nil {
+		return nil, err
+	}
+	err = parallel.Try(b.cfg.Threads, len(b.batches), func(_, i int) error {
+		return b.rewrite(ctx, &b.batches[i], func(ids []uint32, word string, _ uint64) []uint32 {
+			id, known := c.Vocab.ID(word)
+			if !known && isStopped(word) {
+				return ids
 			}
-			for k, id := range ids {
-				if id < FileEnd {
-					ids[k] = final[id]
-				}
-			}
-			if _, err := b.streamFile.WriteAt(raw.Bytes(ids), e.offset); err != nil {
-				return err
-			}
-			if ctx.Err() != nil {
-				return ctx.Err()
-			}
-		}
-		return nil
+			return append(ids, uint32(id)) // -1 is Rare
+		})
 	})
 	var extents []extent
 	for _, batch := range b.batches {
 		extents = append(extents, batch.extents...)
 	}
-	return newStream(b.streamFile, extents), err
+	c.stream = newStream(b.streamFile, extents)
+	return c, err
+}
+
+// count adds to stats, which may already hold tokens that an earlier numbering dropped.
+func (b *builder) count(ctx context.Context, stats *Stats, maxWords int, isStopped func(string) bool) (*vocab.Vocabulary, error) {
+	var (
+		kept            = &vocab.Vocabulary{}
+		highest, tokens uint64
+	)
+	maxWords = cmp.Or(maxWords, vocab.MaxWords)
+	stats.MinCount = b.cfg.MinCount
+	err := b.mergeCounts(ctx, func(word []byte, count uint64) {
+		if count == 0 { // a word that was wholly joined into phrases
+			return
+		}
+		stats.Distinct++
+		stats.Tokens += int64(count)
+		if isStopped(raw.String(word)) {
+			stats.Stopped += int64(count)
+			return
+		}
+		if tokens, highest = tokens+count, max(highest, count); count >= uint64(b.cfg.MinCount) || b.cfg.KeepRare {
+			kept.Add(raw.String(word), count)
+		}
+		if kept.Len()/2 > maxWords+1000 {
+			kept = kept.ByCount(maxWords)
+		}
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case tokens == 0 && stats.Stopped+stats.NotNouns > 0:
+		return nil, errors.New("no word is left after --stop-words or --nouns")
+	case tokens == 0:
+		return nil, ErrEmpty
+	case kept.Len() == 0:
+		return nil, fmt.Errorf("no word occurs %d times (the highest count is %d); lower --min-count or add text", b.cfg.MinCount, highest)
+	case kept.Len() > vocab.MaxWords:
+		return nil, fmt.Errorf("the vocabulary is past the limit of %d words; raise --min-count", vocab.MaxWords)
+	}
+	kept = kept.ByCount(maxWords)
+	stats.Dropped += int64(tokens - kept.Total())
+	return kept, nil
+}
+
+// rewrite replaces each id in a batch's extents by those that expand appends for its word.
+func (b *builder) rewrite(ctx context.Context, batch *batch, expand func(ids []uint32, word string, count uint64) []uint32) error {
+	// Most words become one id. For the others, becomes points into several,
+	// at a count and then so many ids.
+	const isSeveral = 1 << 31
+	becomes := raw.Make[uint32](batch.table.words)
+	var several, in, out []uint32
+	c := batch.table.open(1 << 16)
+	for c.next() {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if out = expand(out[:0], raw.String(c.word), c.count); len(out) == 1 {
+			becomes[c.id] = out[0]
+		} else {
+			becomes[c.id] = isSeveral | uint32(len(several))
+			several = append(append(several, uint32(len(out))), out...)
+		}
+	}
+	if c.err != nil {
+		return c.err
+	}
+	extents := batch.extents
+	batch.extents = batch.extents[:0]
+	for _, e := range extents {
+		in, out = slices.Grow(in[:0], e.length)[:e.length], out[:0]
+		if _, err := b.streamFile.ReadAt(raw.Bytes(in), e.offset); err != nil {
+			return err
+		}
+		for _, id := range in {
+			if id < FileEnd {
+				id = becomes[id]
+			}
+			switch {
+			case id < isSeveral || id == Rare:
+				out = append(out, id)
+			case IsBreak(id):
+				out = appendBreak(out, id)
+			default:
+				list := several[id&^isSeveral:]
+				out = append(out, list[1:1+list[0]]...)
+			}
+		}
+		if len(out) > e.length {
+			e.offset = b.streamFile.Reserve(4 * int64(len(out)))
+		}
+		if _, err := b.streamFile.WriteAt(raw.Bytes(out), e.offset); err != nil || ctx.Err() != nil {
+			return cmp.Or(err, ctx.Err())
+		}
+		if len(out) > 0 {
+			batch.extents = append(batch.extents, newExtent(e.place, e.offset, out))
+		}
+	}
+	return nil
 }

@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/wordloom/wordloom/internal/testenv"
+	"github.com/wordloom/wordloom/text/source"
 	"github.com/wordloom/wordloom/text/tokenize"
 )
 
@@ -37,8 +38,7 @@ func decode(t testenv.Fataler, c *Corpus) []string {
 }
 
 func loadText(text string, cfg Config) (*Corpus, error) {
-	cfg.Stdin = strings.NewReader(text)
-	return Load(context.Background(), []string{"-"}, cfg)
+	return Read(context.Background(), strings.NewReader(text), cfg)
 }
 
 func spell(t testenv.Fataler, text string, cfg Config) string {
@@ -129,7 +129,7 @@ func TestFolders(t *testing.T) {
 		testenv.WriteFile(t, dir, name, text)
 	}
 	_ = os.Symlink(dir, filepath.Join(dir, "a", "loop")) // Windows may refuse
-	c := testenv.Must(Load(t.Context(), []string{dir}, Config{MinCount: 1, Outputs: []string{filepath.Join(dir, "old.vec")}}))(t)
+	c := testenv.Must(Load(t.Context(), []string{dir}, Config{MinCount: 1, Options: source.Options{Outputs: []string{filepath.Join(dir, "old.vec")}}}))(t)
 	notes := strings.Join(c.Notes, "\n")
 	if got := strings.Join(decode(t, c), " "); got != "one § two § three §" || !strings.Contains(notes, "photo.png") || !strings.Contains(notes, ".git") {
 		t.Errorf("got %q with the notes %q", got, notes)
@@ -159,7 +159,7 @@ func TestCancellingEndsAWaitForInput(t *testing.T) {
 		_, _ = w.Write([]byte("a few words"))
 		cancel()
 	}()
-	if _, err := Load(ctx, []string{"-"}, Config{Stdin: r}); !errors.Is(err, context.Canceled) {
+	if _, err := Load(ctx, []string{"-"}, Config{Options: source.Options{Stdin: r}}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -168,5 +168,53 @@ func TestFromSentencesKeepsTokensAsGiven(t *testing.T) {
 	c := testenv.Must(FromSentences(t.Context(), slices.Values([][]string{{"New York", "", "A"}, {}, {"A"}}), Config{MinCount: 1}))(t)
 	if got := decode(t, c); !slices.Equal(got, []string{"New York", "A", "/", "A", "§"}) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestLayouts(t *testing.T) {
+	const text = "One two. Three\nfour  five\n\nsix\n"
+	for layout, want := range map[Layout]string{
+		AutoLayout:  "one two . three / four five ¶ six §",
+		Lines:       "one two three / four five ¶ six §",
+		Wrapped:     "one two . three four five / six §",
+		DoubleSpace: "one two . three / four . five ¶ six §",
+	} {
+		if got := spell(t, text, Config{Layout: layout, MinCount: 1}); got != want {
+			t.Errorf("%s: got %q", layout, got)
+		}
+	}
+	words := Config{MinCount: 1, Tokenizer: tokenize.Tokenizer{Kind: tokenize.Words}}
+	if got := spell(t, "가 나 다 라 간다  마 바 사 아 온다  자 차 카 타\n", words); got != "가 나 다 라 간다 . 마 바 사 아 온다 . 자 차 카 타 §" {
+		t.Errorf("the double-space layout gave %q", got)
+	}
+}
+
+func TestPhrasesStopWordsAndCap(t *testing.T) {
+	var text strings.Builder
+	for i := range 30_000 {
+		fmt.Fprintf(&text, "the w%d new york times x%d of the rare%d\n", i%97, i%89, i)
+	}
+	cfg := Config{Phrases: 2, MaxWords: 98, Memory: MinMemory}
+	cfg.Tokenizer.Stop("the", "of")
+	c := testenv.Must(loadText(text.String(), cfg))(t)
+	got := decode(t, c)
+	if want := []string{"new_york_times", "x0", "?", "/"}; !slices.Equal(got[1:5], want) || c.Vocab.Counts[0] != 30_000 || c.Vocab.Len() != 98 {
+		t.Errorf("got %q and the counts %v", got[:8], c.Vocab.Counts[:3])
+	}
+	if s := c.Stats; s.Tokens != 7*30_000 || s.Stopped != 3*30_000 || s.Tokens-s.Stopped-s.Dropped != int64(c.Vocab.Total()) {
+		t.Errorf("the tokens do not add up: %+v", s)
+	}
+	if tokens := c.Tokenizer.Tokens("The New York Times"); !slices.Equal(tokens, []string{"new_york_times"}) {
+		t.Errorf("new text gave %q", tokens)
+	}
+}
+
+func TestKoreanDoesNotDependOnMemoryOrThreads(t *testing.T) {
+	var text strings.Builder
+	for i := range 150_000 {
+		fmt.Fprintf(&text, "%c%c%s ", '가'+i*7%300*28, '가'+i%101*28, []string{"를", "가", "에서", "", "도", "이", "들은"}[i%7])
+	}
+	if spell(t, text.String(), Config{Memory: MinMemory}) != spell(t, text.String(), Config{}) {
+		t.Error("the tokens differ")
 	}
 }

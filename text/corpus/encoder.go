@@ -49,26 +49,35 @@ var keyMasks = func() (masks [keySize + 1][keySize / 8]uint64) {
 	return masks
 }()
 
+// tableLimit is the size at which a core's table spills. The rest of its share
+// is for its cache, its blocks, and the garbage that growing and sorting leave.
+func (b *builder) tableLimit() int { return int(b.cfg.Memory) / b.cfg.Threads / 4 }
+
 func (b *builder) newEncoder() *encoder {
-	// The rest of the share is for the cache, the blocks, and the garbage that
-	// growing and sorting the table leave.
-	share := int(b.cfg.Memory) / b.cfg.Threads
-	slots := min(1<<18, 1<<(bits.Len(uint(share/8/32))-1))
-	return &encoder{builder: b, limit: share / 4, cache: make([]cached, slots)}
+	slots := min(1<<18, 1<<(bits.Len(uint(b.tableLimit()/2/32))-1))
+	return &encoder{builder: b, limit: b.tableLimit(), cache: raw.Make[cached](slots)}
+}
+
+func (e *encoder) addBlock(b *block) error {
+	e.addText(b.text, b.layout)
+	if b.last {
+		e.ids = appendBreak(e.ids, FileEnd)
+	}
+	return e.endBlock(b.place)
 }
 
 // addText encodes text, which ends between chunks and is followed in its array
 // by blockPadding spaces.
-func (e *encoder) addText(text []byte) {
+func (e *encoder) addText(text []byte, layout Layout) {
 	end := len(text)
 	text = text[:end+blockPadding]
 	ids, cache := e.ids, e.cache
 	shift := uint(bits.LeadingZeros64(uint64(len(cache) - 1)))
 	for at := 0; at < end; {
 		if c := text[at]; c <= ' ' && tokenize.IsSpace(c) {
-			var lines int
-			if at, lines = skipSpace(text[:end], at); lines > 0 {
-				ids = appendBreak(ids, LineEnd-uint32(min(lines-1, 1)))
+			var mark uint32
+			if at, mark = skipSpace(text[:end], at, layout); mark != noToken {
+				ids = appendBreak(ids, mark)
 			}
 			continue
 		}
@@ -96,7 +105,8 @@ func (e *encoder) addText(text []byte) {
 		switch {
 		case (slot.key[0]^k0)|(slot.key[1]^k1)|(slot.key[2]^k2) != 0:
 			before := len(ids)
-			if ids = e.appendChunk(ids, window[:n]); len(ids)-before <= len(slot.ids) {
+			// A break at the start may have merged with the one before.
+			if ids = e.appendChunk(ids, window[:n]); len(ids)-before <= len(slot.ids) && !(len(e.tokens) > 0 && e.tokens[0] == tokenize.SentenceEnd) {
 				*slot = cached{[3]uint64{k0, k1, k2}, [2]uint32{noToken, noToken}}
 				copy(slot.ids[:], ids[before:])
 			}
@@ -105,21 +115,37 @@ func (e *encoder) addText(text []byte) {
 		case slot.ids[0] != noToken:
 			ids = append(ids, slot.ids[0])
 		}
-		if at += n; after == ' ' {
+		if at += n; after == ' ' && window[n+1] != ' ' {
 			at++
 		}
 	}
 	e.ids = ids
 }
 
-// skipSpace passes white space and counts its line ends: LF, CRLF or CR.
-func skipSpace(text []byte, at int) (next, lines int) {
+// skipSpace passes white space, and returns the break that it makes, or noToken.
+// A line ends in LF, CRLF or CR.
+func skipSpace(text []byte, at int, layout Layout) (next int, mark uint32) {
+	start, lines, mark := at, 0, noToken
 	for ; at < len(text) && tokenize.IsSpace(text[at]); at++ {
-		if c := text[at]; c == '\n' || c == '\r' && (at+1 == len(text) || text[at+1] != '\n') {
+		switch c := text[at]; {
+		case c == '\n', c == '\r' && (at+1 == len(text) || text[at+1] != '\n'):
 			lines++
+		case c == sentenceBreak[0]:
+			mark = SentenceEnd
 		}
 	}
-	return at, lines
+	switch {
+	case lines > 1 && layout == Wrapped:
+		mark = LineEnd // it ends a paragraph, as a line end does elsewhere
+	case lines > 1:
+		mark = BlankLine
+	case layout == Wrapped:
+	case lines == 1:
+		mark = LineEnd
+	case layout == DoubleSpace && at-start > 1:
+		mark = SentenceEnd
+	}
+	return at, mark
 }
 
 // appendBreak ends the sentence, or widens the break that already does.
@@ -141,7 +167,11 @@ func firstControl(x uint64) int {
 func (e *encoder) appendChunk(ids []uint32, chunk []byte) []uint32 {
 	e.tokens = e.cfg.Tokenizer.AppendChunk(e.tokens[:0], raw.String(chunk))
 	for _, token := range e.tokens {
-		ids = append(ids, uint32(e.table.Add(token, 0)))
+		if token != tokenize.SentenceEnd {
+			ids = append(ids, uint32(e.table.Add(token, 0)))
+		} else if e.cfg.Layout != Lines {
+			ids = appendBreak(ids, SentenceEnd)
+		}
 	}
 	return ids
 }
@@ -161,9 +191,7 @@ func (e *encoder) endBlock(at place) error {
 	if err != nil {
 		return err
 	}
-	e.extents = append(e.extents, extent{
-		place: at, offset: offset, length: len(e.ids), first: e.ids[0], last: e.ids[len(e.ids)-1],
-	})
+	e.extents = append(e.extents, newExtent(at, offset, e.ids))
 	e.ids = e.ids[:0]
 	if e.table.Size() < e.limit {
 		return nil

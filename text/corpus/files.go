@@ -1,153 +1,139 @@
 package corpus
 
 import (
+	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/wordloom/wordloom/internal/fileio"
+	"github.com/wordloom/wordloom/text/source"
 	"github.com/wordloom/wordloom/text/tokenize"
 )
 
-// encode feeds every source to encoders, one for each core. They take turns
-// at reading a block and tokenize it meanwhile, so that both one huge file and
+// input is the files of a corpus while they are read.
+type input struct {
+	*source.Listing
+	cfg                            Config
+	read, opened, tables, replaced atomic.Int64
+}
+
+// encode feeds every file to encoders, one for each core. They take turns at
+// reading a block and tokenize it meanwhile, so that both one huge file and
 // many archives keep all cores busy.
 func (in *input) encode(ctx context.Context, b *builder) error {
 	group, ctx := errgroup.WithContext(ctx)
-	turns := &turns{sources: len(in.sources)}
+	turns := &turns{sources: len(in.Entries)}
 	turns.changed = sync.NewCond(&turns.mu)
 	defer turns.close()
+	size := in.Size()
 	for range in.cfg.Threads {
 		group.Go(func() error {
 			e := b.newEncoder()
 			var text block
 			for r := turns.take(); r != nil; r = turns.take() {
-				err := in.readBlock(ctx, r, &text)
-				source := &in.sources[text.source]
-				turns.give(r, err != nil || text.last)
-				if source.found && text.block == 0 && errors.Is(err, fileio.ErrBinary) {
-					source.skipped = true
-					continue
+				entry := in.Entries[r.next.source]
+				var err error
+				if r.r == nil {
+					if err = in.open(ctx, entry, r); in.Skip(entry, err) {
+						turns.give(r, true)
+						continue
+					}
 				}
 				if err == nil {
+					err = r.read(&text)
+				}
+				if turns.give(r, err != nil || text.last); err == nil {
 					err = e.addBlock(&text)
 				}
 				if ctx.Err() != nil {
 					return context.Cause(ctx)
 				}
 				if err != nil {
-					return fmt.Errorf("%s: %w", displayName(source.path), fileio.Cause(err))
+					return fmt.Errorf("%s: %w", entry.Name(), fileio.Cause(err))
 				}
-				in.cfg.Progress(in.read.Load(), in.size)
+				if text.block == 0 && text.layout == DoubleSpace && in.cfg.Layout == AutoLayout {
+					in.Note("two spaces end a sentence in", entry.Name())
+				}
+				in.cfg.Progress(in.read.Load(), size)
 			}
 			return e.seal()
 		})
 	}
-	return group.Wait()
+	if err := group.Wait(); err != nil || len(in.cfg.Columns) == 0 || in.tables.Load() > 0 {
+		return err
+	}
+	return errors.New("--column chooses from a table, and no file was one; give --format csv if it is")
 }
 
-func (e *encoder) addBlock(b *block) error {
-	if e.cfg.Tokenizer.Kind != tokenize.Space {
-		if err := b.checkUTF8(); err != nil {
-			return err
+// open points r at the text of a file, or of its table's columns.
+func (in *input) open(ctx context.Context, entry source.Entry, r *blockReader) error {
+	file, err := source.Open(ctx, entry, in.cfg.Options, &in.read)
+	if err != nil {
+		return err
+	}
+	in.opened.Add(1)
+	r.r, r.tokenizer, r.layout, r.line = file.Text, &in.cfg.Tokenizer, in.cfg.Layout, 1
+	if r.layout == AutoLayout && r.tokenizer.Kind == tokenize.Space {
+		r.layout = Lines
+	}
+	r.close = func() {
+		in.replaced.Add(file.Replaced())
+		file.Close()
+	}
+	if file.Table == nil {
+		return nil
+	}
+	in.tables.Add(1)
+	columns, err := file.Table.TextColumns(in.cfg.Columns)
+	if err != nil {
+		return err
+	}
+	if len(in.cfg.Columns) == 0 {
+		in.Note("reading column "+file.Table.Label(columns[0])+", the only one of text, in", entry.Name())
+	}
+	within := sentenceBreak
+	if r.layout == Wrapped { // it is the cells that are wrapped, not the rows
+		r.layout, within = Prose, " "
+	}
+	r.r = file.Pipe(ctx, func(w io.Writer) error {
+		empty, err := writeRows(w, file.Table, columns, within, in.cfg.Tokenizer.Kind != tokenize.Space)
+		if empty > 0 {
+			in.Note("rows without text", fmt.Sprintf("%d in %s", empty, entry.Name()))
 		}
-	}
-	e.addText(b.text)
-	if b.last {
-		e.ids = appendBreak(e.ids, FileEnd)
-	}
-	return e.endBlock(b.place)
+		return err
+	})
+	return nil
 }
 
-// readBlock reads r's next block, and first opens its source if need be.
-func (in *input) readBlock(ctx context.Context, r *blockReader, b *block) error {
-	b.place = r.next
-	if r.r == nil {
-		file, err := in.open(ctx, in.sources[r.next.source].path)
-		if err != nil {
-			return err
-		}
-		r.closer = file
-		plain, _, err := fileio.Decompress(countingReader{file, in})
-		if err != nil {
-			return err
-		}
-		r.r, r.tokenizer, r.line = fileio.Text(plain), &in.cfg.Tokenizer, 1
-	}
-	return r.read(b)
-}
+// sentenceBreak is white space that ends a sentence but not a line.
+const sentenceBreak = "\f"
 
-func (in *input) open(ctx context.Context, path string) (io.ReadCloser, error) {
-	if path == stdinPath {
-		return fileio.Interruptible(ctx, in.cfg.Stdin), nil
-	}
-	return fileio.Open(ctx, path)
-}
-
-type countingReader struct {
-	r  io.Reader
-	in *input
-}
-
-func (c countingReader) Read(p []byte) (int, error) {
-	n, err := c.r.Read(p)
-	c.in.read.Add(int64(n))
-	return n, err
-}
-
-// turns hands out readers: an idle one if there is any, or else the next source's.
-type turns struct {
-	mu            sync.Mutex
-	changed       *sync.Cond
-	idle          []*blockReader
-	busy          int
-	next, sources int
-}
-
-// take returns nil when all sources have ended.
-func (t *turns) take() *blockReader {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for len(t.idle) == 0 && t.next == t.sources {
-		if t.busy == 0 {
+// writeRows writes each row as a line, with within for the line ends in a cell.
+func writeRows(w io.Writer, table *source.Table, columns []int, within string, strip bool) (empty int, err error) {
+	out := bufio.NewWriterSize(w, blockSize)
+	oneLine := strings.NewReplacer("\n", within, "\r", within, "\x00", " ")
+	err = table.Rows(columns, func(_ source.Place, cells []string) error {
+		if !slices.ContainsFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) != "" }) {
+			empty++
 			return nil
 		}
-		t.changed.Wait()
-	}
-	t.busy++
-	if last := len(t.idle) - 1; last >= 0 {
-		r := t.idle[last]
-		t.idle = t.idle[:last]
-		return r
-	}
-	t.next++
-	return &blockReader{next: place{source: t.next - 1}}
-}
-
-func (t *turns) give(r *blockReader, ended bool) {
-	if ended {
-		r.close()
-	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.busy--; !ended {
-		t.idle = append(t.idle, r)
-	}
-	t.changed.Broadcast()
-}
-
-func (t *turns) close() {
-	for _, r := range t.idle {
-		r.close()
-	}
-}
-
-func (r *blockReader) close() {
-	if r.closer != nil {
-		_ = r.closer.Close() // it was only read
-	}
+		for _, cell := range cells {
+			if strip { // a tag can hold spaces, and so span chunks
+				cell = tokenize.StripMarkup(cell)
+			}
+			_, _ = out.WriteString(oneLine.Replace(cell)) // WriteByte reports errors
+			_, _ = out.WriteString(sentenceBreak)
+		}
+		return out.WriteByte('\n')
+	})
+	return empty, cmp.Or(err, out.Flush())
 }

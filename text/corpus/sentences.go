@@ -11,10 +11,10 @@ import (
 
 // FromSentences makes a corpus of sentences that are already tokenized, and
 // ranges over them once. Tokens are kept exactly as given, and may hold any
-// bytes; empty ones are ignored. cfg.Tokenizer is only recorded, for queries
-// to use, and is Space by default.
+// bytes; empty ones are ignored. cfg.Tokenizer is Space by default. Another
+// does its later stages on the tokens, and all stages on queries.
 func FromSentences(ctx context.Context, sentences iter.Seq[[]string], cfg Config) (*Corpus, error) {
-	if cfg.Tokenizer.Kind == "" || cfg.Tokenizer.Kind == tokenize.Auto {
+	if cfg.Tokenizer.IsAuto() {
 		cfg.Tokenizer.Kind = tokenize.Space
 	}
 	cfg, err := cfg.withDefaults()

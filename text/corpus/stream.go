@@ -24,6 +24,10 @@ type extent struct {
 	first, last uint32
 }
 
+func newExtent(at place, offset int64, ids []uint32) extent {
+	return extent{place: at, offset: offset, length: len(ids), first: ids[0], last: ids[len(ids)-1]}
+}
+
 // stream is the extents in the order of the text.
 type stream struct {
 	file    *fileio.Scratch

@@ -7,7 +7,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	_ "github.com/wordloom/wordloom/internal/testenv"
+	"github.com/wordloom/wordloom/internal/testenv"
+	"github.com/wordloom/wordloom/text/vocab"
 )
 
 func TestTokens(t *testing.T) {
@@ -19,6 +20,8 @@ func TestTokens(t *testing.T) {
 		{Words, "Cafe\u0301 CAFÉ ΟΔΟΣ co\u00adoperate\u00a0now\u202f!", "café|café|οδος|cooperate|now"},
 		{Words, "\u1112\u1161\u11ab글 ㅋㅋ 中文", "한글|ㅋㅋ|中|文"},
 		{Words, "good👍🏽 ❤\ufe0f → ___ $", "good|👍🏽|❤"},
+		{Words, "좋다ㅋㅋㅋㅋㅋㅋ ㅠㅠ 최고.정말 sooooo 1000000 0xffff 😂😂😂", "좋다|ㅋㅋㅋ|ㅠㅠ|최고|정말|soooo|1000000|0xffff|😂"},
+		{Words, "<b>fish</b>&amp;chips<br/>caf&eacute; \x1b[32mok\x1b[0m <unk>", "fish|chips|café|ok|unk"},
 		{Space, "<unk> </s>\tÉ\u00a0x\v\xff\r\n", "<unk>|</s>|É\u00a0x|\xff"},
 	} {
 		if got := strings.Join((&Tokenizer{Kind: c.kind}).Tokens(c.text), "|"); got != c.want {
@@ -36,4 +39,42 @@ func TestCuttingAChunkKeepsItsTokens(t *testing.T) {
 			t.Fatalf("cut at %d: %q, whole: %q", cut, got, want)
 		}
 	})
+}
+
+func TestSentenceEnds(t *testing.T) {
+	var words []string
+	for chunk := range Chunks(`Dr. J. Smith paid 3.50 in the U.S. today. "Really?" Yes! 좋다.정말 他走了。好 etc., ok`) {
+		words = (&Tokenizer{}).AppendChunk(words, chunk)
+	}
+	want := "dr j smith paid 3.50 in the u.s today / really / yes / 좋다 / 정말 他 走 了 / 好 etc ok"
+	if got := strings.ReplaceAll(strings.Join(words, " "), SentenceEnd, "/"); got != want {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestListsSurviveAFile(t *testing.T) {
+	tokenizer := Tokenizer{}
+	tokenizer.Keep("C++", "COVID-19", "New York City", "김고은")
+	tokenizer.Stop("The", "그리고")
+	tokenizer.AddPhrases([][]string{{"new_york_city", "hall"}})
+	testenv.Check(t, tokenizer.Learn(t.Context(), vocab.Of("김고를", "김고가", "김고에", "김고의")))
+	clone := tokenizer.Clone()
+	got := clone.Tokens("The (C++), covid-19를 covid-190 new york, New York City hall 그리고 김고은 김고은이 김고도")
+	if want := "c++ covid-19 를 covid 190 new york new_york_city_hall 김고은 김고은 이 김고 도"; strings.Join(got, " ") != want {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestSplittingKeepsEverySyllable(t *testing.T) {
+	syllables := rapid.StringOfN(rapid.RuneFrom([]rune("사과를먹었다이은들에서하고a1")), 1, 60, -1)
+	for _, kind := range []Kind{Korean, Cohesion, MaxScore} {
+		tokenizer := Tokenizer{Kind: kind}
+		testenv.Check(t, tokenizer.Learn(t.Context(), vocab.Of("사과를", "사과를", "먹었다", "먹었다", "사과들에서")))
+		rapid.Check(t, func(t *rapid.T) {
+			word := syllables.Draw(t, "word")
+			if parts := tokenizer.AppendParts(nil, word); strings.Join(parts, "") != word || slices.Contains(parts, "") {
+				t.Fatalf("%s: %q", kind, parts)
+			}
+		})
+	}
 }

@@ -2,9 +2,11 @@
 package vocab
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/binary"
 	"errors"
-	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/zeebo/xxh3"
@@ -24,8 +26,9 @@ type Vocabulary struct {
 	Ends []uint64
 	// Counts says how often each word occurred, or 0 where that is not known.
 	Counts []uint64
-	// Slots holds id + 1, or 0 where free. Its length is a power of two. A word
-	// is in the first slot, counting from its XXH3-64 hash, that was free.
+	// Slots is a hash table of 2^k places, searched in turn from the low bits of
+	// a word's XXH3-64. A place is 0 if free. Else its low k bits are id + 1, and
+	// the others are those of the hash's high half, to save most comparisons.
 	Slots []uint32
 }
 
@@ -53,52 +56,65 @@ func (v *Vocabulary) Bytes(id int) []byte {
 // Word returns a copy of word id.
 func (v *Vocabulary) Word(id int) string { return string(v.Bytes(id)) }
 
-// ID returns the number of a word, and whether it is there.
+// ID returns the number of a word and true, or -1 and false.
 func (v *Vocabulary) ID(word string) (int, bool) {
-	_, id := v.find(word)
+	_, id := v.find(word, xxh3.HashString(word))
 	return id, id >= 0
 }
 
 // Add adds count to a word's count and returns its id. A new word goes last.
 func (v *Vocabulary) Add(word string, count uint64) int {
 	if 2*v.Len() >= len(v.Slots) {
-		v.rehash(max(16, 2*len(v.Slots)))
+		v.Reserve(max(8, 2*v.Len()))
 	}
-	slot, id := v.find(word)
+	hash := xxh3.HashString(word)
+	slot, id := v.find(word, hash)
 	if id < 0 {
 		id = v.Len()
 		v.Text = append(v.Text, word...)
 		v.Ends = append(v.Ends, uint64(len(v.Text)))
-		v.Counts = append(v.Counts, 0)
-		v.Slots[slot] = uint32(id + 1)
+		v.Counts = append(v.Counts, count)
+		v.Slots[slot] = v.tag(hash) | uint32(id+1)
+	} else if count > 0 {
+		v.Counts[id] += count
 	}
-	v.Counts[id] += count
 	return id
 }
 
+func (v *Vocabulary) tag(hash uint64) uint32 { return uint32(hash>>32) &^ uint32(len(v.Slots)-1) }
+
 // find returns the slot that holds word and its id, or a free slot and -1.
-func (v *Vocabulary) find(word string) (slot, id int) {
-	mask := len(v.Slots) - 1
-	slot = int(xxh3.HashString(word) & math.MaxInt32)
-	for range v.Slots {
-		slot &= mask
-		id = int(v.Slots[slot]) - 1
-		if id < 0 || string(v.Bytes(id)) == word {
+func (v *Vocabulary) find(word string, hash uint64) (slot uint32, id int) {
+	mask, tag := uint32(len(v.Slots)-1), v.tag(hash)
+	for i := range v.Slots {
+		slot = (uint32(hash) + uint32(i)) & mask
+		entry := v.Slots[slot]
+		if entry == 0 {
+			break
+		}
+		if id = int(entry&mask) - 1; entry&^mask == tag && uint(id) < uint(v.Len()) && string(v.Bytes(id)) == word {
 			return slot, id
 		}
-		slot++
 	}
-	return 0, -1
+	return slot, -1
 }
 
-func (v *Vocabulary) rehash(slots int) {
-	v.Slots = make([]uint32, slots)
+// Reserve makes room for n words in all.
+func (v *Vocabulary) Reserve(n int) {
+	if 2*n <= len(v.Slots) {
+		return
+	}
+	v.Text = raw.Grow(v.Text, n*(len(v.Text)/max(1, v.Len())+1))
+	v.Ends, v.Counts = raw.Grow(v.Ends, n), raw.Grow(v.Counts, n)
+	v.Slots = raw.Make[uint32](1 << bits.Len(uint(2*n-1)))
+	mask := uint32(len(v.Slots) - 1)
 	for id := range v.Len() {
-		slot := int(xxh3.Hash(v.Bytes(id)) & uint64(slots-1))
+		hash := xxh3.Hash(v.Bytes(id))
+		slot := uint32(hash) & mask
 		for v.Slots[slot] != 0 {
-			slot = (slot + 1) & (slots - 1)
+			slot = (slot + 1) & mask
 		}
-		v.Slots[slot] = uint32(id + 1)
+		v.Slots[slot] = v.tag(hash) | uint32(id+1)
 	}
 }
 
@@ -120,25 +136,33 @@ func (v *Vocabulary) Total() uint64 {
 	return total
 }
 
-// ByCount returns a copy with the most frequent words first, and words of
+// ByCount returns at most n of the words: the most frequent first, and words of
 // equal count in byte order.
-func (v *Vocabulary) ByCount() *Vocabulary {
-	order := make([]int32, v.Len())
+func (v *Vocabulary) ByCount(n int) *Vocabulary {
+	type key struct {
+		count, head uint64 // head is the word's first bytes, which settle most ties
+		id          int
+	}
+	order := raw.Make[key](v.Len())
 	for id := range order {
-		order[id] = int32(id)
+		var head [8]byte
+		copy(head[:], v.Bytes(id))
+		order[id] = key{v.Counts[id], binary.BigEndian.Uint64(head[:]), id}
 	}
-	slices.SortFunc(order, func(a, b int32) int {
-		if c := cmp.Compare(v.Counts[b], v.Counts[a]); c != 0 {
-			return c
+	slices.SortFunc(order, func(a, b key) int {
+		switch {
+		case a.count != b.count:
+			return cmp.Compare(b.count, a.count)
+		case a.head != b.head:
+			return cmp.Compare(a.head, b.head)
 		}
-		return slices.Compare(v.Bytes(int(a)), v.Bytes(int(b)))
+		return bytes.Compare(v.Bytes(a.id), v.Bytes(b.id))
 	})
-	sorted := &Vocabulary{
-		Text: make([]byte, 0, len(v.Text)), Ends: make([]uint64, 0, v.Len()), Counts: make([]uint64, 0, v.Len()),
-		Slots: make([]uint32, len(v.Slots)),
-	}
-	for _, id := range order {
-		sorted.Add(raw.String(v.Bytes(int(id))), v.Counts[id])
+	order = order[:min(n, len(order))]
+	sorted := &Vocabulary{Text: make([]byte, 0, len(v.Text))}
+	sorted.Reserve(len(order))
+	for _, k := range order {
+		sorted.Add(raw.String(v.Bytes(k.id)), k.count)
 	}
 	return sorted
 }
@@ -150,7 +174,7 @@ func (v *Vocabulary) Validate() error {
 	if n > MaxWords || len(v.Counts) != n || len(v.Slots) < n || len(v.Slots)&(len(v.Slots)-1) != 0 {
 		return errors.New("the vocabulary's arrays differ in length")
 	}
-	if n > 0 && (v.Ends[n-1] > uint64(len(v.Text)) || !slices.IsSorted(v.Ends) || slices.Max(v.Slots) > uint32(n)) {
+	if n > 0 && (v.Ends[n-1] > uint64(len(v.Text)) || !slices.IsSorted(v.Ends)) {
 		return errors.New("the vocabulary points outside itself")
 	}
 	return nil

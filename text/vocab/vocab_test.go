@@ -6,7 +6,7 @@ import (
 )
 
 func TestByCount(t *testing.T) {
-	v := Of("b", "c", "", "a", "c").ByCount()
+	v := Of("b", "c", "", "a", "c").ByCount(9)
 	for want, word := range []string{"c", "", "a", "b"} {
 		if id, ok := v.ID(word); !ok || id != want || v.Word(id) != word {
 			t.Errorf("%q has the id %d, want %d", word, id, want)

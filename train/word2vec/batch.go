@@ -39,18 +39,18 @@ func keepChances(words *vocab.Vocabulary, sample float64) []uint32 {
 	return append(chances, alwaysKeep)
 }
 
-// newNoise returns the distribution of negatives: count^0.75.
-func newNoise(words *vocab.Vocabulary) sgd.Alias {
+// newNoise returns the distribution of negatives: count^exponent.
+func newNoise(words *vocab.Vocabulary, exponent float64) sgd.Alias {
 	weights := make([]float64, words.Len())
 	for i, count := range words.Counts {
-		weights[i] = math.Pow(float64(count), 0.75)
+		weights[i] = math.Pow(float64(count), exponent)
 	}
 	return sgd.NewAlias(weights)
 }
 
 // margin is how many tokens are read on either side of a batch, so that windows
 // reach across its ends even where subsampling drops most of them.
-func (t *trainer) margin() int { return 4*t.Window + 32 }
+func (t *trainer) margin() int { return 4*t.span + 32 }
 
 // negativesFor returns how many negatives so many quads take.
 func (t *trainer) negativesFor(quads int) int { return (quads+lookAhead)*t.fresh + t.seen + 3 }
@@ -73,9 +73,10 @@ func (w *worker) Plan(epoch, number int) ([]sgd.Use, error) {
 	w.first = w.subsample(&s, w.ids[:from-before])
 	w.end = w.subsample(&s, w.ids[from-before:to-before])
 	kept := w.subsample(&s, w.ids[to-before:])
+	kept = w.trimMargins(kept)
 	w.inputs, w.sentence = w.inputs[:kept+padding], w.sentence[:kept+padding]
 	for p := kept; p < kept+padding; p++ {
-		w.inputs[p], w.sentence[p] = 0, math.MaxUint32
+		w.inputs[p], w.sentence[p] = 0, math.MaxInt32
 	}
 	w.shareRepeats(w.repeatReach)
 	w.outputs = resize(w.outputs, len(w.inputs))
@@ -90,6 +91,21 @@ func (w *worker) Plan(epoch, number int) ([]sgd.Use, error) {
 	}
 	w.reaches = sgd.Stream(w.Seed, reachStream, uint64(epoch), uint64(number))
 	return w.uses(), nil
+}
+
+// trimMargins drops the positions that no window reaches, and returns how many are left.
+func (w *worker) trimMargins(kept int) int {
+	from, to := w.first, w.end
+	for from < to && from > max(0, w.first-w.span) && w.sentence[from-1] == w.sentence[from] {
+		from--
+	}
+	for from < to && to < min(kept, w.end+w.span) && w.sentence[to-1] == w.sentence[to] {
+		to++
+	}
+	copy(w.inputs, w.inputs[from:to])
+	copy(w.sentence, w.sentence[from:to])
+	w.first, w.end = w.first-from, w.end-from
+	return to - from
 }
 
 func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/wordloom/wordloom/internal/parallel"
+	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/train"
 )
 
@@ -20,6 +21,9 @@ const (
 // NoSubsampling is the [Config.Sample] that keeps every token.
 const NoSubsampling = 1
 
+// WholeSentence is the [Config.Window] that spans each sentence, up to MaxWindow on either side.
+const WholeSentence = -1
+
 // Limits on a [Config].
 const (
 	MaxWindow   = 10000
@@ -28,15 +32,19 @@ const (
 	MaxThreads  = 1024
 )
 
-// Config holds the options. A zero field takes its value from [Defaults].
+// Config holds the options. A zero field takes its value from [Defaults], or
+// one that suits the corpus better.
 type Config struct {
 	Kind Kind `json:"-"`
 	Dim  int  `json:"dim"`
 	// Window is the greatest distance between a word and its context. A context
-	// at distance d counts (Window − d + 1)/Window on average.
+	// at distance d counts (Window − d + 1)/Window on average. [WholeSentence]
+	// counts all of a sentence alike.
 	Window int `json:"window"`
 	// Negative is the weight of random words against one real context.
 	Negative int `json:"negative"`
+	// Exponent shapes the draw of negatives, which goes by count^Exponent.
+	Exponent *float64 `json:"negative_exponent"`
 	// Sample thins frequent words: one with the share f of the corpus is kept
 	// with the chance √(Sample/f) + Sample/f. In a small corpus the default is
 	// raised until it is worth 100 tokens.
@@ -56,7 +64,7 @@ type Config struct {
 func Defaults(kind Kind) Config {
 	c := Config{
 		Kind: cmp.Or(kind, SkipGram), Dim: 100, Window: 5, Negative: 5, Sample: 1e-3, Epochs: 5, Rate: 0.05,
-		Threads: parallel.Cores(0),
+		Exponent: new(0.75), Threads: parallel.Cores(0),
 	}
 	if kind == CBOW {
 		c.Rate = 0.075
@@ -64,13 +72,29 @@ func Defaults(kind Kind) Config {
 	return c
 }
 
-// withDefaults fills the zero fields for a corpus of so many tokens.
-func (c Config) withDefaults(tokens uint64) Config {
-	d := Defaults(c.Kind)
+// defaultsFor fits the defaults to a corpus.
+func defaultsFor(kind Kind, c *corpus.Corpus) Config {
+	d, tokens := Defaults(kind), float64(c.Vocab.Total())
+	d.Sample = min(NoSubsampling, max(d.Sample, 100/tokens))
+	if c.Items { // a log has few events for each item, and long vectors overfit them
+		d.Window, d.Epochs = 10, int(max(5, min(15, 100e6/tokens)))
+		switch {
+		case tokens < 1e6:
+			d.Dim = 32
+		case tokens < 10e6:
+			d.Dim = 64
+		}
+	}
+	return d
+}
+
+// or fills the zero fields from d.
+func (c Config) or(d Config) Config {
 	c.Kind, c.Dim, c.Window = d.Kind, cmp.Or(c.Dim, d.Dim), cmp.Or(c.Window, d.Window)
 	c.Negative, c.Epochs = cmp.Or(c.Negative, d.Negative), cmp.Or(c.Epochs, d.Epochs)
 	c.Rate, c.Threads = cmp.Or(c.Rate, d.Rate), cmp.Or(c.Threads, d.Threads)
-	c.Sample = cmp.Or(c.Sample, min(NoSubsampling, max(d.Sample, 100/float64(tokens))))
+	c.Sample = cmp.Or(c.Sample, d.Sample)
+	c.Exponent = cmp.Or(c.Exponent, d.Exponent)
 	if c.Progress == nil {
 		c.Progress = func(train.Progress) {}
 	}
@@ -79,7 +103,10 @@ func (c Config) withDefaults(tokens uint64) Config {
 
 // Validate reports the first option that is out of range.
 func (c Config) Validate() error {
-	c = c.withDefaults(1)
+	c = c.or(Defaults(c.Kind))
+	if c.Window == WholeSentence {
+		c.Window = 1
+	}
 	if c.Kind != SkipGram && c.Kind != CBOW {
 		return &train.OptionError{Option: "kind", Value: c.Kind, Want: "skipgram or cbow"}
 	}
@@ -87,6 +114,7 @@ func (c Config) Validate() error {
 		train.InRange("dim", c.Dim, 1, train.MaxDim),
 		train.InRange("window", c.Window, 1, MaxWindow),
 		train.InRange("negative", c.Negative, 1, MaxNegative),
+		train.InRange("negative-exponent", *c.Exponent, -4, 4),
 		train.InRange("sample", c.Sample, 0, 1),
 		train.InRange("epochs", c.Epochs, 1, MaxEpochs),
 		train.InRange("rate", c.Rate, 1e-6, 1e6),

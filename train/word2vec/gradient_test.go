@@ -75,7 +75,7 @@ func TestStepsFollowFiniteDifferences(t *testing.T) {
 	for _, kernels := range simd.Names() {
 		testenv.Check(t, simd.Use(kernels))
 		for _, kind := range []Kind{SkipGram, CBOW} {
-			trainer, job := newJob(c, Config{Kind: kind, Dim: 19, Window: 3, Negative: 2}.withDefaults(1))
+			trainer, job := newJob(c, Config{Kind: kind, Dim: 19, Window: 3, Negative: 2}.or(Defaults("")), 3)
 			trainer.matrix = job.NewMatrix()
 			w := trainer.newWorker(job.ScratchRow(0))
 			testenv.Must(w.Plan(0, 0))(t)

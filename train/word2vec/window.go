@@ -1,6 +1,10 @@
 package word2vec
 
-import "github.com/wordloom/wordloom/internal/simd"
+import (
+	"slices"
+
+	"github.com/wordloom/wordloom/internal/simd"
+)
 
 // heaviest is the total weight of contexts that one step can bear. They all
 // pull at once, so a wider window overshoots unless it goes more slowly.
@@ -33,18 +37,24 @@ type window struct {
 // windowAt returns the weights of the quad at p. Few outlines are common, so
 // they are cached.
 func (w *worker) windowAt(p int) *window {
-	reach := w.Window
-	if w.Kind == CBOW {
+	reach := w.span
+	if w.Kind == CBOW && w.Window != WholeSentence {
 		reach = 1 + int(w.reaches.At(uint64(p))>>32*uint64(reach)>>32)
 	}
 	s := w.sentence
 	left, right := min(reach, p), min(reach, len(s)-p-4)
 	breaks := 0
 	if s[p-left] != s[p+3+right] {
-		for s[p-left] != s[p] {
+		first, last := s[p], s[p+3]
+		if reach > 16 {
+			start, _ := slices.BinarySearch(s[p-left:p], first)
+			end, _ := slices.BinarySearch(s[p+4:p+4+right], last+1)
+			left, right = left-start, end
+		}
+		for s[p-left] != first {
 			left--
 		}
-		for s[p+3+right] != s[p+3] {
+		for s[p+3+right] != last {
 			right--
 		}
 		breaks = toInt(s[p] != s[p+1]) | toInt(s[p+1] != s[p+2])<<1 | toInt(s[p+2] != s[p+3])<<2
@@ -70,7 +80,7 @@ func (t *trainer) fill(w *window, o outline) {
 					break
 				}
 				weight := float32(1)
-				if t.Kind == SkipGram {
+				if t.Kind == SkipGram && t.Window != WholeSentence {
 					weight = float32(t.Window-d+1) / float32(t.Window)
 				}
 				w.weights[left+j][i] = weight

@@ -33,6 +33,7 @@ type trainer struct {
 	Config
 	corpus *corpus.Corpus
 	words  uint32
+	span   int // the window, in tokens
 	matrix *simd.Matrix
 
 	batchSize   int64
@@ -53,7 +54,7 @@ func Train(ctx context.Context, c *corpus.Corpus, cfg Config) (*embedding.Model,
 		return nil, err
 	}
 	chosen := cfg.Rate != 0
-	cfg = cfg.withDefaults(c.Vocab.Total())
+	cfg = cfg.or(defaultsFor(cfg.Kind, c))
 	// The default rate is ours to get right: should some corpus not bear it,
 	// start again more slowly.
 	for tries := 1; ; tries++ {
@@ -67,7 +68,15 @@ func Train(ctx context.Context, c *corpus.Corpus, cfg Config) (*embedding.Model,
 }
 
 func run(ctx context.Context, c *corpus.Corpus, cfg Config) (*embedding.Model, error) {
-	t, job := newJob(c, cfg)
+	span := cfg.Window
+	if span == WholeSentence {
+		longest, err := c.LongestSentence(ctx)
+		if err != nil {
+			return nil, err
+		}
+		span = max(1, min(MaxWindow, longest-1))
+	}
+	t, job := newJob(c, cfg, span)
 	if err := train.CheckMemory(job.Bytes(), c.Vocab.Len(), t.Dim); err != nil {
 		return nil, err
 	}
@@ -103,14 +112,14 @@ func run(ctx context.Context, c *corpus.Corpus, cfg Config) (*embedding.Model, e
 	return t.model(losses)
 }
 
-func newJob(c *corpus.Corpus, cfg Config) (*trainer, *sgd.Job) {
+func newJob(c *corpus.Corpus, cfg Config, span int) (*trainer, *sgd.Job) {
 	t := &trainer{
-		Config: cfg, corpus: c, words: uint32(c.Vocab.Len()),
-		keep: keepChances(c.Vocab, cfg.Sample), noise: newNoise(c.Vocab),
+		Config: cfg, span: span, corpus: c, words: uint32(c.Vocab.Len()),
+		keep: keepChances(c.Vocab, cfg.Sample), noise: newNoise(c.Vocab, *cfg.Exponent),
 		bias: float32(-math.Log(float64(cfg.Negative))),
 	}
 	// With fewer negatives than these, each weighs so much that quality falls.
-	t.seen, t.repeatReach = max(8, (cfg.Window+1)*cfg.Negative/3), cfg.Window+15
+	t.seen, t.repeatReach = max(8, min(span+1, 2*heaviest)*cfg.Negative/3), min(span, 2*heaviest)+15
 	if cfg.Kind == CBOW {
 		t.seen, t.repeatReach = max(8, cfg.Negative*8/5), 3
 	}

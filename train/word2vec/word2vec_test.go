@@ -18,7 +18,7 @@ import (
 )
 
 func load(t *testing.T, text string, minCount int) *corpus.Corpus {
-	c := testenv.Must(corpus.Load(t.Context(), []string{"-"}, corpus.Config{Stdin: strings.NewReader(text), MinCount: minCount}))(t)
+	c := testenv.Must(corpus.Read(t.Context(), strings.NewReader(text), corpus.Config{MinCount: minCount}))(t)
 	t.Cleanup(func() { testenv.Check(t, c.Close()) })
 	return c
 }
@@ -74,7 +74,7 @@ func TestEveryPairIsTrained(t *testing.T) {
 			want += 2 * float64(n-d) * float64(5-d+1) / 5
 		}
 	}
-	trainer, job := newJob(load(t, text.String(), 1), Config{Sample: NoSubsampling}.withDefaults(1))
+	trainer, job := newJob(load(t, text.String(), 1), Config{Sample: NoSubsampling}.or(Defaults("")), 5)
 	w, got := trainer.newWorker(0), 0.0
 	for batch := range job.Batches {
 		testenv.Must(w.Plan(0, batch))(t)
@@ -89,7 +89,7 @@ func TestEveryPairIsTrained(t *testing.T) {
 
 func TestSubsamplingKeepsWord2vecsShare(t *testing.T) {
 	c := load(t, strings.Repeat("a a a b\n", 50_000), 1)
-	trainer, job := newJob(c, Config{Sample: 0.01}.withDefaults(1))
+	trainer, job := newJob(c, Config{Sample: 0.01}.or(Defaults("")), 5)
 	w := trainer.newWorker(0)
 	var kept [2]float64
 	for batch := range job.Batches {

@@ -27,7 +27,7 @@ type worker struct {
 }
 
 func (t *trainer) newWorker(scratch uint32) *worker {
-	most := 2*t.Window + 4 + t.seen + 3
+	most := 2*t.span + 4 + t.seen + 3
 	windows := 2048
 	for windows > 1 && windows*most > 1<<17 {
 		windows /= 2
@@ -45,7 +45,7 @@ func (t *trainer) newWorker(scratch uint32) *worker {
 
 // uses weighs each kind of row by how many pairs one use of it trains.
 func (w *worker) uses() []sgd.Use {
-	input := min(float32(w.Window+1), heaviest) / 6
+	input := min(float32(w.span+1), heaviest) / 6
 	output := input / 2
 	if w.Kind == CBOW {
 		input, output = input/2, 0.2
@@ -86,7 +86,7 @@ func (w *worker) listAhead(p, negative int) {
 	}
 	p += 4 * lookAhead
 	*(*[4]uint32)(w.ahead) = [4]uint32(centres[p:])
-	*(*[4]uint32)(w.ahead[4:]) = [4]uint32(contexts[min(p+w.Window, len(contexts)-4):])
+	*(*[4]uint32)(w.ahead[4:]) = [4]uint32(contexts[min(p+w.span, len(contexts)-4):])
 	for i, row := range w.negatives[negative+(lookAhead-1)*w.fresh+w.seen:][:w.fresh] {
 		w.ahead[8+i] = row
 	}

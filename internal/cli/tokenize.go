@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/text/corpus"
+)
+
+func (a *app) tokenizeCommand() *cobra.Command {
+	var (
+		input     corpusFlags
+		with      string
+		documents corpus.Documents
+	)
+	cmd := &cobra.Command{
+		Use:     "tokenize CORPUS...",
+		Short:   "Print the tokens that training would see, a sentence a line",
+		Long:    "Print the tokens that training would see, rare ones too, a sentence a line.\n\n" + corpusHelp,
+		Example: "  wordloom tokenize reviews.csv --column review\n  echo '새 임베딩을 학습했다' | wordloom tokenize - --with ko.wl",
+	}
+	cmd.Flags().StringVar(&with, "with", "", "use this `model`'s tokenizer, with all that it learned")
+	cmd.Flags().StringVar((*string)(&documents), "documents", "", "print a blank line after each document: "+documentsHelp)
+	input.registerTokenizing(cmd)
+	input.registerReading(cmd)
+	return a.command(cmd, 1, func(paths []string) error {
+		if err := rejectFlags(cmd, "with --with, which brings its own tokenizer", tokenizerFlags...); err != nil && with != "" {
+			return err
+		}
+		if err := rejectFlags(cmd, "with --json", "documents"); err != nil && a.json {
+			return err
+		}
+		if err := documents.Validate(); err != nil {
+			return usageError{err}
+		}
+		if with != "" {
+			m, err := a.open(with)
+			if err != nil {
+				return err
+			}
+			if err := m.View(func(d *embedding.Data) error { input.Tokenizer = d.Tokenizer.Clone(); return nil }); err != nil {
+				return err
+			}
+			if input.Tokenizer.IsAuto() {
+				return fmt.Errorf("%s records no tokenizer; only a .wl file that wordloom trained does", with)
+			}
+		}
+		if err := input.check(cmd); err != nil {
+			return err
+		}
+		input.KeepRare = true
+		c, _, err := a.loadCorpus(paths, &input)
+		if err != nil {
+			return err
+		}
+		defer c.Close()
+		end := uint32(0)
+		if documents != "" {
+			if end, err = c.DocumentEnd(a.ctx, documents); err != nil {
+				return err
+			}
+		}
+		return a.printTokens(c, end)
+	})
+}
+
+const documentsHelp = "a line (lines), up to a blank line (blank), a file (files), or auto"
+
+// printTokens prints a blank line after each break that is at least as wide as documentEnd.
+func (a *app) printTokens(c *corpus.Corpus, documentEnd uint32) error {
+	list := &jsonList{app: a}
+	if a.json {
+		defer list.end()
+	}
+	var sentence []string
+	started := false
+	return c.Sentences(a.ctx, func(ids []uint32) (err error) {
+		for _, id := range ids {
+			switch ends := corpus.IsBreak(id); {
+			case a.json && ends:
+				sentence, err = sentence[:0], list.add(sentence)
+			case a.json:
+				sentence = append(sentence, c.Vocab.Word(int(id)))
+			case ends && id <= documentEnd:
+				_, err = a.out.WriteString("\n\n")
+			case ends:
+				err = a.out.WriteByte('\n')
+			default:
+				if started {
+					_ = a.out.WriteByte(' ') // the next write reports errors
+				}
+				if word := c.Vocab.Bytes(int(id)); a.showing {
+					_, err = a.out.WriteString(printable(string(word)))
+				} else {
+					_, err = a.out.Write(word)
+				}
+			}
+			started = !corpus.IsBreak(id)
+		}
+		return err
+	})
+}

@@ -1,0 +1,60 @@
+package wordloom_test
+
+import (
+	"testing"
+
+	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/eval"
+	"github.com/wordloom/wordloom/internal/testenv"
+	"github.com/wordloom/wordloom/text/corpus"
+	"github.com/wordloom/wordloom/text/events"
+	"github.com/wordloom/wordloom/train/word2vec"
+)
+
+// These tests hold the quality that the docs claim, on public data.
+
+func loadShared(t *testing.T, name string) *corpus.Corpus {
+	c := testenv.Must(corpus.Load(t.Context(), []string{testenv.Shared(t, "data/corpora/"+name)}, corpus.Config{}))(t)
+	t.Cleanup(func() { testenv.Check(t, c.Close()) })
+	return c
+}
+
+func meanScore(t *testing.T, m *embedding.Model, names ...string) (mean float64) {
+	for _, name := range names {
+		sets, _, err := eval.Load(testenv.Shared(t, "data/eval/"+name))
+		testenv.Check(t, err)
+		mean += 100 * *testenv.Must(eval.Run(t.Context(), []*embedding.Model{m}, sets, eval.Options{}))(t)[0].Value / float64(len(names))
+	}
+	return mean
+}
+
+var englishSets = []string{"en/google-analogy.txt", "en/msr-analogy.txt", "en/wordsim353.csv", "en/simlex999.txt", "en/men.txt", "en/rare-words.txt"}
+
+func TestEnglishQuality(t *testing.T) {
+	c := loadShared(t, "en-wiki-17M.txt.xz")
+	for kind, least := range map[word2vec.Kind]float64{word2vec.SkipGram: 45, word2vec.CBOW: 41} {
+		m := testenv.Must(word2vec.Train(t.Context(), c, word2vec.Config{Kind: kind, Threads: 2}))(t)
+		if got := meanScore(t, m, englishSets...); got < least || m.Len() != 68046 {
+			t.Errorf("%s scores %.1f with %d words", kind, got, m.Len())
+		}
+	}
+}
+
+func TestKoreanQuality(t *testing.T) {
+	m := testenv.Must(word2vec.Train(t.Context(), loadShared(t, "ko-wiki-10M.txt.xz"), word2vec.Config{Threads: 2}))(t)
+	if similarity, stems := meanScore(t, m, "ko/wordsim353.csv"), meanScore(t, m, "ko/noun-stems.tsv"); similarity < 50 || stems < 88 {
+		t.Errorf("WS353 is %.1f, and %.1f%% of the stems are right", similarity, stems)
+	}
+}
+
+func TestItemsBeatPopularity(t *testing.T) {
+	path := testenv.Shared(t, "data/corpora/movielens-ratings.csv.gz")
+	log := testenv.Must(events.Load(t.Context(), []string{path}, events.Config{Item: "movieId", GroupBy: "userId", OrderBy: "timestamp"}))(t)
+	c := testenv.Must(corpus.FromSentences(t.Context(), log.HeldOut(), corpus.Config{Items: true}))(t)
+	defer c.Close()
+	m := testenv.Must(word2vec.Train(t.Context(), c, word2vec.Config{Threads: 2}))(t)
+	const gensim = 0.067
+	if h := testenv.Must(eval.NextItem(t.Context(), m, log.Sequences(), 10))(t); h.Sequences != 671 || h.Model <= max(gensim, h.Popular) {
+		t.Errorf("got %+v", h)
+	}
+}

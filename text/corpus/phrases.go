@@ -1,0 +1,188 @@
+package corpus
+
+import (
+	"cmp"
+	"context"
+	"encoding/binary"
+	"math"
+	"strings"
+
+	"github.com/wordloom/wordloom/internal/parallel"
+	"github.com/wordloom/wordloom/internal/raw"
+	"github.com/wordloom/wordloom/text/tokenize"
+	"github.com/wordloom/wordloom/text/vocab"
+)
+
+// fewestPhrase is the count below which a pair's PMI is noise.
+const fewestPhrase = 5
+
+// joinPhrases applies the tokenizer's layers of phrases, and then learns and
+// applies as many more as are asked for.
+func (b *builder) joinPhrases(ctx context.Context) error {
+	tokenizer := &b.cfg.Tokenizer
+	for layer, toLearn := 0, b.cfg.Phrases; layer < tokenizer.PhraseLayers() || toLearn > 0; layer++ {
+		// A token too rare for the vocabulary cannot be part of a phrase that is in it.
+		c, err := b.number(ctx, 0, func(string) bool { return false })
+		if err != nil {
+			return err
+		}
+		if layer == tokenizer.PhraseLayers() {
+			found, err := b.findPhrases(ctx, c)
+			if err != nil {
+				return err
+			}
+			if tokenizer.AddPhrases(found); len(found) == 0 {
+				toLearn = 1
+			}
+			toLearn--
+		}
+		var phrases [][]string
+		if layer < tokenizer.PhraseLayers() {
+			phrases = tokenizer.Phrases(layer)
+		}
+		b.stats.Tokens, b.stats.Dropped, b.stats.Distinct = c.Stats.Dropped, c.Stats.Dropped, c.Stats.Distinct-int64(c.Vocab.Len())
+		if err := b.applyPhrases(ctx, c, phrases); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// findPhrases returns the pairs whose normalised PMI (Bouma 2009),
+// ln(p(a,b)/(p(a)·p(b))) / −ln p(a,b), reaches the threshold.
+func (b *builder) findPhrases(ctx context.Context, c *Corpus) ([][]string, error) {
+	least := uint64(max(fewestPhrase, b.cfg.MinCount))
+	usable := make([]bool, c.Vocab.Len())
+	for id, count := range c.Vocab.Counts {
+		usable[id] = count >= least && !b.cfg.Tokenizer.IsStopWord(raw.String(c.Vocab.Bytes(id)))
+	}
+	// Pairs are counted as words of eight bytes, so that they spill as words do.
+	counters := make([]struct {
+		table vocab.Vocabulary
+		runs  []run
+		ids   []uint32
+	}, b.cfg.Threads)
+	flush := func(core int) error {
+		r, err := spill(b.runFile, &counters[core].table)
+		counters[core].runs = append(counters[core].runs, r)
+		counters[core].table.Reset()
+		return err
+	}
+	const piece = 1 << 15
+	err := parallel.Try(b.cfg.Threads, int((c.Len()+piece-1)/piece), func(core, task int) error {
+		counter, from := &counters[core], int64(task)*piece
+		counter.ids = append(counter.ids[:0], make([]uint32, min(piece+1, c.Len()-from))...)
+		if err := cmp.Or(ctx.Err(), c.ReadAt(counter.ids, from)); err != nil {
+			return err
+		}
+		for i, id := range counter.ids[1:] {
+			if before := counter.ids[i]; id < FileEnd && before < FileEnd && usable[id] && usable[before] && id != before {
+				counter.table.Add(raw.String(raw.Bytes(counter.ids[i:i+2])), 1)
+			}
+		}
+		if counter.table.Size() > b.tableLimit() {
+			return flush(core)
+		}
+		return nil
+	})
+	if err = cmp.Or(err, parallel.Try(b.cfg.Threads, len(counters), func(_, core int) error { return flush(core) })); err != nil {
+		return nil, err
+	}
+	var (
+		runs    []run
+		phrases [][]string
+	)
+	for i := range counters {
+		runs = append(runs, counters[i].runs...)
+	}
+	total := float64(c.Stats.Tokens)
+	err = mergeRuns(ctx, runs, b.cfg.Memory, func(pair []byte, count uint64) {
+		if count < least {
+			return
+		}
+		first, second := int(binary.LittleEndian.Uint32(pair)), int(binary.LittleEndian.Uint32(pair[4:]))
+		p := float64(count) / total
+		pmi := math.Log(p * total / float64(c.Vocab.Counts[first]) * total / float64(c.Vocab.Counts[second]))
+		if pmi >= -math.Log(p)*b.cfg.PhraseThreshold-1e-9 {
+			phrases = append(phrases, []string{c.Vocab.Word(first), c.Vocab.Word(second)})
+		}
+	})
+	return phrases, err
+}
+
+// phraseTree matches phrases by their ids. Node i, for a word i, starts them.
+type phraseTree struct {
+	next    map[[2]uint32]uint32 // a node and a word to a node
+	starts  []bool
+	joined  map[uint32]uint32 // a node that ends a phrase to the phrase's id
+	longest int
+}
+
+func newPhraseTree(words, table *vocab.Vocabulary, phrases [][]string) *phraseTree {
+	t := &phraseTree{next: map[[2]uint32]uint32{}, starts: make([]bool, words.Len()), joined: map[uint32]uint32{}}
+phrases:
+	for _, phrase := range phrases {
+		var node uint32
+		for i, word := range phrase {
+			id, known := words.ID(word)
+			switch edge := [2]uint32{node, uint32(id)}; {
+			case !known:
+				continue phrases
+			case i == 0:
+				node, t.starts[id] = uint32(id), true
+			case t.next[edge] == 0:
+				node = uint32(words.Len() + len(t.next))
+				t.next[edge] = node
+			default:
+				node = t.next[edge]
+			}
+		}
+		t.joined[node], t.longest = uint32(table.Add(strings.Join(phrase, tokenize.PhraseJoiner), 0)), max(t.longest, len(phrase))
+	}
+	return t
+}
+
+// match returns the id that stands for the longest phrase that ids start with, and its length.
+func (t *phraseTree) match(ids []uint32) (id uint32, length int) {
+	id, length = ids[0], 1
+	if id >= FileEnd || !t.starts[id] {
+		return id, length
+	}
+	for n, node := 1, id; n < len(ids); n++ {
+		if node = t.next[[2]uint32{node, ids[n]}]; node == 0 {
+			break
+		}
+		if phrase, ok := t.joined[node]; ok {
+			id, length = phrase, n+1
+		}
+	}
+	return id, length
+}
+
+// applyPhrases makes the builder's one batch a copy of c with the phrases joined.
+func (b *builder) applyPhrases(ctx context.Context, c *Corpus, phrases [][]string) error {
+	e := &encoder{builder: b, limit: math.MaxInt}
+	for id := range c.Vocab.Len() {
+		e.table.Add(raw.String(c.Vocab.Bytes(id)), 0)
+	}
+	tree := newPhraseTree(c.Vocab, &e.table, phrases)
+	b.batches = nil
+	const piece = 1 << 16
+	buffer := make([]uint32, piece+tree.longest)
+	for from, at := int64(0), (place{}); from < c.Len(); at.block++ {
+		ids := buffer[:min(int64(len(buffer)), c.Len()-from)]
+		if err := cmp.Or(ctx.Err(), c.ReadAt(ids, from)); err != nil {
+			return err
+		}
+		done := 0
+		for done < min(piece, len(ids)) {
+			id, length := tree.match(ids[done:])
+			e.ids, done = append(e.ids, id), done+length
+		}
+		if err := e.endBlock(at); err != nil {
+			return err
+		}
+		from += int64(done)
+	}
+	return e.seal()
+}

@@ -1,0 +1,74 @@
+// Package korean learns Korean words from a corpus, without a dictionary.
+//
+// An eojeol, the unit between spaces, is usually a stem and then a particle or
+// an ending. A [Lexicon] splits it there. [Score] gives the classic statistics
+// of word boundaries, which [SplitBest] and [SplitMaxScore] tokenize by.
+package korean
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// IsSyllable reports whether r is a composed Hangul syllable.
+func IsSyllable(r rune) bool { return '가' <= r && r <= '힣' }
+
+// IsJamo reports whether r is a lone Hangul letter, as typed in ㅋㅋ or ㅠㅠ.
+func IsJamo(r rune) bool { return 'ㄱ' <= r && r <= 'ㆎ' }
+
+// HasSyllable reports whether s holds a Hangul syllable.
+func HasSyllable(s string) bool { return strings.ContainsFunc(s, IsSyllable) }
+
+// sound is how a stem ends, which decides the endings that can follow it.
+type sound int
+
+const (
+	bright    sound = iota // ㅏ, ㅓ and the other vowels that swallow a following 아 or 어
+	vowel                  // any other vowel
+	rieul                  // ㄹ
+	nieun                  // ㄴ
+	bieup                  // ㅂ
+	past                   // ㅆ
+	consonant              // any other consonant
+	foreign                // not Hangul
+	sounds
+)
+
+// soundSet is a set of sounds.
+type soundSet uint8
+
+const (
+	afterVowel      soundSet = 1<<bright | 1<<vowel
+	afterRieul      soundSet = 1 << rieul
+	afterNotRieul   soundSet = 1<<nieun | 1<<bieup | 1<<past | 1<<consonant
+	afterConsonant           = afterRieul | afterNotRieul
+	afterAnyHangul           = afterVowel | afterConsonant
+	afterNotHangul  soundSet = 1 << foreign
+	afterVowelOrEll          = afterVowel | afterRieul
+)
+
+func (s soundSet) has(x sound) bool { return s>>x&1 == 1 }
+
+// lastSound decomposes a syllable: it is 가 + 588·initial + 28·vowel + final.
+func lastSound(stem string) sound {
+	r, _ := utf8.DecodeLastRuneInString(stem)
+	if !IsSyllable(r) {
+		return foreign
+	}
+	switch (r - '가') % 28 {
+	case 0:
+		if strings.ContainsRune("ㅏㅐㅓㅕㅘㅙㅝ", 'ㅏ'+(r-'가')/28%21) {
+			return bright
+		}
+		return vowel
+	case 4:
+		return nieun
+	case 8:
+		return rieul
+	case 17:
+		return bieup
+	case 20:
+		return past
+	}
+	return consonant
+}

@@ -1,0 +1,182 @@
+package source
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"sync/atomic"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/wordloom/wordloom/internal/fileio"
+)
+
+// Bytes is the encoding that takes any byte as it is.
+const Bytes = "bytes"
+
+// findEncoding returns nil for UTF-8 and for Bytes.
+func findEncoding(name string) (encoding.Encoding, error) {
+	label := strings.ReplaceAll(strings.ToLower(name), "_", "-")
+	// Python's and Windows' names for what the WHATWG calls otherwise.
+	label = cmp.Or(map[string]string{
+		"cp949": "euc-kr", "ms949": "euc-kr", "uhc": "euc-kr", "euckr": "euc-kr", "cp932": "shift-jis", "cp936": "gbk", "cp950": "big5",
+		"latin-1": "latin1", "utf16": "utf-16", "utf-16-le": "utf-16le", "utf-16-be": "utf-16be", "mac-roman": "macintosh", "macroman": "macintosh",
+	}[label], label)
+	switch label {
+	case "", "utf-8", "utf8", "utf-8-sig", Bytes:
+		return nil, nil
+	}
+	for _, spelling := range []string{label, name} {
+		if e, err := htmlindex.Get(spelling); err == nil && e != encoding.Replacement {
+			return e, nil
+		}
+	}
+	return nil, fmt.Errorf("there is no encoding %q; give a name such as utf-8, cp949, utf-16le, shift_jis, gbk, windows-1252 or bytes", name)
+}
+
+// checker passes on sound text, and names the line of the first byte that is not.
+type checker struct {
+	opts      Options
+	decoder   transform.Transformer
+	converted bool
+	line      int64
+	sawLF     bool
+	replaced  atomic.Int64
+}
+
+func newChecker(opts Options, head []byte) (*checker, error) {
+	e, err := findEncoding(opts.Encoding)
+	c := &checker{opts: opts, decoder: transform.Nop, line: 1}
+	if e != nil && !bytes.HasPrefix(head, []byte("\ufeff")) {
+		c.decoder, c.converted = e.NewDecoder(), true
+	}
+	if bytes.HasPrefix(head, []byte("\xff\xfe")) || bytes.HasPrefix(head, []byte("\xfe\xff")) {
+		c.opts.Encoding, c.converted = "UTF-16", true
+	}
+	return c, err
+}
+
+func (c *checker) wrap(r io.Reader) io.Reader {
+	decoder := unicode.BOMOverride(c.decoder)
+	if c.converted {
+		decoder = strict{decoder, strings.HasPrefix(strings.ToLower(c.opts.Encoding), "utf")}
+	}
+	return transform.NewReader(transform.NewReader(r, decoder), c)
+}
+
+// strict makes a decoder give an invalid byte, not U+FFFD, for invalid input.
+type strict struct {
+	transform.Transformer
+	utf16 bool // which can spell U+FFFD itself
+}
+
+func (s strict) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
+	written, read, err = s.Transformer.Transform(dst, src, atEOF)
+	marks := bytes.Count(dst[:written], []byte("\ufffd"))
+	for i := 0; marks > 0 && s.utf16 && i+1 < read; i += 2 {
+		if unit := string(src[i : i+2]); unit == "\xfd\xff" || unit == "\xff\xfd" {
+			marks--
+		}
+	}
+	if marks > 0 {
+		written = copy(dst, bytes.ReplaceAll(dst[:written], []byte("\ufffd"), []byte{0xff}))
+	}
+	return written, read, err
+}
+
+func (c *checker) Reset() {}
+
+// Transform implements [transform.Transformer].
+func (c *checker) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
+	for read < len(src) {
+		n := min(len(src)-read, len(dst)-written)
+		sound := src[read : read+c.soundPrefix(src[read:read+n])]
+		c.countLines(sound)
+		written, read = written+copy(dst[written:], sound), read+len(sound)
+		switch rest := src[read:]; {
+		case len(rest) == 0:
+		case len(dst)-written < utf8.UTFMax:
+			return written, read, transform.ErrShortDst
+		case !atEOF && !utf8.FullRune(rest):
+			return written, read, transform.ErrShortSrc
+		case rest[0] == 0:
+			return written, read, notText{fmt.Errorf("line %d: %w; for UTF-16 without a mark, give --encoding utf-16le", c.line, fileio.ErrBinary)}
+		case !c.opts.ReplaceInvalid:
+			return written, read, c.invalid(rest)
+		default:
+			written, read = written+copy(dst[written:], "\ufffd"), read+1
+			c.replaced.Add(1)
+		}
+	}
+	return written, read, nil
+}
+
+// soundPrefix returns how many bytes of text are whole, valid characters.
+func (c *checker) soundPrefix(text []byte) int {
+	if i := bytes.IndexByte(text, 0); i >= 0 {
+		text = text[:i]
+	}
+	if c.opts.Encoding == Bytes {
+		return len(text)
+	}
+	n := max(0, len(text)-utf8.UTFMax) // usually all is sound, but for a last character that is cut
+	for n > 0 && !utf8.RuneStart(text[n]) {
+		n--
+	}
+	if !utf8.Valid(text[:n]) {
+		n = 0
+	}
+	for n < len(text) {
+		r, size := utf8.DecodeRune(text[n:])
+		if r == utf8.RuneError && size == 1 {
+			break
+		}
+		n += size
+	}
+	return n
+}
+
+// countLines counts LFs, or CRs in a file that has none.
+func (c *checker) countLines(text []byte) {
+	n := bytes.Count(text, []byte{'\n'})
+	if n > 0 && !c.sawLF {
+		c.sawLF, c.line = true, 1
+	}
+	if !c.sawLF {
+		n = bytes.Count(text, []byte{'\r'})
+	}
+	c.line += int64(n)
+}
+
+func (c *checker) invalid(rest []byte) error {
+	const remedy = "name the file's encoding with --encoding (such as cp949 or windows-1252), or give --replace-invalid"
+	err := fmt.Errorf("line %d: byte %#02x is not valid UTF-8; %s", c.line, rest[0], remedy)
+	if c.converted {
+		err = fmt.Errorf("line %d has bytes that are not valid %s; %s", c.line, c.opts.Encoding, remedy)
+	}
+	if bytes.IndexByte(rest, 0) >= 0 {
+		return notText{fmt.Errorf("line %d: %w", c.line, fileio.ErrBinary)}
+	}
+	return err
+}
+
+// Decode returns a short text that is UTF-8 as it is, and otherwise decodes it
+// from the named encoding.
+func Decode(text, name string) (string, error) {
+	if utf8.ValidString(text) || name == Bytes {
+		return text, nil
+	}
+	if e, _ := findEncoding(name); e != nil {
+		if decoded, err := e.NewDecoder().String(text); err == nil && !strings.Contains(decoded, "\ufffd") {
+			return decoded, nil
+		}
+	}
+	return "", errors.New("is not UTF-8; save the file as UTF-8")
+}

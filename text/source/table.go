@@ -1,0 +1,144 @@
+package source
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+const (
+	// sampleRows is how many rows the kinds of the columns are judged by.
+	sampleRows = 200
+	// longestRow is the limit on one row of a table, in bytes.
+	longestRow = 64 << 20
+)
+
+// Table is rows of named columns, with every value as text.
+type Table struct {
+	Names []string
+	// Rows visits each row's values in the given columns, with the place of the
+	// row, such as "line 7". It can be called once. The values are valid only
+	// during the visit.
+	Rows func(columns []int, visit func(at Place, values []string) error) error
+
+	sample [][]string
+}
+
+// Place is where a row is in its file.
+type Place struct {
+	Unit   string // "line" or "row"
+	Number int64
+}
+
+func (p Place) String() string { return fmt.Sprint(p.Unit, " ", p.Number) }
+
+func sameName(a, b string) bool {
+	return strings.EqualFold(norm.NFC.String(strings.TrimSpace(a)), norm.NFC.String(strings.TrimSpace(b)))
+}
+
+// Column finds a column by its name, in any case, or by its number from 1.
+func (t *Table) Column(name string) (int, error) {
+	var matches []int
+	for _, same := range []func(a, b string) bool{func(a, b string) bool { return a == b }, sameName} {
+		for i := 0; i < len(t.Names) && name != ""; i++ {
+			if same(t.Names[i], name) {
+				matches = append(matches, i)
+			}
+		}
+		if len(matches) == 1 {
+			return matches[0], nil
+		}
+		if len(matches) > 1 {
+			return 0, fmt.Errorf("columns %d and %d are both named %q; give the number of one", matches[0]+1, matches[1]+1, name)
+		}
+	}
+	if n, err := strconv.Atoi(name); err == nil && n >= 1 && n <= len(t.Names) {
+		return n - 1, nil
+	}
+	return 0, fmt.Errorf("there is no column %q; the columns are %s", name, t.list())
+}
+
+// TextColumns finds the named columns, or without names the one column of text.
+func (t *Table) TextColumns(names []string) ([]int, error) {
+	var columns []int
+	for _, name := range names {
+		i, err := t.Column(name)
+		if err != nil {
+			return nil, err
+		}
+		columns = append(columns, i)
+	}
+	if len(names) > 0 {
+		return columns, nil
+	}
+	for i := range t.Names {
+		if t.holdsText(i) || len(t.Names) == 1 {
+			columns = append(columns, i)
+		}
+	}
+	switch len(columns) {
+	case 1:
+		return columns, nil
+	case 0:
+		return nil, fmt.Errorf("no column holds plain text; choose with --column from %s, "+
+			"and for an event log add --group-by and --order-by; or give --format text", t.list())
+	default:
+		return nil, fmt.Errorf("several columns hold text; choose with --column from %s; or give --format text", t.list())
+	}
+}
+
+// holdsText reports whether a third of a column's filled cells read like several words.
+func (t *Table) holdsText(column int) bool {
+	texts, filled := 0, 0
+	for _, row := range t.sample {
+		if column < len(row) && strings.TrimSpace(row[column]) != "" {
+			filled++
+			if isText(row[column]) {
+				texts++
+			}
+		}
+	}
+	return texts > 0 && 3*texts >= filled
+}
+
+func isText(cell string) bool {
+	words, letters, digits, wide := len(strings.Fields(cell)), 0, 0, 0
+	for _, r := range cell {
+		switch {
+		case unicode.IsDigit(r):
+			digits++
+		case unicode.IsLetter(r):
+			if letters++; utf8.RuneLen(r) > 2 {
+				wide++
+			}
+		}
+	}
+	return letters > digits && (words > 1 || wide > 6)
+}
+
+// Label names a column for the user.
+func (t *Table) Label(column int) string {
+	if t.Names[column] == "" {
+		return strconv.Itoa(column + 1)
+	}
+	return strconv.Quote(t.Names[column])
+}
+
+func (t *Table) list() string {
+	var labels []string
+	for i, name := range t.Names {
+		row := slices.IndexFunc(t.sample, func(row []string) bool { return i < len(row) && row[i] != "" })
+		switch {
+		case name != "":
+			labels = append(labels, t.Label(i))
+		case row >= 0:
+			labels = append(labels, fmt.Sprintf("%d (as %.20q)", i+1, t.sample[row][i]))
+		}
+	}
+	return strings.Join(labels, ", ")
+}

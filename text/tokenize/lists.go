@@ -1,0 +1,142 @@
+package tokenize
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/wordloom/wordloom/text/vocab"
+)
+
+const (
+	// PhraseJoiner stands between the words of a phrase.
+	PhraseJoiner = "_"
+
+	longestKept = 256 // bytes
+	// A prefix set maps each member to whole, and its other prefixes to 0.
+	whole = 1
+	// separator ends each token of a phrase in a prefix set. No token holds it.
+	separator = "\n"
+)
+
+// addSequence adds the concatenation of pieces to a prefix set.
+func addSequence(set *vocab.Table, pieces []string) *vocab.Table {
+	if set == nil {
+		set = &vocab.Table{Width: 1}
+	}
+	for n := 1; n < len(pieces); n++ {
+		set.Put(strings.Join(pieces[:n], ""))
+	}
+	set.Put(strings.Join(pieces, ""))[0] = whole
+	return set
+}
+
+func isSequence(set *vocab.Table, s string) bool {
+	row := set.Get(s)
+	return row != nil && row[0] == whole
+}
+
+// longestSequence returns the length of the longest prefix of text that is in a
+// set of characters' sequences and that accept takes.
+func longestSequence(set *vocab.Table, text string, accept func(n int) bool) (longest int) {
+	for n := 0; n < len(text); {
+		_, size := utf8.DecodeRuneInString(text[n:])
+		n += size
+		row := set.Get(text[:n])
+		if row == nil {
+			break
+		}
+		if row[0] == whole && accept(n) {
+			longest = n
+		}
+	}
+	return longest
+}
+
+func (t *Tokenizer) normalize(chunk string) string {
+	if t.Kind == Space {
+		return chunk
+	}
+	return t.foldCase(clean(chunk))
+}
+
+// Keep lists words never to split, such as "C++" or a name that ends like a
+// particle. An entry of several words becomes one token, as "new_york".
+func (t *Tokenizer) Keep(entries ...string) {
+	var phrases [][]string
+	for _, entry := range entries {
+		chunks := slices.Collect(Chunks(entry))
+		for i, chunk := range chunks {
+			chunks[i] = t.normalize(chunk)
+			t.kept = addSequence(t.kept, strings.Split(chunks[i], ""))
+		}
+		if len(chunks) > 1 {
+			phrases = append(phrases, chunks)
+		}
+	}
+	t.AddPhrases(phrases)
+}
+
+// Stop lists words to drop. Each is normalised as text is, and is not split.
+func (t *Tokenizer) Stop(words ...string) {
+	for _, entry := range words {
+		for chunk := range Chunks(entry) {
+			for _, word := range t.AppendChunk(nil, chunk) {
+				if word != SentenceEnd {
+					t.stop = addSequence(t.stop, []string{word})
+				}
+			}
+		}
+	}
+}
+
+// IsStopWord reports whether a token is dropped.
+func (t *Tokenizer) IsStopWord(token string) bool { return t.stop.Has(token) }
+
+// AddPhrases adds a layer of phrases, which joins what the layers before it leave.
+func (t *Tokenizer) AddPhrases(phrases [][]string) {
+	var layer *vocab.Table
+	for _, phrase := range phrases {
+		pieces := make([]string, len(phrase))
+		for i, token := range phrase {
+			pieces[i] = token + separator
+		}
+		layer = addSequence(layer, pieces)
+	}
+	if layer != nil {
+		t.phrases = append(slices.Clip(t.phrases), layer)
+	}
+}
+
+// PhraseLayers returns the number of layers of phrases.
+func (t *Tokenizer) PhraseLayers() int { return len(t.phrases) }
+
+// Phrases returns the phrases of a layer. Reading from the left, the longest
+// that matches is joined.
+func (t *Tokenizer) Phrases(layer int) (phrases [][]string) {
+	set := t.phrases[layer]
+	for id := range set.Len() {
+		if set.Row(id)[0] == whole {
+			phrases = append(phrases, strings.Split(strings.TrimSuffix(set.Word(id), separator), separator))
+		}
+	}
+	return phrases
+}
+
+func (t *Tokenizer) joinPhrases(layer int, tokens []string) (joined []string) {
+	for len(tokens) > 0 {
+		length, key := 1, ""
+		for n, token := range tokens {
+			key += token + separator
+			row := t.phrases[layer].Get(key)
+			if row == nil {
+				break
+			}
+			if row[0] == whole {
+				length = n + 1
+			}
+		}
+		joined, tokens = append(joined, strings.Join(tokens[:length], PhraseJoiner)), tokens[length:]
+	}
+	return joined
+}
