@@ -18,6 +18,7 @@ type corpus struct {
 
 var (
 	english   = corpus{name: "en.txt", source: "en-wiki-17M.txt.xz", copies: 1}
+	korean    = corpus{name: "ko.txt", source: "ko-wiki-10M.txt.xz", copies: 1}
 	tenfold   = corpus{name: "en10.txt", source: english.source, copies: 10}
 	fiveWords = corpus{name: "five.txt", source: english.source, copies: 1, lineWords: 5}
 )

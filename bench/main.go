@@ -17,11 +17,11 @@ import (
 )
 
 type bench struct {
-	shared, python, psgnscc string
-	repeat                  int
-	selected                *regexp.Regexp
-	dir, wordloom           string
-	peerRuns                map[string]measurement
+	shared, python, psgnscc, glove string
+	repeat                         int
+	selected                       *regexp.Regexp
+	dir, wordloom                  string
+	peerRuns                       map[string]measurement
 }
 
 func main() {
@@ -30,6 +30,7 @@ func main() {
 	flag.StringVar(&b.shared, "shared", "../shared", "the folder with data/ and tools/")
 	flag.StringVar(&b.python, "python", "python3", "a Python with gensim 4.4 and scikit-learn")
 	flag.StringVar(&b.psgnscc, "psgnscc", "", "the pSGNScc program")
+	flag.StringVar(&b.glove, "glove", "", "the folder with Stanford GloVe's four programs")
 	flag.IntVar(&b.repeat, "repeat", 5, "runs of wordloom, of which the median is reported")
 	pattern := flag.String("run", "^(skipgram|cbow|queries)$", "a regular expression for the cases to run")
 	flag.Parse()

@@ -11,13 +11,15 @@ import (
 
 // trainingCase is one run of wordloom train, and the same job for the peers.
 type trainingCase struct {
-	name    string
-	corpus  corpus
-	kernels string
-	ours    string // the kind and flags
-	gensim  string // the model and flags for tools/peers.py
-	psgnscc bool
+	name           string
+	corpus         corpus
+	kernels        string
+	ours           string // the kind and flags
+	gensim         string // the model and flags for tools/peers.py
+	psgnscc, glove bool
 }
+
+const textbookSVD = "svd --window 5 --weights linear --sample 0 --shift 1 --damp-rare 0 --exponent 0.5"
 
 var trainingCases = []trainingCase{
 	{name: "skipgram", corpus: english, ours: "skipgram", gensim: "skipgram", psgnscc: true},
@@ -31,6 +33,13 @@ var trainingCases = []trainingCase{
 	{name: "cbow", corpus: english, ours: "cbow", gensim: "cbow"},
 	{name: "cbow-threads16", corpus: english, ours: "cbow --threads 16"},
 	{name: "cbow-threads64", corpus: english, ours: "cbow --threads 64"},
+	{name: "svd", corpus: english, ours: textbookSVD, gensim: "svd"},
+	{name: "svd-dim300", corpus: english, ours: textbookSVD + " --dim 300", gensim: "svd --dim 300"},
+	{name: "svd-default", corpus: english, ours: "svd"},
+	{name: "glove", corpus: english, ours: "glove --window 15 --x-max 10 --epochs 15", glove: true},
+	{name: "glove-default", corpus: english, ours: "glove"},
+	{name: "korean-skipgram", corpus: korean, ours: "skipgram"},
+	{name: "korean-svd", corpus: korean, ours: "svd --window 3 --min-count 10 --dim 300"},
 }
 
 func (b *bench) training() error {
@@ -57,19 +66,19 @@ func (b *bench) train(t *table, c trainingCase) error {
 	if err != nil {
 		return err
 	}
-	if ours.quality, err = b.score(out); err != nil {
+	if ours.quality, err = b.score(out, c.corpus); err != nil {
 		return err
 	}
 	t.row(c.name, "wordloom", fmt.Sprintf("%.2f", ours.seconds), "", fmt.Sprintf("%.0f", ours.megabytes), ours.quality)
 
-	peer := func(name string, command ...string) (err error) {
-		key := strings.Join(command, " ")
+	peer := func(name string, run func() (measurement, error)) (err error) {
+		key := name + text + c.gensim
 		m, done := b.peerRuns[key]
 		if !done {
-			if m, err = measure(nil, command...); err != nil {
+			if m, err = run(); err != nil {
 				return err
 			}
-			if m.quality, err = b.score(out); err != nil {
+			if m.quality, err = b.score(out, c.corpus); err != nil {
 				return err
 			}
 			b.peerRuns[key] = m
@@ -80,27 +89,58 @@ func (b *bench) train(t *table, c trainingCase) error {
 	if c.psgnscc && b.psgnscc != "" {
 		settings := "-binary 1 -size 100 -window 5 -negative 5 -sample 1e-3 -iter 5 -min-count 5 -threads 2 -T 500000 -C 8 -debug 0"
 		command := []string{"OPENBLAS_NUM_THREADS=1", b.psgnscc, "-train", text, "-output", out}
-		if err := peer("pSGNScc", append(command, strings.Fields(settings)...)...); err != nil {
+		if err := peer("pSGNScc", once(append(command, strings.Fields(settings)...)...)); err != nil {
 			return err
 		}
+	}
+	if c.glove && b.glove != "" {
+		return peer("Stanford GloVe", func() (measurement, error) { return b.stanford(text, out) })
 	}
 	if c.gensim == "" || b.python == "" {
 		return nil
 	}
 	model, flags, _ := strings.Cut(c.gensim, " ")
-	return peer("gensim", append([]string{b.python, filepath.Join(b.shared, "tools", "peers.py"), model, text, out}, strings.Fields(flags)...)...)
+	name := map[bool]string{false: "gensim", true: "SciPy + scikit-learn"}[model == "svd"]
+	return peer(name, once(append([]string{b.python, filepath.Join(b.shared, "tools", "peers.py"), model, text, out}, strings.Fields(flags)...)...))
 }
 
-// score is the mean over six English sets: by the independent scorer, or
-// without Python by wordloom's own, which agrees with it.
-func (b *bench) score(vectors string) (string, error) {
+func once(command ...string) func() (measurement, error) {
+	return func() (measurement, error) { return measure(nil, command...) }
+}
+
+// stanford runs GloVe's four programs, and converts their vectors to out.
+func (b *bench) stanford(text, out string) (measurement, error) {
+	const script = `set -e; cd "$3"
+"$1/vocab_count" -min-count 5 -verbose 0 < "$2" > vocab.txt
+"$1/cooccur" -memory 4 -vocab-file vocab.txt -window-size 15 -verbose 0 < "$2" > cells.bin
+"$1/shuffle" -memory 4 -verbose 0 < cells.bin > shuffled.bin
+"$1/glove" -save-file glove -threads 2 -input-file shuffled.bin -x-max 10 -iter 15 -vector-size 100 -binary 0 -vocab-file vocab.txt -verbose 0`
+	programs, err := filepath.Abs(b.glove)
+	if err != nil {
+		return measurement{}, err
+	}
+	m, err := measure(nil, "sh", "-c", script, "sh", programs, text, b.dir)
+	if err == nil {
+		_, err = measure(nil, b.wordloom, "convert", b.path("glove.txt"), out)
+	}
+	return m, err
+}
+
+// score is the mean over six English sets, or Korean WS353: by the independent
+// scorer, or without Python by wordloom's own, which agrees with it.
+func (b *bench) score(vectors string, c corpus) (string, error) {
+	scorer, field := []string{b.python, filepath.Join(b.shared, "tools", "score.py"), vectors}, "mean="
+	sets := "en/google-analogy.txt en/msr-analogy.txt en/wordsim353.csv en/simlex999.txt en/men.txt en/rare-words.txt"
+	if c == korean {
+		scorer, field, sets = append(scorer, "--ko"), "ws353=", "ko/wordsim353.csv"
+	}
 	if b.python != "" {
-		m, err := measure(nil, b.python, filepath.Join(b.shared, "tools", "score.py"), vectors)
-		return strings.TrimPrefix(string(regexp.MustCompile(`mean=\S+`).Find(m.output)), "mean="), err
+		m, err := measure(nil, scorer...)
+		return strings.TrimPrefix(string(regexp.MustCompile(field+`\S+`).Find(m.output)), field), err
 	}
 	command := []string{b.wordloom, "eval", vectors, "--json"}
-	for set := range strings.FieldsSeq("google-analogy.txt msr-analogy.txt wordsim353.csv simlex999.txt men.txt rare-words.txt") {
-		command = append(command, "--set", b.data("eval/en/"+set))
+	for set := range strings.FieldsSeq(sets) {
+		command = append(command, "--set", b.data("eval/"+set))
 	}
 	m, err := measure(nil, command...)
 	if err != nil {

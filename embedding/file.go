@@ -129,8 +129,16 @@ func decode(f *tensors.File) (Data, error) {
 	if shape := f.Tensors["vectors"].Shape; len(shape) == 2 {
 		d.Dim = shape[1]
 	}
-	err := errors.Join(
-		tensors.Take(d.Arrays, "vectors", &d.Vectors),
+	var err error
+	if _, dense := d.Arrays["vectors"]; dense {
+		err = tensors.Take(d.Arrays, "vectors", &d.Vectors)
+	} else {
+		d.Sparse = &Sparse{}
+		err = errors.Join(tensors.Take(d.Arrays, "sparse.starts", &d.Sparse.Starts),
+			tensors.Take(d.Arrays, "sparse.columns", &d.Sparse.Columns), tensors.Take(d.Arrays, "sparse.values", &d.Sparse.Values))
+		d.Dim, d.Sparse.Width = d.Sparse.Rows(), d.Sparse.Rows()
+	}
+	err = errors.Join(err,
 		d.Vocab.Restore(d.Arrays, "words", f.Verify),
 		json.Unmarshal([]byte(f.Metadata["tokenizer"]), &d.Tokenizer),
 		d.Tokenizer.Restore(d.Arrays, f.Verify),
@@ -156,6 +164,9 @@ func (m *Model) Write(w io.Writer) error {
 			return err
 		}
 		arrays := map[string]Array{"vectors": ArrayOf(d.Vectors, d.Vocab.Len(), d.Dim)}
+		if s := d.Sparse; s != nil {
+			arrays = map[string]Array{"sparse.starts": ArrayOf(s.Starts), "sparse.columns": ArrayOf(s.Columns), "sparse.values": ArrayOf(s.Values)}
+		}
 		d.Vocab.Store(arrays, "words")
 		d.Tokenizer.Store(arrays)
 		for name, array := range d.Arrays {
@@ -187,8 +198,8 @@ func (f *file) verifyAll() error {
 }
 
 func (f *file) damaged(err error) error {
-	if err == nil {
-		return nil
+	if err == nil || f == nil {
+		return err
 	}
 	return f.named(fmt.Errorf("%w: %w; restore it from a copy or train it again", ErrDamaged, err))
 }

@@ -101,18 +101,26 @@ func (m *Model) text(text string) (Term, error) {
 	if len(t.ids) == 0 {
 		return t, &UnknownWordError{text}
 	}
-	sum := make([]float64, m.Dim())
-	for n, id := range t.ids {
-		row := m.data.Row(id)
-		if err := m.file.verify(raw.Bytes(row)); err != nil {
+	var sum []float64
+	for _, id := range t.ids {
+		var err error
+		if m.data.Sparse != nil {
+			err = m.prepare()
+		} else {
+			err = m.file.verify(raw.Bytes(m.data.Row(id)))
+		}
+		if err != nil {
 			return Term{}, err
 		}
-		for k, x := range row {
-			if n == 0 {
-				sum[k] = float64(x) // keeps a lone word's −0
-			} else {
-				sum[k] += float64(x)
-			}
+		if len(t.ids) == 1 {
+			t.Vector = slices.Clone(m.data.Row(id))
+			return t, nil
+		}
+		if sum == nil {
+			sum = make([]float64, m.Dim())
+		}
+		for k, x := range m.data.Row(id) {
+			sum[k] += float64(x)
 		}
 	}
 	t.Vector = make([]float32, m.Dim())
@@ -160,11 +168,17 @@ func (m *Model) split(text string) Term {
 	return t
 }
 
-func dot(a, b []float32) (sum float64) {
-	for k, x := range a {
-		sum += float64(x) * float64(b[k])
+// dot keeps four sums, so that the additions overlap.
+func dot(a, b []float32) float64 {
+	var s0, s1, s2, s3 float64
+	for b = b[:len(a)]; len(a) >= 4 && len(b) >= 4; a, b = a[4:], b[4:] {
+		s0, s1 = s0+float64(a[0])*float64(b[0]), s1+float64(a[1])*float64(b[1])
+		s2, s3 = s2+float64(a[2])*float64(b[2]), s3+float64(a[3])*float64(b[3])
 	}
-	return sum
+	for k, x := range a {
+		s0 += float64(x) * float64(b[k])
+	}
+	return s0 + s1 + s2 + s3
 }
 
 func norm(v []float32) float64 { return math.Sqrt(dot(v, v)) }
@@ -172,8 +186,9 @@ func norm(v []float32) float64 { return math.Sqrt(dot(v, v)) }
 // addUnit adds sign·v/|v| to sum. A zero vector adds nothing.
 func addUnit(sum, v []float32, sign float64) []float32 {
 	if length := norm(v); length > 0 {
+		scale := sign / length
 		for k, x := range v {
-			sum[k] += float32(float64(x) * (sign / length))
+			sum[k] += float32(float64(x) * scale)
 		}
 	}
 	return sum

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/wordloom/wordloom/internal/matrix"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/internal/simd"
@@ -20,7 +21,7 @@ import (
 	"github.com/wordloom/wordloom/text/vocab"
 )
 
-// MaxDim is the largest dimension of a model.
+// MaxDim is the largest dimension of a dense model.
 const MaxDim = 1 << 16
 
 // ErrClosed is returned by a model that has been closed.
@@ -32,6 +33,9 @@ type Data struct {
 	Dim   int
 	// Vectors holds Dim numbers for each word, in the order of Vocab.
 	Vectors []float32
+	// Sparse holds the vectors instead, if they are mostly zeros. Its columns
+	// are the words again, as contexts.
+	Sparse *Sparse
 	// Tokenizer made the words, and prepares queries. It is Auto if not known.
 	Tokenizer tokenize.Tokenizer
 	Training  Training
@@ -39,8 +43,21 @@ type Data struct {
 	Arrays map[string]Array
 }
 
-// Row returns the vector of word id, without copying.
-func (d *Data) Row(id int) []float32 { return d.Vectors[id*d.Dim:][:d.Dim:d.Dim] }
+// Sparse is a matrix in compressed rows.
+type Sparse = matrix.Sparse
+
+// Row returns the vector of word id, which must not be changed.
+func (d *Data) Row(id int) []float32 {
+	if d.Sparse == nil {
+		return d.Vectors[id*d.Dim:][:d.Dim:d.Dim]
+	}
+	row := make([]float32, d.Dim)
+	columns, values := d.Sparse.Row(id)
+	for k, column := range columns {
+		row[column] = values[k]
+	}
+	return row
+}
 
 // Training records how a model was made. It is empty for other tools' vectors.
 type Training struct {
@@ -55,6 +72,17 @@ type Training struct {
 
 // Array is numbers with a shape, and a Type as safetensors names it, such as "F32".
 type Array = tensors.Tensor
+
+// The names of the arrays that trainers keep.
+const (
+	// OutputArray holds the output, or context, vectors.
+	OutputArray = "output"
+	// BiasArray and OutputBiasArray hold GloVe's biases.
+	BiasArray, OutputBiasArray = "bias", "output_bias"
+	// SingularArray holds the singular values of a model whose dimensions are
+	// in order of importance.
+	SingularArray = "singular_values"
+)
 
 // ArrayOf wraps values in an array without copying them.
 func ArrayOf[T raw.Number](values []T, shape ...int) Array { return tensors.Of(values, shape...) }
@@ -94,6 +122,10 @@ func newModel(d Data, f *file) (*Model, error) {
 	switch {
 	case d.Vocab == nil || d.Vocab.Len() == 0:
 		return nil, errors.New("a model needs at least one word")
+	case d.Sparse != nil:
+		if n := d.Vocab.Len(); d.Sparse.Rows() != n || d.Sparse.Width != n || d.Dim != n || d.Vectors != nil {
+			return nil, fmt.Errorf("a sparse model of %d words needs as many rows and columns", n)
+		}
 	case d.Dim < 1 || d.Dim > MaxDim:
 		return nil, fmt.Errorf("the dimension is %d, but must be from 1 to %d", d.Dim, MaxDim)
 	case len(d.Vectors)%d.Dim != 0 || len(d.Vectors)/d.Dim != d.Vocab.Len():
@@ -188,21 +220,31 @@ func (m *Model) prepare() error {
 			m.prepareErr = err
 			return
 		}
-		rows := simd.Packed(m.data.Vectors, m.data.Dim)
-		m.scales = make([]float32, rows.Rows)
+		if m.data.Sparse != nil {
+			if err := m.data.Sparse.Validate(); err != nil {
+				m.prepareErr = m.file.damaged(err)
+				return
+			}
+		}
+		m.scales = make([]float32, m.Len())
 		const piece = 4096
-		m.prepareErr = parallel.Try(0, (rows.Rows+piece-1)/piece, func(_, task int) error {
-			return m.measure(rows, task*piece, min(rows.Rows, (task+1)*piece))
+		m.prepareErr = parallel.Try(0, (m.Len()+piece-1)/piece, func(_, task int) error {
+			return m.measure(task*piece, min(m.Len(), (task+1)*piece))
 		})
 	})
 	return m.prepareErr
 }
 
-func (m *Model) measure(rows simd.Dense, from, to int) error {
-	simd.SquaredNorms(m.scales[from:to], rows.Slice(from, to))
+func (m *Model) measure(from, to int) error {
+	if m.data.Sparse == nil {
+		simd.SquaredNorms(m.scales[from:to], simd.Packed(m.data.Vectors, m.data.Dim).Slice(from, to))
+	}
 	for id := from; id < to; id++ {
 		length := math.Sqrt(float64(m.scales[id]))
-		if !(length > 1e-15 && length < 1e15) { // float32 may have run out of range
+		if m.data.Sparse != nil {
+			_, values := m.data.Sparse.Row(id)
+			length = norm(values)
+		} else if !(length > 1e-15 && length < 1e15) { // float32 may have run out of range
 			length = norm(m.data.Row(id))
 		}
 		switch {

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/wordloom/wordloom/internal/parallel"
 )
 
 // Neighbor is a word with its score.
@@ -56,7 +58,8 @@ type Search struct {
 type Answer struct {
 	// Neighbors are the best first, and in the model's order where equal.
 	Neighbors []Neighbor
-	// Terms says how the words of Plus and then Minus were understood.
+	// Terms says how the words of Plus and then Minus were understood,
+	// without their vectors.
 	Terms []Term
 	// Err is set if this query of a batch failed.
 	Err error
@@ -86,14 +89,17 @@ func (m *Model) SimilarBatch(queries []Query, s Search) ([]Answer, error) {
 		if err != nil {
 			return err
 		}
-		var probes []*probe
-		for i, q := range queries {
-			p := &probe{answer: &answers[i], multiply: s.Method == CosMul}
-			if answers[i].Err = m.aim(p, q); answers[i].Err == nil {
-				probes = append(probes, p)
-			}
+		step := max(panelColumns, 1<<23/d.Dim) // bounds the memory of long vectors
+		for from := 0; from < len(queries); from += step {
+			probes := make([]*probe, min(step, len(queries)-from))
+			parallel.Ranges(0, len(probes), 16, func(_, first, end int) {
+				for i := first; i < end; i++ {
+					probes[i] = &probe{answer: &answers[from+i], multiply: s.Method == CosMul}
+					probes[i].answer.Err = m.aim(probes[i], queries[from+i])
+				}
+			})
+			space.search(slices.DeleteFunc(probes, func(p *probe) bool { return p.answer.Err != nil }), s.N, d.Vocab.Word)
 		}
-		space.search(probes, s.N, d.Vocab.Word)
 		return nil
 	})
 	if err != nil {
@@ -145,12 +151,13 @@ func (m *Model) aim(p *probe, q Query) error {
 		if err != nil {
 			return err
 		}
-		p.answer.Terms, p.exclude = append(p.answer.Terms, t), append(p.exclude, t.ids...)
 		if i < len(q.Plus) {
 			plus = append(plus, t.Vector)
 		} else {
 			minus = append(minus, t.Vector)
 		}
+		t.Vector = nil
+		p.answer.Terms, p.exclude = append(p.answer.Terms, t), append(p.exclude, t.ids...)
 	}
 	if len(plus)+len(minus) == 0 {
 		return errors.New("the query is empty")

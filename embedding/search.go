@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/wordloom/wordloom/internal/parallel"
+	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/internal/topk"
 )
@@ -33,15 +34,18 @@ type probe struct {
 
 // space is the rows that a search looks at.
 type space struct {
-	rows   simd.Dense
+	rows   simd.Dense // has no data if the model is sparse
+	sparse *Sparse
 	scales []float32
 	ids    []int // of each row, if they are not the model's first rows
 }
 
 func (m *Model) space(s Search) (*space, error) {
 	top := min(cmp.Or(s.Top, m.Len()), m.Len())
+	all := simd.Dense{Data: m.data.Vectors, Rows: top, Cols: m.Dim(), RowStep: m.Dim(), ColStep: 1}
+	sp := &space{rows: all, sparse: m.data.Sparse, scales: m.scales[:top]}
 	if s.Among == nil {
-		return &space{rows: simd.Packed(m.data.Vectors, m.Dim()).Slice(0, top), scales: m.scales[:top]}, nil
+		return sp, nil
 	}
 	var ids []int
 	for _, word := range s.Among {
@@ -53,12 +57,13 @@ func (m *Model) space(s Search) (*space, error) {
 		return nil, errors.New("none of the words to search among is in the model")
 	}
 	slices.Sort(ids)
-	sp := &space{ids: slices.Compact(ids)}
-	vectors := make([]float32, 0, len(sp.ids)*m.Dim())
+	sp.ids, sp.scales, sp.rows.Data = slices.Compact(ids), nil, nil
+	sp.rows.Rows = len(sp.ids)
 	for _, id := range sp.ids {
-		vectors, sp.scales = append(vectors, m.data.Row(id)...), append(sp.scales, m.scales[id])
+		if sp.scales = append(sp.scales, m.scales[id]); sp.sparse == nil {
+			sp.rows.Data = append(raw.Grow(sp.rows.Data, len(sp.ids)*m.Dim()), m.data.Row(id)...)
+		}
 	}
-	sp.rows = simd.Packed(vectors, m.Dim())
 	return sp, nil
 }
 
@@ -73,13 +78,17 @@ func (s *space) id(row int) int {
 // the rows if the probes are few.
 func (s *space) search(probes []*probe, n int, word func(id int) string) {
 	n = min(n, s.rows.Rows)
-	groups := slices.Collect(slices.Chunk(pack(probes), groupPanels))
+	panels := groupPanels
+	if s.sparse != nil { // it is the panel that must stay in the cache, not the rows
+		panels = 1
+	}
+	groups := slices.Collect(slices.Chunk(pack(probes), panels))
 	if len(groups) == 0 {
 		return
 	}
 	cores := parallel.Cores(0)
 	parts := 1
-	if len(groups) < 2*cores || len(groups)%cores != 0 && len(groups) < 8*cores {
+	if len(groups)%cores != 0 && len(groups) < 8*cores {
 		parts = max(1, min(cores, s.rows.Rows*s.rows.Cols>>17))
 	}
 	found := make([][]topk.List, len(groups)*parts)
@@ -122,7 +131,7 @@ func (s *space) scan(group [][]*probe, from, to, n int) []topk.List {
 	var best []topk.List
 	scorers := make([]*scorer, len(group))
 	for i, probes := range group {
-		scorers[i] = newScorer(probes, s.rows.Cols)
+		scorers[i] = s.newScorer(probes)
 		for range probes {
 			best = append(best, topk.New(n))
 		}
@@ -131,7 +140,7 @@ func (s *space) scan(group [][]*probe, from, to, n int) []topk.List {
 		end := min(to, from+blockRows)
 		lists := best
 		for i, probes := range group {
-			dots, highest := scorers[i].score(s.rows.Slice(from, end), s.scales[from:end])
+			dots, highest := scorers[i].score(from, end)
 			column := 0
 			for k, p := range probes {
 				if p.multiply || highest == nil || highest[column] > lists[k].Floor() {
@@ -191,42 +200,44 @@ func (p *probe) nextProduct(dots simd.Dense, scales []float32, i int, floor floa
 
 // scorer multiplies blocks of rows by the columns of one panel.
 type scorer struct {
+	*space
 	single  []*simd.Matrix // each column alone, if they are few
 	panel   *simd.Matrix   // or else all, side by side
 	dots    *simd.Matrix
 	highest []float32
 }
 
-func newScorer(probes []*probe, dim int) *scorer {
+func (s *space) newScorer(probes []*probe) *scorer {
+	dim, sc := s.rows.Cols, &scorer{space: s}
 	var columns [][]float32
 	for _, p := range probes {
 		columns = append(columns, p.columns...)
 	}
-	if len(columns) <= fewColumns {
-		s := &scorer{dots: simd.NewMatrix(len(columns), blockRows)}
+	if len(columns) <= fewColumns && s.sparse == nil {
+		sc.dots = simd.NewMatrix(len(columns), blockRows)
 		for _, column := range columns {
 			x := simd.NewMatrix(1, dim)
 			copy(x.Data, column)
-			s.single = append(s.single, x)
+			sc.single = append(sc.single, x)
 		}
-		return s
+		return sc
 	}
 	stride := simd.Stride(len(columns))
-	s := &scorer{
-		panel: simd.NewMatrix(dim, len(columns)), dots: simd.NewMatrix(blockRows, len(columns)),
-		highest: make([]float32, stride),
-	}
+	sc.panel, sc.dots, sc.highest = simd.NewMatrix(dim, len(columns)), simd.NewMatrix(blockRows, len(columns)), make([]float32, stride)
 	for c, column := range columns {
 		for k, x := range column {
-			s.panel.Data[k*stride+c] = x
+			if x != 0 {
+				sc.panel.Data[k*stride+c] = x
+			}
 		}
 	}
-	return s
+	return sc
 }
 
 // score returns the dot products, a row for each column. It may also return
 // each column's highest cosine, so that most blocks need no closer look.
-func (s *scorer) score(rows simd.Dense, scales []float32) (dots simd.Dense, highest []float32) {
+func (s *scorer) score(from, to int) (dots simd.Dense, highest []float32) {
+	rows := s.rows.Slice(from, to)
 	if s.panel == nil {
 		for c, x := range s.single {
 			simd.MatVec(s.dots.Row(uint32(c)), rows, x)
@@ -235,8 +246,13 @@ func (s *scorer) score(rows simd.Dense, scales []float32) (dots simd.Dense, high
 		dots.Cols = rows.Rows
 		return dots, nil
 	}
-	clear(s.dots.Data)
-	simd.MulAdd(s.dots, rows, s.panel)
-	s.dots.ColumnMax(s.highest, scales)
+	if s.sparse == nil {
+		clear(s.dots.Data)
+		simd.MulAdd(s.dots, rows, s.panel)
+	}
+	for i := 0; s.sparse != nil && i < rows.Rows; i++ {
+		s.sparse.MulRow(s.dots, i, s.id(from+i), s.panel)
+	}
+	s.dots.ColumnMax(s.highest, s.scales[from:to])
 	return s.dots.Dense().Slice(0, rows.Rows).T(), s.highest
 }

@@ -28,13 +28,15 @@ const (
 	Parquet Format = "parquet"
 	// Projector is the two TSV files of TensorFlow's Embedding Projector.
 	Projector Format = "projector"
+	// MatrixMarket is for sparse models, with the words in a second file.
+	MatrixMarket Format = "mtx"
 )
 
 // Formats lists every format.
-var Formats = []Format{Wordloom, Binary, Text, GloVe, NumPy, Parquet, Projector}
+var Formats = []Format{Wordloom, Binary, Text, GloVe, NumPy, Parquet, Projector, MatrixMarket}
 
 var extensions = map[string]Format{
-	".wl": Wordloom, ".bin": Binary, ".vec": Text, ".txt": Text, ".npy": NumPy, ".parquet": Parquet,
+	".wl": Wordloom, ".bin": Binary, ".vec": Text, ".txt": Text, ".npy": NumPy, ".parquet": Parquet, ".mtx": MatrixMarket,
 }
 
 // Choose returns the named format, or without a name the one that the path's
@@ -44,7 +46,7 @@ func Choose(path string, name Format) (Format, error) {
 		if f, ok := extensions[strings.ToLower(filepath.Ext(path))]; ok {
 			return f, nil
 		}
-		return "", fmt.Errorf("the extension of %s names no format; use .wl, .bin, .vec, .txt, .npy or .parquet", path)
+		return "", fmt.Errorf("the extension of %s names no format; use .wl, .bin, .vec, .txt, .npy, .parquet or .mtx", path)
 	}
 	name = Format(strings.ToLower(string(name)))
 	if f, ok := extensions["."+string(name)]; ok {

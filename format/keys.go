@@ -15,13 +15,17 @@ type keyRules struct {
 	needsUTF8 bool
 }
 
+// wordList forbids all that Python takes for a line end.
+var wordList = keyRules{forbidden: "\n\r\v\f\x1c\x1d\x1e\u0085\u2028\u2029", needsUTF8: true}
+
 var rules = map[Format]keyRules{
-	Binary:    {forbidden: " \n"},
-	Text:      {forbidden: " \t\n\r"},
-	GloVe:     {forbidden: " \t\n\r"},
-	NumPy:     {forbidden: "\n\r\v\f\x1c\x1d\x1e\u0085\u2028\u2029", needsUTF8: true}, // Python's line ends
-	Parquet:   {needsUTF8: true},
-	Projector: {forbidden: "\t\n\r", needsUTF8: true},
+	Binary:       {forbidden: " \n"},
+	Text:         {forbidden: " \t\n\r"},
+	GloVe:        {forbidden: " \t\n\r"},
+	NumPy:        wordList,
+	MatrixMarket: wordList,
+	Parquet:      {needsUTF8: true},
+	Projector:    {forbidden: "\t\n\r", needsUTF8: true},
 }
 
 // KeyError is a word that a format cannot hold.

@@ -3,12 +3,15 @@ package format
 import (
 	"context"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"github.com/dustin/go-humanize"
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/fileio"
@@ -25,7 +28,7 @@ type Options struct {
 }
 
 // Paths returns the files that saving to path writes: the vectors, and for
-// NumPy and Projector then the words.
+// NumPy, MatrixMarket and Projector then the words.
 func (f Format) Paths(path string) []string {
 	stem := func(ext string) string {
 		if strings.EqualFold(filepath.Ext(path), ext) {
@@ -34,8 +37,8 @@ func (f Format) Paths(path string) []string {
 		return path
 	}
 	switch f {
-	case NumPy:
-		return []string{path, stem(".npy") + ".words.txt"}
+	case NumPy, MatrixMarket:
+		return []string{path, stem("."+string(f)) + ".words.txt"}
 	case Projector:
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
 			return []string{filepath.Join(path, "vectors.tsv"), filepath.Join(path, "metadata.tsv")}
@@ -57,7 +60,10 @@ func Save(ctx context.Context, m *embedding.Model, path string, opts Options) er
 	}
 	return m.View(func(data *embedding.Data) error {
 		d := *data
-		if d.Vocab, err = f.Keys(d.Vocab, opts.Escape); err != nil {
+		if d.Vocab, err = f.Keys(d.Vocab, opts.Escape); err == nil {
+			err = f.fit(&d)
+		}
+		if err != nil {
 			return fmt.Errorf("cannot write %s: %w", path, err)
 		}
 		var outputs []fileio.Output
@@ -68,16 +74,48 @@ func Save(ctx context.Context, m *embedding.Model, path string, opts Options) er
 	})
 }
 
+// largestDensified is the most that a sparse model's zeros may be written out to, in bytes.
+const largestDensified = 1 << 29
+
+// CheckSparse reports whether a sparse model of so many words can be written as f.
+func (f Format) CheckSparse(words int) error {
+	if size := 4 * uint64(words) * uint64(words); f != Wordloom && f != MatrixMarket && size > largestDensified {
+		return fmt.Errorf("the model is sparse, and as %s its %d × %[2]d numbers would take %s or more; write .wl or .mtx, or train svd on it",
+			f, words, humanize.Bytes(size))
+	}
+	return nil
+}
+
+// fit makes d dense if f needs it so.
+func (f Format) fit(d *embedding.Data) error {
+	if (f == MatrixMarket) == (d.Sparse != nil) {
+		return nil
+	}
+	if d.Sparse == nil {
+		return errors.New("the .mtx format is for sparse models; write .npy for this one")
+	}
+	if err := f.CheckSparse(d.Dim); err != nil {
+		return err
+	}
+	vectors := make([]float32, 0, d.Dim*d.Dim)
+	for id := range d.Dim {
+		vectors = append(vectors, d.Row(id)...)
+	}
+	d.Vectors, d.Sparse = vectors, nil
+	return nil
+}
+
 type writer func(io.Writer, *embedding.Data) error
 
 // writers has a function for each of a format's paths.
 var writers = map[Format][]writer{
-	Binary:    {withHeader(byRow(appendBinaryRow))},
-	Text:      {withHeader(byRow(appendTextRow))},
-	GloVe:     {byRow(appendTextRow)},
-	NumPy:     {writeNumPy, byRow(appendWord)},
-	Parquet:   {writeParquet},
-	Projector: {byRow(appendTabbedRow), byRow(appendWord)},
+	Binary:       {withHeader(byRow(appendBinaryRow))},
+	Text:         {withHeader(byRow(appendTextRow))},
+	GloVe:        {byRow(appendTextRow)},
+	NumPy:        {writeNumPy, writeWords},
+	MatrixMarket: {writeMatrixMarket, writeWords},
+	Parquet:      {writeParquet},
+	Projector:    {byRow(appendTabbedRow), writeWords},
 }
 
 func withHeader(rows writer) writer {
@@ -98,7 +136,24 @@ func byRow(appendRow func(out, word []byte, vector []float32) []byte) writer {
 	}
 }
 
-func appendWord(out, word []byte, _ []float32) []byte { return append(out, word...) }
+func writeWords(w io.Writer, d *embedding.Data) error {
+	return parallel.Write(w, d.Vocab.Len(), 1<<14, func(out []byte, id int) []byte { return append(append(out, d.Vocab.Bytes(id)...), '\n') })
+}
+
+func writeMatrixMarket(w io.Writer, d *embedding.Data) error {
+	if _, err := fmt.Fprintf(w, "%%%%MatrixMarket matrix coordinate real general\n%d %d %d\n", d.Dim, d.Dim, len(d.Sparse.Values)); err != nil {
+		return err
+	}
+	return parallel.Write(w, d.Dim, 32, func(out []byte, id int) []byte {
+		columns, values := d.Sparse.Row(id)
+		for k, column := range columns {
+			out = append(strconv.AppendInt(out, int64(id)+1, 10), ' ')
+			out = append(strconv.AppendInt(out, int64(column)+1, 10), ' ')
+			out = append(AppendVector(out, values[k:k+1], ' '), '\n')
+		}
+		return out
+	})
+}
 
 func appendBinaryRow(out, word []byte, vector []float32) []byte {
 	return append(append(append(out, word...), ' '), raw.Bytes(vector)...)

@@ -1,8 +1,11 @@
 package train
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"math"
 	"slices"
 
 	"github.com/dustin/go-humanize"
@@ -45,11 +48,34 @@ func BlowUp(vectors []float32, dim int) string {
 	return ""
 }
 
-// Record describes a run for the model to keep. options is a trainer's Config.
-func Record(kind string, options any, c *corpus.Corpus, loss []float64) embedding.Training {
-	record := embedding.Training{Kind: kind, Tokens: c.Stats.Tokens, Dropped: c.Stats.Dropped, Loss: loss}
-	text, _ := json.Marshal(options) // validated options are finite
-	_ = json.Unmarshal(text, &record.Options)
-	record.Options["min_count"], _ = json.Marshal(c.Stats.MinCount)
+// Record describes a run on a corpus. Each of options is a trainer's Config.
+func Record(kind string, c *corpus.Corpus, options ...any) embedding.Training {
+	record := embedding.Training{Tokens: c.Stats.Tokens, Dropped: c.Stats.Dropped}
+	return Extend(record, kind, append(options, map[string]int{"min_count": c.Stats.MinCount})...)
+}
+
+// Extend describes a run that builds on the result of another.
+func Extend(record embedding.Training, kind string, options ...any) embedding.Training {
+	record.Kind, record.Options, record.Loss = kind, maps.Clone(record.Options), nil
+	for _, o := range options {
+		text, _ := json.Marshal(o) // validated options are finite
+		_ = json.Unmarshal(text, &record.Options)
+	}
 	return record
+}
+
+// KeepChance is word2vec's subsampling: a word with the share f of the corpus
+// is kept with the chance √(sample/f) + sample/f, if that is below 1.
+func KeepChance(sample, f float64) float64 { return min(1, math.Sqrt(sample/f)+sample/f) }
+
+// FitSample raises a default for subsampling until it is worth 100 tokens, so
+// that a small corpus keeps enough of itself.
+func FitSample(sample float64, tokens uint64) float64 {
+	return min(NoSubsampling, max(sample, 100/float64(tokens)))
+}
+
+// WholeWindow returns the window that [WholeSentence] stands for in a corpus.
+func WholeWindow(ctx context.Context, c *corpus.Corpus) (int, error) {
+	longest, err := c.LongestSentence(ctx)
+	return max(1, min(MaxWindow, longest-1)), err
 }

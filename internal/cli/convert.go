@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -9,7 +10,10 @@ import (
 )
 
 func (a *app) convertCommand() *cobra.Command {
-	var opts format.Options
+	var (
+		opts format.Options
+		dim  int
+	)
 	cmd := &cobra.Command{
 		Use:   "convert IN OUT",
 		Short: "Write a model in another format",
@@ -20,6 +24,7 @@ func (a *app) convertCommand() *cobra.Command {
   .vec, .txt  word2vec text
   .npy        a NumPy matrix, with the words in OUT's .words.txt
   .parquet    the columns word, count and vector
+  .mtx        Matrix Market, for a sparse model, with the words as for .npy
 
 --to names the rest:
 
@@ -30,13 +35,22 @@ func (a *app) convertCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar((*string)(&opts.Format), "to", "", "the `format`, whatever the extension")
 	cmd.Flags().BoolVar(&opts.Escape, "escape", false, "write bytes that the format cannot hold in a word as %XX")
+	cmd.Flags().IntVar(&dim, "dim", 0, "keep only so many dimensions of an svd or lsa model")
 	return a.command(cmd, 2, func(args []string) (err error) {
+		if err := requirePositive(cmd, "dim"); err != nil {
+			return err
+		}
 		if opts.Format, err = checkOutput(cmd, args[1], opts.Format, args[:1]); err != nil {
 			return err
 		}
 		m, err := a.open(args[0])
 		if err != nil {
 			return err
+		}
+		if dim > 0 {
+			if m.Model, err = m.Truncate(dim); err != nil {
+				return fmt.Errorf("%s: %w", args[0], err)
+			}
 		}
 		if err := format.Save(a.ctx, m.Model, args[1], opts); err != nil {
 			return err

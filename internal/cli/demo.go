@@ -57,8 +57,11 @@ func (a *app) demoCommand() *cobra.Command {
 			return err
 		}
 		defer c.Close()
-		s := &summary{Path: output, start: start, ReadSeconds: time.Since(start).Seconds()}
-		if err := a.trainAndSave(&word2vecTrainer{word2vec.Config{Epochs: 15}}, c, opts, s); err != nil {
+		s := &summary{Path: output, Stats: c.Stats, start: start, ReadSeconds: time.Since(start).Seconds()}
+		if s.model, err = a.train("training", &word2vecTrainer{word2vec.Config{Epochs: 15}}, c); err != nil {
+			return err
+		}
+		if err := a.saveModel(s, opts); err != nil {
 			return err
 		}
 		words := slices.DeleteFunc([]string{"mutex", "goroutine", "tcp", "json", "sha256", "linux", "directory", "faster"},

@@ -9,6 +9,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
+
+	"github.com/wordloom/wordloom/train"
 )
 
 // requirePositive checks those of the named number flags that were given. In
@@ -84,3 +86,28 @@ func (b *byteSize) Set(text string) error {
 func (b *byteSize) String() string { return strconv.FormatInt(int64(*b), 10) }
 
 func (*byteSize) Type() string { return "size" }
+
+const (
+	windowHelp = "the greatest distance between a word and its context, or all for the whole sentence"
+	seedHelp   = "the seed of all randomness (default 0)"
+)
+
+// window is a number, or "all".
+type window int
+
+func (w *window) Set(text string) error {
+	n, err := strconv.Atoi(text)
+	switch {
+	case text == "all":
+		*w = train.WholeSentence
+	case err != nil || n < 1:
+		return errors.New("write a number above 0, or all")
+	default:
+		*w = window(n)
+	}
+	return nil
+}
+
+func (w *window) String() string { return strconv.Itoa(int(*w)) }
+
+func (*window) Type() string { return "int" }

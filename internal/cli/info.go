@@ -12,7 +12,8 @@ import (
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/format"
 	"github.com/wordloom/wordloom/text/tokenize"
-	"github.com/wordloom/wordloom/train/word2vec"
+	"github.com/wordloom/wordloom/train"
+	"github.com/wordloom/wordloom/train/glove"
 )
 
 type modelInfo struct {
@@ -21,8 +22,11 @@ type modelInfo struct {
 	Format    format.Format `json:"format"`
 	Tokenizer tokenize.Kind `json:"tokenizer,omitempty"`
 	embedding.Training
-	Arrays map[string][]int `json:"arrays,omitempty"`
-	First  []string         `json:"first_words"`
+	Arrays   map[string][]int `json:"arrays,omitempty"`
+	Cells    int              `json:"cells,omitempty"`
+	Singular []float32        `json:"singular_values,omitempty"`
+	Bias     []glove.Band     `json:"bias_correlation,omitempty"`
+	First    []string         `json:"first_words"`
 }
 
 func (a *app) infoCommand() *cobra.Command {
@@ -44,6 +48,11 @@ func (a *app) infoCommand() *cobra.Command {
 			for name, array := range d.Arrays {
 				info.Arrays[name] = array.Shape
 			}
+			if d.Sparse != nil {
+				info.Cells = len(d.Sparse.Values)
+			}
+			singular, _ := embedding.ValuesOf[float32](d.Arrays[embedding.SingularArray]) // most models have none
+			info.Singular, info.Bias = slices.Clone(singular), glove.BiasBands(d)
 			info.First, err = f.Words(10)
 			return err
 		})
@@ -64,14 +73,7 @@ func (info *modelInfo) rows() (rows [][]string) {
 			rows = append(rows, []string{name, value})
 		}
 	}
-	var loss, arrays []string
-	for i, x := range info.Loss {
-		if i < 10 || i >= len(info.Loss)-5 {
-			loss = append(loss, fmt.Sprintf("%.4g", x))
-		} else if i == 10 {
-			loss = append(loss, "…")
-		}
-	}
+	var arrays []string
 	for _, name := range slices.Sorted(maps.Keys(info.Arrays)) {
 		arrays = append(arrays, fmt.Sprint(name, " ", info.Arrays[name]))
 	}
@@ -84,7 +86,14 @@ func (info *modelInfo) rows() (rows [][]string) {
 	if info.Tokens > 0 {
 		add("tokens", comma(info.Tokens)+" read", comma(info.Dropped)+" dropped")
 	}
-	add("loss", loss...)
+	if info.Cells > 0 {
+		add("cells", fmt.Sprintf("%s (%.3g%% of all)", comma(info.Cells), 100*float64(info.Cells)/float64(info.Words)/float64(info.Dim)))
+	}
+	add("loss", ends(info.Loss)...)
+	add("singular values", ends(info.Singular)...)
+	for _, band := range info.Bias {
+		add("bias and frequency", fmt.Sprintf("correlation %.2f for ranks %s to %s", band.Correlation, comma(band.From), comma(band.To)))
+	}
 	add("arrays", arrays...)
 	add("first words", info.First...)
 	return rows
@@ -96,10 +105,22 @@ func optionList(t embedding.Training) (options []string) {
 		if x, err := strconv.ParseFloat(value, 64); err == nil && strings.Contains(value, ".") {
 			value = strconv.FormatFloat(x, 'g', 4, 64)
 		}
-		if name == "window" && value == strconv.Itoa(word2vec.WholeSentence) {
+		if name == "window" && value == strconv.Itoa(train.WholeSentence) {
 			value = "all"
 		}
 		options = append(options, strings.ReplaceAll(name, "_", "-")+" "+value)
 	}
 	return options
+}
+
+// ends spells the first and the last of a long list of numbers.
+func ends[T float32 | float64](values []T) (list []string) {
+	for i, x := range values {
+		if i < 10 || i >= len(values)-5 {
+			list = append(list, fmt.Sprintf("%.4g", x))
+		} else if i == 10 {
+			list = append(list, "…")
+		}
+	}
+	return list
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/format"
 	"github.com/wordloom/wordloom/internal/fileio"
+	"github.com/wordloom/wordloom/internal/tensors"
 )
 
 // open opens a model for the rest of the run, and says what was irregular about it.
@@ -87,4 +88,17 @@ func checkWritable(path string, inputs []string) error {
 		}
 	}
 	return fileio.CheckWritable(path)
+}
+
+// isModelFile reports whether path is a .wl file, by its name or its content.
+func isModelFile(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	head := make([]byte, 16)
+	if f, err := os.Open(path); err == nil {
+		defer f.Close()
+		_, _ = f.Read(head) // a short file is no model
+	}
+	return tensors.Sniff(head) || strings.EqualFold(filepath.Ext(path), ".wl")
 }

@@ -85,8 +85,14 @@ func (p *progress) training(now train.Progress) {
 	milestone := now.EpochEnded && (now.Epoch%((now.Epochs+19)/20) == 0 || now.Epoch == now.Epochs)
 	p.update(now.Done, milestone, func() string {
 		left := time.Duration(float64(elapsed) * (1 - now.Done) / now.Done).Round(time.Second)
-		speed, prefix := humanize.ComputeSI(float64(now.Tokens) / elapsed.Seconds())
-		return fmt.Sprintf("epoch %d/%d  %3.0f%%  %.1f%s words/s  %s left  loss %.3f",
-			now.Epoch, now.Epochs, 100*now.Done, speed, prefix, left, now.Loss)
+		status := fmt.Sprintf("epoch %d/%d  %3.0f%%", now.Epoch, now.Epochs, 100*now.Done)
+		if now.Tokens > 0 {
+			speed, prefix := humanize.ComputeSI(float64(now.Tokens) / elapsed.Seconds())
+			status += fmt.Sprintf("  %.1f%s words/s", speed, prefix)
+		}
+		if status += fmt.Sprintf("  %s left", left); now.Loss > 0 {
+			status += fmt.Sprintf("  loss %.4g", now.Loss)
+		}
+		return status
 	})
 }

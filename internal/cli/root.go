@@ -91,7 +91,7 @@ func (a *app) rootCommand() *cobra.Command {
 	}
 	root.AddCommand(
 		a.demoCommand(), a.trainCommand(), a.infoCommand(),
-		a.similarCommand(), a.analogyCommand(), a.similarityCommand(), a.oddCommand(), a.vectorCommand(),
+		a.similarCommand(), a.analogyCommand(), a.similarityCommand(), a.oddCommand(), a.vectorCommand(), a.contextsCommand(),
 		a.compareCommand(), a.evalCommand(), a.convertCommand(), a.tokenizeCommand(), a.wordsCommand(),
 	)
 	return root

@@ -8,6 +8,7 @@ import (
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/eval"
+	"github.com/wordloom/wordloom/format"
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/text/tokenize"
 )
@@ -29,16 +30,25 @@ type summary struct {
 	model *embedding.Model
 }
 
-// sampleWords picks a few words that are frequent but past the function words.
-func sampleWords(c *corpus.Corpus) (words []string) {
-	n := c.Vocab.Len()
-	for _, id := range []int{min(n/20, 300), min(n/10, 700), min(n/5, 1500)} {
-		words = append(words, c.Vocab.Word(id))
+// saveModel saves the summary's model, and completes the summary.
+func (a *app) saveModel(s *summary, opts format.Options) error {
+	m := s.model
+	if err := format.Save(a.ctx, m, s.Path, opts); err != nil {
+		return err
 	}
-	return slices.Compact(words)
+	s.Training, s.Words, s.Dim, s.Seconds = m.Training(), m.Len(), m.Dim(), time.Since(s.start).Seconds()
+	return m.View(func(d *embedding.Data) error {
+		s.Tokenizer = d.Tokenizer.Kind
+		return nil
+	})
 }
 
+// printSummary shows the neighbours of the given words, or of a few that are
+// frequent but past the function words.
 func (a *app) printSummary(s *summary, words []string) error {
+	if first, _ := s.model.Words(1501); words == nil {
+		words = slices.Compact([]string{first[min(s.Words/20, 300)], first[min(s.Words/10, 700)], first[min(s.Words/5, 1500)]})
+	}
 	s.Neighbors = map[string][]embedding.Neighbor{}
 	var rows [][]string
 	err := s.model.EachSimilar(a.ctx, words, embedding.Search{N: 6}, func(word string, answer embedding.Answer) error {
@@ -68,11 +78,15 @@ func (s *summary) rows() [][]string {
 	if s.NotNouns > 0 {
 		tokens += fmt.Sprintf("; %s more words held no noun", comma(s.NotNouns))
 	}
+	words := comma(s.Words) + " words"
+	if s.Distinct > 0 {
+		words += " of " + comma(s.Distinct) + " distinct"
+	}
 	rows := [][]string{
 		{"model", fmt.Sprintf("%s (%s, tokenizer %s)", s.Path, s.Training.Kind, s.Tokenizer)},
 		{"options", strings.Join(optionList(s.Training), ", ")},
 		{"tokens", tokens},
-		{"vocabulary", fmt.Sprintf("%s words of %s distinct", comma(s.Words), comma(s.Distinct))},
+		{"vocabulary", words},
 		{"time", fmt.Sprintf("%.1f s, of which %.1f s reading", s.Seconds, s.ReadSeconds)},
 	}
 	if h := s.Holdout; h != nil {

@@ -56,13 +56,12 @@ func (a *app) tokenizeCommand() *cobra.Command {
 			return err
 		}
 		defer c.Close()
-		end := uint32(0)
-		if documents != "" {
-			if end, err = c.DocumentEnd(a.ctx, documents); err != nil {
+		if documents == corpus.AutoDocuments {
+			if documents, err = c.ChooseDocuments(a.ctx, documents, 2); err != nil {
 				return err
 			}
 		}
-		return a.printTokens(c, end)
+		return a.printTokens(c, documents.End())
 	})
 }
 

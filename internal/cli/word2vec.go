@@ -2,8 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -22,13 +20,13 @@ func newWord2vec(kind word2vec.Kind) *word2vecTrainer {
 func (t *word2vecTrainer) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.IntVar(&t.Dim, "dim", t.Dim, "the length of a vector")
-	flags.Var((*window)(&t.Window), "window", "the greatest distance between a word and its context, or all for the whole sentence")
+	flags.Var((*window)(&t.Window), "window", windowHelp)
 	flags.IntVar(&t.Epochs, "epochs", t.Epochs, "passes over the corpus")
 	flags.IntVar(&t.Negative, "negative", t.Negative, "random words for each real context")
 	flags.Float64Var(t.Exponent, "negative-exponent", *t.Exponent, "draw random words by their count to this power, which can be 0 or less")
 	flags.Float64Var(&t.Sample, "sample", t.Sample, "thin out words with more than about this share of the corpus; 0 keeps all")
 	flags.Float64Var(&t.Rate, "rate", t.Rate, "the learning rate at the start")
-	flags.Uint64Var(&t.Seed, "seed", 0, "the seed of all randomness (default 0)")
+	flags.Uint64Var(&t.Seed, "seed", 0, seedHelp)
 }
 
 func (t *word2vecTrainer) check(cmd *cobra.Command, threads int) error {
@@ -36,7 +34,7 @@ func (t *word2vecTrainer) check(cmd *cobra.Command, threads int) error {
 		return err
 	}
 	if t.Sample == 0 {
-		t.Sample = word2vec.NoSubsampling
+		t.Sample = train.NoSubsampling
 	}
 	zeroUnchanged(cmd, "dim", "epochs", "negative", "sample", "rate")
 	if !cmd.Flags().Changed("window") {
@@ -53,23 +51,3 @@ func (t *word2vecTrainer) train(ctx context.Context, c *corpus.Corpus, progress 
 	t.Progress = progress
 	return word2vec.Train(ctx, c, t.Config)
 }
-
-// window is a number, or "all".
-type window int
-
-func (w *window) Set(text string) error {
-	n, err := strconv.Atoi(text)
-	switch {
-	case text == "all":
-		*w = word2vec.WholeSentence
-	case err != nil || n < 1:
-		return errors.New("write a number above 0, or all")
-	default:
-		*w = window(n)
-	}
-	return nil
-}
-
-func (w *window) String() string { return strconv.Itoa(int(*w)) }
-
-func (*window) Type() string { return "int" }

@@ -7,20 +7,6 @@ import (
 	"github.com/wordloom/wordloom/internal/simd"
 )
 
-func TestAliasDrawsInProportion(t *testing.T) {
-	weights := []float64{50, 0, 1, 24, 25}
-	table, counts, random := NewAlias(weights), make([]float64, len(weights)), Stream(1)
-	const draws = 1_000_000
-	for n := range uint64(draws) {
-		counts[table.Draw(random.At(n))]++
-	}
-	for i, w := range weights {
-		if want := w / 100 * draws; math.Abs(counts[i]-want) > 4*math.Sqrt(want) {
-			t.Errorf("outcome %d came %v times, want %v", i, counts[i], want)
-		}
-	}
-}
-
 // adder adds 1 to three rows: one that all use heavily, one that all use
 // lightly, and its batch's own.
 type adder struct {

@@ -1,6 +1,9 @@
 package simd
 
-import "math"
+import (
+	"math"
+	"unsafe"
+)
 
 // Dense is a read-only view of floats in which element (i, k) is
 // Data[i·RowStep + k·ColStep]. It needs no padding or alignment, so it can be a
@@ -108,4 +111,13 @@ func (m *Matrix) ColumnMax(dst, scales []float32) {
 		dst[k] = -math.MaxFloat32
 	}
 	active.columnMax(&dst[0], m, scales)
+}
+
+// Combine sets row i of dst, which has m's dimension, to Σⱼ coef[j]·rows[j]. It
+// prefetches as [Matrix.Gather] does.
+func (m *Matrix) Combine(dst *Matrix, i int, rows []uint32, coef []float32, ahead []uint32) {
+	if dst.dimBytes != m.dimBytes {
+		panic("simd: the shapes of a product do not match")
+	}
+	active.combine(&dst.Row(uint32(i))[0], m, rows, unsafe.SliceData(coef[:len(rows)]), ahead)
 }

@@ -30,6 +30,9 @@ func squaresAVX512(dst []float32, a *float32, strideBytes int, x *Matrix)
 func mulAddAVX512(c *Matrix, a *float32, rowBytes int, stepBytes int, b *Matrix, steps int)
 
 //go:noescape
+func combineAVX512(dst *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
+
+//go:noescape
 func columnMaxAVX512(dst *float32, m *Matrix, scales []float32)
 
 //go:noescape
@@ -49,6 +52,7 @@ var avx512 = kernels{
 	matVec:    matVecAVX512,
 	squares:   squaresAVX512,
 	mulAdd:    mulAddAVX512,
+	combine:   combineAVX512,
 	columnMax: columnMaxAVX512,
 	prefetch:  prefetchAVX512,
 	acquire:   acquireAVX512,
@@ -82,6 +86,9 @@ func squaresAVX2(dst []float32, a *float32, strideBytes int, x *Matrix)
 func mulAddAVX2(c *Matrix, a *float32, rowBytes int, stepBytes int, b *Matrix, steps int)
 
 //go:noescape
+func combineAVX2(dst *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
+
+//go:noescape
 func columnMaxAVX2(dst *float32, m *Matrix, scales []float32)
 
 //go:noescape
@@ -101,6 +108,7 @@ var avx2 = kernels{
 	matVec:    matVecAVX2,
 	squares:   squaresAVX2,
 	mulAdd:    mulAddAVX2,
+	combine:   combineAVX2,
 	columnMax: columnMaxAVX2,
 	prefetch:  prefetchAVX2,
 	acquire:   acquireAVX2,

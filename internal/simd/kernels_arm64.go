@@ -30,6 +30,9 @@ func squaresNEON(dst []float32, a *float32, strideBytes int, x *Matrix)
 func mulAddNEON(c *Matrix, a *float32, rowBytes int, stepBytes int, b *Matrix, steps int)
 
 //go:noescape
+func combineNEON(dst *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
+
+//go:noescape
 func columnMaxNEON(dst *float32, m *Matrix, scales []float32)
 
 //go:noescape
@@ -49,6 +52,7 @@ var neon = kernels{
 	matVec:    matVecNEON,
 	squares:   squaresNEON,
 	mulAdd:    mulAddNEON,
+	combine:   combineNEON,
 	columnMax: columnMaxNEON,
 	prefetch:  prefetchNEON,
 	acquire:   acquireNEON,

@@ -34,6 +34,13 @@ func (m *Matrix) Rows() int { return len(m.Data) / (m.strideBytes >> 2) }
 // Dim returns the length of a row.
 func (m *Matrix) Dim() int { return m.dimBytes >> 2 }
 
+// Slice returns a view of rows [from, to).
+func (m *Matrix) Slice(from, to int) *Matrix {
+	view, stride := *m, m.strideBytes>>2
+	view.Data = m.Data[from*stride : to*stride]
+	return &view
+}
+
 // Row returns row i without its padding.
 func (m *Matrix) Row(i uint32) []float32 {
 	return m.Data[int(i)*(m.strideBytes>>2):][:m.dimBytes>>2]

@@ -20,6 +20,7 @@ var portable = kernels{
 	matVec:    matVecGo,
 	squares:   squaresGo,
 	mulAdd:    mulAddGo,
+	combine:   combineGo,
 	columnMax: columnMaxGo,
 }
 
@@ -146,6 +147,16 @@ func columnMaxGo(dst *float32, m *Matrix, scales []float32) {
 	for i, scale := range scales {
 		for k, y := range m.Row(uint32(i)) {
 			best[k] = max(best[k], scale*y)
+		}
+	}
+}
+
+func combineGo(dst *float32, m *Matrix, rows []uint32, coef *float32, _ []uint32) {
+	sums := unsafe.Slice(dst, m.Dim())
+	clear(sums)
+	for j, weight := range unsafe.Slice(coef, len(rows)) {
+		for k, y := range m.Row(rows[j]) {
+			sums[k] += weight * y
 		}
 	}
 }

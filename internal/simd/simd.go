@@ -30,6 +30,7 @@ type kernels struct {
 
 	matVec, squares rowKernel
 	mulAdd          func(c *Matrix, a *float32, rowBytes, stepBytes int, b *Matrix, steps int)
+	combine         func(dst *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
 	columnMax       func(dst *float32, m *Matrix, scales []float32)
 }
 

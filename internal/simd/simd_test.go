@@ -60,6 +60,9 @@ func TestKernelsAgreeWithTheirTwin(t *testing.T) {
 		"gather":   func(k kernels, p *problem) { k.gather(p.m, &p.sums, p.rows[len(p.rows)/3:], p.coef, p.rows) },
 		"scatter":  func(k kernels, p *problem) { k.scatter(p.m, &p.x, p.rows[len(p.rows)/3:], p.coef, p.x[:]) },
 		"blend":    func(k kernels, p *problem) { k.blend(p.m, append(p.x[:1], p.rows...), -0.5, 0.75) },
+		"combine": func(k kernels, p *problem) {
+			k.combine(&p.m.Row(1)[0], p.m, p.rows, unsafe.SliceData(floats(p.coef)), p.x[:])
+		},
 		"prefetch": func(k kernels, p *problem) { k.prefetch(p.m, p.rows); k.acquire(p.m, p.rows) },
 		"logistic": func(k kernels, p *problem) {
 			scores := make([]Quad, len(p.rows))

@@ -65,7 +65,7 @@ func (b *builder) finish(ctx context.Context) (*Corpus, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.Tokenizer, c.Items = b.cfg.Tokenizer, b.cfg.Items
+	c.Tokenizer, c.Items, c.Memory = b.cfg.Tokenizer, b.cfg.Items, b.cfg.Memory
 	return c, nil
 }
 

@@ -10,8 +10,7 @@ import (
 type Documents string
 
 const (
-	// AutoDocuments is files if there are ten or more and they are short; else
-	// BlankDocuments if blank lines are more than a stray few; else lines.
+	// AutoDocuments is the widest of the others that gives enough documents.
 	AutoDocuments Documents = "auto"
 	// LineDocuments are lines, or a table's rows, or an event log's sequences.
 	LineDocuments Documents = "lines"
@@ -30,25 +29,32 @@ func (d Documents) Validate() error {
 	return nil
 }
 
-// DocumentEnd returns the narrowest break that ends a document: any break that
-// is not above it in value does.
-func (c *Corpus) DocumentEnd(ctx context.Context, d Documents) (uint32, error) {
-	if end, fixed := map[Documents]uint32{LineDocuments: LineEnd, BlankDocuments: BlankLine, FileDocuments: FileEnd}[d]; fixed {
-		return end, nil
+// End returns the narrowest break that ends a document: any break that is not
+// above it in value does.
+func (d Documents) End() uint32 {
+	return map[Documents]uint32{LineDocuments: LineEnd, BlankDocuments: BlankLine, FileDocuments: FileEnd}[d]
+}
+
+// ChooseDocuments settles AutoDocuments, for a use that wants at least enough of them.
+func (c *Corpus) ChooseDocuments(ctx context.Context, d Documents, enough int) (Documents, error) {
+	if d != "" && d != AutoDocuments {
+		return d, nil
 	}
-	var counts [SentenceEnd - FileEnd + 1]int
+	files, blanks := 0, 0
 	err := c.Sentences(ctx, func(ids []uint32) error {
-		if last := ids[len(ids)-1]; IsBreak(last) {
-			counts[last-FileEnd]++
+		switch ids[len(ids)-1] {
+		case FileEnd:
+			files++
+		case BlankLine:
+			blanks++
 		}
 		return nil
 	})
-	const enough = 10
-	switch files, blanks := counts[0], counts[BlankLine-FileEnd]; {
-	case files >= enough && blanks < 100*files:
-		return FileEnd, err
-	case files+blanks >= enough || blanks > 0 && counts[LineEnd-FileEnd] < enough*enough:
-		return BlankLine, err
+	switch {
+	case files >= enough:
+		return FileDocuments, err
+	case files+blanks >= enough:
+		return BlankDocuments, err
 	}
-	return LineEnd, err
+	return LineDocuments, err
 }

@@ -20,7 +20,7 @@ func TestTokens(t *testing.T) {
 		{Words, "Cafe\u0301 CAFÉ ΟΔΟΣ co\u00adoperate\u00a0now\u202f!", "café|café|οδος|cooperate|now"},
 		{Words, "\u1112\u1161\u11ab글 ㅋㅋ 中文", "한글|ㅋㅋ|中|文"},
 		{Words, "good👍🏽 ❤\ufe0f → ___ $", "good|👍🏽|❤"},
-		{Words, "좋다ㅋㅋㅋㅋㅋㅋ ㅠㅠ 최고.정말 sooooo 1000000 0xffff 😂😂😂", "좋다|ㅋㅋㅋ|ㅠㅠ|최고|정말|soooo|1000000|0xffff|😂"},
+		{Words, "좋다ㅋㅋㅋㅋㅋㅋ ㅠㅠ 최고.정말 soooooooo 1000000 0xffff 😂😂😂", "좋다|ㅋㅋㅋ|ㅠㅠ|최고|정말|sooooo|1000000|0xffff|😂"},
 		{Words, "<b>fish</b>&amp;chips<br/>caf&eacute; \x1b[32mok\x1b[0m <unk>", "fish|chips|café|ok|unk"},
 		{Space, "<unk> </s>\tÉ\u00a0x\v\xff\r\n", "<unk>|</s>|É\u00a0x|\xff"},
 	} {

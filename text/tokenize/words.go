@@ -14,10 +14,10 @@ import (
 )
 
 // longestRepeat is how many of a letter a word keeps in a row. Latin letters get
-// one more, for iiii and yyyy.
+// more, for the likes of iiii and xxxxx.
 func longestRepeat(r rune) int {
 	if r < utf8.RuneSelf {
-		return 4
+		return 5
 	}
 	return 3
 }

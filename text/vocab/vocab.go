@@ -179,3 +179,8 @@ func (v *Vocabulary) Validate() error {
 	}
 	return nil
 }
+
+// Clone returns a copy that shares no memory with v.
+func (v *Vocabulary) Clone() *Vocabulary {
+	return &Vocabulary{slices.Clone(v.Text), slices.Clone(v.Ends), slices.Clone(v.Counts), slices.Clone(v.Slots)}
+}

@@ -4,9 +4,11 @@ import (
 	"math"
 	"slices"
 
+	"github.com/wordloom/wordloom/internal/random"
 	"github.com/wordloom/wordloom/internal/sgd"
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/text/vocab"
+	"github.com/wordloom/wordloom/train"
 )
 
 // batch is a stretch of the corpus after subsampling. It trains the positions
@@ -16,7 +18,7 @@ type batch struct {
 	inputs, outputs []uint32  // the rows of each position
 	sentence        []uint32  // of each position
 	shares          []float32 // of the rate, for each position
-	reaches         sgd.Random
+	reaches         random.Stream
 	negatives       []uint32 // output rows
 	first, end      int
 	nearby          [1 << 13]uint16
@@ -27,25 +29,25 @@ const alwaysKeep = 1 << 31
 // keepChances returns the chance, out of alwaysKeep, that subsampling keeps
 // each of the most frequent words. The last entry serves all other words.
 func keepChances(words *vocab.Vocabulary, sample float64) []uint32 {
-	threshold := sample * float64(words.Total())
+	total := float64(words.Total())
 	var chances []uint32
 	for _, count := range words.Counts {
-		ratio := threshold / float64(count)
-		if math.Sqrt(ratio)+ratio >= 1 {
+		chance := train.KeepChance(sample, float64(count)/total)
+		if chance == 1 {
 			break
 		}
-		chances = append(chances, uint32((math.Sqrt(ratio)+ratio)*alwaysKeep))
+		chances = append(chances, uint32(chance*alwaysKeep))
 	}
 	return append(chances, alwaysKeep)
 }
 
 // newNoise returns the distribution of negatives: count^exponent.
-func newNoise(words *vocab.Vocabulary, exponent float64) sgd.Alias {
+func newNoise(words *vocab.Vocabulary, exponent float64) random.Alias {
 	weights := make([]float64, words.Len())
 	for i, count := range words.Counts {
 		weights[i] = math.Pow(float64(count), exponent)
 	}
-	return sgd.NewAlias(weights)
+	return random.NewAlias(weights)
 }
 
 // margin is how many tokens are read on either side of a batch, so that windows
@@ -69,7 +71,7 @@ func (w *worker) Plan(epoch, number int) ([]sgd.Use, error) {
 	// Padding lets the last quad, and the look ahead from it, name valid rows.
 	const padding = 4 * (lookAhead + 2)
 	w.inputs, w.sentence = resize(w.inputs, size+padding), resize(w.sentence, size+padding)
-	s := subsampler{random: sgd.Stream(w.Seed, subsampleStream, uint64(epoch)), at: uint64(before)}
+	s := subsampler{draws: random.New(w.Seed, subsampleStream, uint64(epoch)), at: uint64(before)}
 	w.first = w.subsample(&s, w.ids[:from-before])
 	w.end = w.subsample(&s, w.ids[from-before:to-before])
 	kept := w.subsample(&s, w.ids[to-before:])
@@ -84,12 +86,12 @@ func (w *worker) Plan(epoch, number int) ([]sgd.Use, error) {
 		w.outputs[p] = w.words + word
 	}
 
-	random := sgd.Stream(w.Seed, negativeStream, uint64(epoch), uint64(number))
+	draws := random.New(w.Seed, negativeStream, uint64(epoch), uint64(number))
 	w.negatives = resize(w.negatives, w.negativesFor((w.end-w.first+3)/4))
 	for i := range w.negatives {
-		w.negatives[i] = w.words + w.noise.Draw(random.At(uint64(i)))
+		w.negatives[i] = w.words + w.noise.Draw(draws.At(uint64(i)))
 	}
-	w.reaches = sgd.Stream(w.Seed, reachStream, uint64(epoch), uint64(number))
+	w.reaches = random.New(w.Seed, reachStream, uint64(epoch), uint64(number))
 	return w.uses(), nil
 }
 
@@ -111,7 +113,7 @@ func (w *worker) trimMargins(kept int) int {
 func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 type subsampler struct {
-	random   sgd.Random
+	draws    random.Stream
 	at       uint64 // in the corpus, so that neighbouring batches agree
 	kept     int
 	sentence uint32
@@ -122,11 +124,11 @@ type subsampler struct {
 func (w *worker) subsample(s *subsampler, ids []uint32) int {
 	inputs, sentences, keep, words := w.inputs, w.sentence, w.keep, w.words
 	last := uint32(len(keep) - 1)
-	random, at, kept, sentence := s.random, s.at, s.kept, s.sentence
+	draws, at, kept, sentence := s.draws, s.at, s.kept, s.sentence
 	for i, id := range ids {
 		inputs[kept], sentences[kept] = id, sentence
 		chance := keep[int(id)&-toInt(id < last)|int(last)&-toInt(id >= last)]
-		kept += toInt(uint32(random.At(at+uint64(i))>>33) < chance) & toInt(id < words)
+		kept += toInt(uint32(draws.At(at+uint64(i))>>33) < chance) & toInt(id < words)
 		sentence += uint32(toInt(corpus.IsBreak(id)))
 	}
 	s.at, s.kept, s.sentence = at+uint64(len(ids)), kept, sentence

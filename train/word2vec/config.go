@@ -18,15 +18,8 @@ const (
 	CBOW Kind = "cbow"
 )
 
-// NoSubsampling is the [Config.Sample] that keeps every token.
-const NoSubsampling = 1
-
-// WholeSentence is the [Config.Window] that spans each sentence, up to MaxWindow on either side.
-const WholeSentence = -1
-
 // Limits on a [Config].
 const (
-	MaxWindow   = 10000
 	MaxNegative = 1000
 	MaxEpochs   = 1000000
 	MaxThreads  = 1024
@@ -38,16 +31,14 @@ type Config struct {
 	Kind Kind `json:"-"`
 	Dim  int  `json:"dim"`
 	// Window is the greatest distance between a word and its context. A context
-	// at distance d counts (Window − d + 1)/Window on average. [WholeSentence]
+	// at distance d counts (Window − d + 1)/Window on average. [train.WholeSentence]
 	// counts all of a sentence alike.
 	Window int `json:"window"`
 	// Negative is the weight of random words against one real context.
 	Negative int `json:"negative"`
 	// Exponent shapes the draw of negatives, which goes by count^Exponent.
 	Exponent *float64 `json:"negative_exponent"`
-	// Sample thins frequent words: one with the share f of the corpus is kept
-	// with the chance √(Sample/f) + Sample/f. In a small corpus the default is
-	// raised until it is worth 100 tokens.
+	// Sample thins frequent words; see [train.KeepChance] and [train.FitSample].
 	Sample float64 `json:"sample"`
 	Epochs int     `json:"epochs"`
 	// Rate is the learning rate at the start. It falls linearly to zero.
@@ -75,7 +66,7 @@ func Defaults(kind Kind) Config {
 // defaultsFor fits the defaults to a corpus.
 func defaultsFor(kind Kind, c *corpus.Corpus) Config {
 	d, tokens := Defaults(kind), float64(c.Vocab.Total())
-	d.Sample = min(NoSubsampling, max(d.Sample, 100/tokens))
+	d.Sample = train.FitSample(d.Sample, c.Vocab.Total())
 	if c.Items { // a log has few events for each item, and long vectors overfit them
 		d.Window, d.Epochs = 10, int(max(5, min(15, 100e6/tokens)))
 		switch {
@@ -104,15 +95,13 @@ func (c Config) or(d Config) Config {
 // Validate reports the first option that is out of range.
 func (c Config) Validate() error {
 	c = c.or(Defaults(c.Kind))
-	if c.Window == WholeSentence {
+	if c.Window == train.WholeSentence {
 		c.Window = 1
 	}
-	if c.Kind != SkipGram && c.Kind != CBOW {
-		return &train.OptionError{Option: "kind", Value: c.Kind, Want: "skipgram or cbow"}
-	}
 	return cmp.Or(
+		train.OneOf("kind", c.Kind, SkipGram, CBOW),
 		train.InRange("dim", c.Dim, 1, train.MaxDim),
-		train.InRange("window", c.Window, 1, MaxWindow),
+		train.InRange("window", c.Window, 1, train.MaxWindow),
 		train.InRange("negative", c.Negative, 1, MaxNegative),
 		train.InRange("negative-exponent", *c.Exponent, -4, 4),
 		train.InRange("sample", c.Sample, 0, 1),

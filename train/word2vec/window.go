@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/wordloom/wordloom/internal/simd"
+	"github.com/wordloom/wordloom/train"
 )
 
 // heaviest is the total weight of contexts that one step can bear. They all
@@ -38,7 +39,7 @@ type window struct {
 // they are cached.
 func (w *worker) windowAt(p int) *window {
 	reach := w.span
-	if w.Kind == CBOW && w.Window != WholeSentence {
+	if w.Kind == CBOW && w.Window != train.WholeSentence {
 		reach = 1 + int(w.reaches.At(uint64(p))>>32*uint64(reach)>>32)
 	}
 	s := w.sentence
@@ -80,7 +81,7 @@ func (t *trainer) fill(w *window, o outline) {
 					break
 				}
 				weight := float32(1)
-				if t.Kind == SkipGram && t.Window != WholeSentence {
+				if t.Kind == SkipGram && t.Window != train.WholeSentence {
 					weight = float32(t.Window-d+1) / float32(t.Window)
 				}
 				w.weights[left+j][i] = weight

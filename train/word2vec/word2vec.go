@@ -17,15 +17,12 @@ import (
 	"slices"
 
 	"github.com/wordloom/wordloom/embedding"
-	"github.com/wordloom/wordloom/internal/parallel"
+	"github.com/wordloom/wordloom/internal/random"
 	"github.com/wordloom/wordloom/internal/sgd"
 	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/train"
 )
-
-// OutputArray names the model's array of output, or context, vectors.
-const OutputArray = "output"
 
 // trainer is what the workers share. Word i has the input row i and the output
 // row words + i.
@@ -38,7 +35,7 @@ type trainer struct {
 
 	batchSize   int64
 	keep        []uint32 // see keepChances
-	noise       sgd.Alias
+	noise       random.Alias
 	seen        int // negatives that a quad sees, at least
 	fresh       int // how many of them the quad before did not see
 	lossEvery   int // quads
@@ -69,12 +66,11 @@ func Train(ctx context.Context, c *corpus.Corpus, cfg Config) (*embedding.Model,
 
 func run(ctx context.Context, c *corpus.Corpus, cfg Config) (*embedding.Model, error) {
 	span := cfg.Window
-	if span == WholeSentence {
-		longest, err := c.LongestSentence(ctx)
-		if err != nil {
+	if span == train.WholeSentence {
+		var err error
+		if span, err = train.WholeWindow(ctx, c); err != nil {
 			return nil, err
 		}
-		span = max(1, min(MaxWindow, longest-1))
 	}
 	t, job := newJob(c, cfg, span)
 	if err := train.CheckMemory(job.Bytes(), c.Vocab.Len(), t.Dim); err != nil {
@@ -82,7 +78,7 @@ func run(ctx context.Context, c *corpus.Corpus, cfg Config) (*embedding.Model, e
 	}
 	t.matrix = job.NewMatrix()
 	job.Matrix = t.matrix
-	t.initialize()
+	random.New(t.Seed, initialStream).Fill(t.matrix, int(t.words), 4/float32(t.Dim), t.Threads) // outputs start at zero
 	for w := range job.Workers {
 		job.Crew = append(job.Crew, t.newWorker(job.ScratchRow(w)))
 	}
@@ -106,8 +102,7 @@ func run(ctx context.Context, c *corpus.Corpus, cfg Config) (*embedding.Model, e
 		return nil, err
 	}
 	if slices.Max(losses) == 0 {
-		return nil, errors.New("there was nothing to train on: no sentence kept two words; " +
-			"put a sentence on each line, not a word, or lower --min-count, or raise --sample")
+		return nil, train.ErrNoPairs
 	}
 	return t.model(losses)
 }
@@ -146,20 +141,6 @@ const (
 	reachStream
 )
 
-// initialize gives the input vectors small random values. Outputs start at zero.
-func (t *trainer) initialize() {
-	random := sgd.Stream(t.Seed, initialStream)
-	scale := 4 / float32(t.Dim) / (1 << 31)
-	parallel.Ranges(t.Threads, int(t.words), 4096, func(_, from, to int) {
-		for word := from; word < to; word++ {
-			row := t.matrix.Row(uint32(word))
-			for k := range row {
-				row[k] = scale * float32(int32(random.At(uint64(word*t.Dim+k))))
-			}
-		}
-	})
-}
-
 // untrainedLoss is the loss when all scores are 0.
 func (t *trainer) untrainedLoss() float64 {
 	k := float64(t.Negative)
@@ -176,9 +157,11 @@ func (t *trainer) model(losses []float64) (*embedding.Model, error) {
 	if sign := train.BlowUp(rows, t.Dim); sign != "" {
 		return nil, t.diverged(sign)
 	}
+	record := train.Record(string(t.Kind), t.corpus, t.Config)
+	record.Loss = losses
 	return embedding.New(embedding.Data{
 		Vocab: t.corpus.Vocab, Dim: t.Dim, Vectors: rows[:n*t.Dim], Tokenizer: t.corpus.Tokenizer,
-		Training: train.Record(string(t.Kind), t.Config, t.corpus, losses),
-		Arrays:   map[string]embedding.Array{OutputArray: embedding.ArrayOf(rows[n*t.Dim:], n, t.Dim)},
+		Training: record,
+		Arrays:   map[string]embedding.Array{embedding.OutputArray: embedding.ArrayOf(rows[n*t.Dim:], n, t.Dim)},
 	})
 }

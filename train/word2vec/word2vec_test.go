@@ -74,7 +74,7 @@ func TestEveryPairIsTrained(t *testing.T) {
 			want += 2 * float64(n-d) * float64(5-d+1) / 5
 		}
 	}
-	trainer, job := newJob(load(t, text.String(), 1), Config{Sample: NoSubsampling}.or(Defaults("")), 5)
+	trainer, job := newJob(load(t, text.String(), 1), Config{Sample: train.NoSubsampling}.or(Defaults("")), 5)
 	w, got := trainer.newWorker(0), 0.0
 	for batch := range job.Batches {
 		testenv.Must(w.Plan(0, batch))(t)
@@ -135,7 +135,7 @@ func TestFailures(t *testing.T) {
 			t.Errorf("rate %g gave %v", rate, err)
 		}
 	}
-	for _, cfg := range []Config{{Dim: -1}, {Rate: math.NaN()}, {Sample: 2}, {Window: MaxWindow + 1}, {Kind: "glove"}} {
+	for _, cfg := range []Config{{Dim: -1}, {Rate: math.NaN()}, {Sample: 2}, {Window: train.MaxWindow + 1}, {Kind: "glove"}} {
 		if _, err := Train(t.Context(), c, cfg); !errors.As(err, new(*train.OptionError)) {
 			t.Errorf("%+v gave %v", cfg, err)
 		}

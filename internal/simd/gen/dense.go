@@ -151,3 +151,35 @@ func columnMax(m machine) {
 		m.advance(dst, width*size)
 	})
 }
+
+// combine is one row of a sparse matrix times a dense one.
+func combine(m machine) {
+	const weight, y, acc vec = 0, 1, 2
+	size := m.shape().bytes
+	matrix, base := matrixArg(m)
+	dst, rows, ahead, coef, row := argument(m, "dst"), argument(m, "rows_base"), argument(m, "ahead_base"), m.reg(), m.reg()
+	rowsEnd, aheadEnd := endOf(m, "rows", rows, 0), endOf(m, "ahead", ahead, 0)
+	columns(m, matrix, base, 10, func(width int) {
+		for c := range width {
+			m.zero(acc + vec(c))
+		}
+		m.arg(rows, "rows_base")
+		m.arg(ahead, "ahead_base")
+		m.arg(coef, "coef")
+		while(m, rows, rowsEnd, func() {
+			prefetchNext(m, matrix, base, row, ahead, aheadEnd, width, false)
+			m.row(row, base, matrix, at(rows, 0))
+			m.broadcast(weight, at(coef, 0))
+			for c := range width {
+				m.load(y, at(row, c*size))
+				m.apply(mulAdd, acc+vec(c), weight, y)
+			}
+			m.advance(coef, floatSize)
+			m.advance(rows, 4)
+		})
+		for c := range width {
+			m.store(at(dst, c*size), acc+vec(c))
+		}
+		m.advance(dst, width*size)
+	})
+}

@@ -17,6 +17,7 @@ var kernels = []struct {
 	{"matVec", "dst []float32, a *float32, strideBytes int, x *Matrix", func(m machine) { matVec(m, false) }},
 	{"squares", "dst []float32, a *float32, strideBytes int, x *Matrix", func(m machine) { matVec(m, true) }},
 	{"mulAdd", "c *Matrix, a *float32, rowBytes int, stepBytes int, b *Matrix, steps int", mulAddBlock},
+	{"combine", "dst *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32", combine},
 	{"columnMax", "dst *float32, m *Matrix, scales []float32", columnMax},
 	{"prefetch", "m *Matrix, rows []uint32", func(m machine) { prefetch(m, false) }},
 	{"acquire", "m *Matrix, rows []uint32", func(m machine) { prefetch(m, true) }},
@@ -94,4 +95,16 @@ func sumLanes(m machine, count int, scratch vec) {
 			m.fold(group, vec(r), vec(r+gap), scratch)
 		}
 	}
+}
+
+// prefetchNext prefetches a strip of the next row ahead, if there is one.
+func prefetchNext(m machine, matrix, base, scratch, ahead, end reg, width int, write bool) {
+	done := m.label()
+	m.jumpIfAtLeast(ahead, end, done)
+	m.row(scratch, base, matrix, at(ahead, 0))
+	for offset := 0; offset < width*m.shape().bytes; offset += lineSize {
+		m.prefetch(at(scratch, offset), write)
+	}
+	m.advance(ahead, 4)
+	m.place(done)
 }

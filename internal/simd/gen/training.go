@@ -133,15 +133,7 @@ func products(m machine, gather, scatter bool) {
 		m.arg(ahead, "ahead_base")
 		m.arg(coefs, "coef_base")
 		while(m, rows, rowsEnd, func() {
-			fetched := m.label()
-			m.jumpIfAtLeast(ahead, aheadEnd, fetched)
-			m.row(row, base, matrix, at(ahead, 0))
-			for offset := 0; offset < width*s.bytes; offset += lineSize {
-				m.prefetch(at(row, offset), true)
-			}
-			m.advance(ahead, 4)
-			m.place(fetched)
-
+			prefetchNext(m, matrix, base, row, ahead, aheadEnd, width, true)
 			m.row(row, base, matrix, at(rows, 0))
 			for i := range quad {
 				m.broadcast(coef+vec(i), at(coefs, i*floatSize))

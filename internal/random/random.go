@@ -1,25 +1,29 @@
-package sgd
+// Package random is randomness that does not depend on the order of its use.
+package random
 
 import (
 	"math"
 	"math/bits"
+
+	"github.com/wordloom/wordloom/internal/parallel"
+	"github.com/wordloom/wordloom/internal/simd"
 )
 
-// Random is a stream of random numbers that can be entered anywhere: number n
+// Stream is a stream of random numbers that can be entered anywhere: number n
 // is a hash of n. What a batch draws so depends on no other batch.
-type Random uint64
+type Stream uint64
 
-// Stream returns an independent stream for each list of keys.
-func Stream(keys ...uint64) Random {
-	var r Random
+// New returns an independent stream for each list of keys.
+func New(keys ...uint64) Stream {
+	var r Stream
 	for _, key := range keys {
-		r = Random(r.At(key))
+		r = Stream(r.At(key))
 	}
 	return r
 }
 
 // At returns number n, by the output function of wyrand.
-func (r Random) At(n uint64) uint64 {
+func (r Stream) At(n uint64) uint64 {
 	x := uint64(r) + (n+1)*0xa0761d6478bd642f
 	hi, lo := bits.Mul64(x, x^0xe7037ed1a0b428db)
 	return hi ^ lo
@@ -59,12 +63,25 @@ func NewAlias(weights []float64) Alias {
 }
 
 // Draw turns 64 random bits into an outcome.
-func (a Alias) Draw(random uint64) uint32 {
-	column, within := bits.Mul64(random, uint64(len(a)))
+func (a Alias) Draw(x uint64) uint32 {
+	column, within := bits.Mul64(x, uint64(len(a)))
 	c := a[column]
 	outcome := c.other
 	if uint32(within>>32) < c.keep {
 		outcome = uint32(column)
 	}
 	return outcome
+}
+
+// Fill sets the first rows of m to numbers between −scale and scale.
+func (r Stream) Fill(m *simd.Matrix, rows int, scale float32, threads int) {
+	scale /= 1 << 31
+	parallel.Ranges(threads, rows, 4096, func(_, from, to int) {
+		for i := from; i < to; i++ {
+			row := m.Row(uint32(i))
+			for k := range row {
+				row[k] = scale * float32(int32(r.At(uint64(i*len(row)+k))))
+			}
+		}
+	})
 }

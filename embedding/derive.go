@@ -1,0 +1,78 @@
+package embedding
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+)
+
+// Sparse reports whether the model's dimensions are words, as contexts.
+func (m *Model) Sparse() bool { return m.data.Sparse != nil }
+
+// Contexts returns the n strongest contexts of a word in a sparse model, with
+// their weights. For two words it returns the contexts that make them similar,
+// with scores that over all contexts add up to their cosine.
+func (m *Model) Contexts(n int, words ...string) (a Answer, err error) {
+	switch {
+	case !m.Sparse():
+		return a, errors.New("only a sparse model has contexts that can be named; train ppmi or counts")
+	case len(words) < 1 || len(words) > 2:
+		return a, fmt.Errorf("contexts take one word or two, not %d", len(words))
+	}
+	err = m.View(func(d *Data) error {
+		for _, word := range words {
+			t, err := m.word(word)
+			if err != nil {
+				return err
+			}
+			if a.Terms = append(a.Terms, t); len(words) == 2 {
+				Normalize(t.Vector)
+			}
+		}
+		for id, score := range a.Terms[0].Vector {
+			if len(words) == 2 {
+				score *= a.Terms[1].Vector[id]
+			}
+			if score != 0 {
+				a.Neighbors = append(a.Neighbors, Neighbor{d.Vocab.Word(id), score})
+			}
+		}
+		return nil
+	})
+	for i := range a.Terms {
+		a.Terms[i].Vector = nil
+	}
+	slices.SortStableFunc(a.Neighbors, func(x, y Neighbor) int { return cmp.Compare(y.Score, x.Score) })
+	a.Neighbors = a.Neighbors[:max(0, min(n, len(a.Neighbors)))]
+	return a, err
+}
+
+// Truncate returns a copy of an SVD or LSA model with only its first dim
+// dimensions, which is the model that training at that dimension aims at.
+func (m *Model) Truncate(dim int) (smaller *Model, err error) {
+	err = m.View(func(d *Data) error {
+		singular, err := ValuesOf[float32](d.Arrays[SingularArray])
+		switch {
+		case err != nil || len(singular) != d.Dim:
+			return errors.New("only svd and lsa models have their dimensions in order of importance; train again with --dim")
+		case dim < 1 || dim > d.Dim:
+			return fmt.Errorf("the model has %d dimensions, so it cannot be cut to %d", d.Dim, dim)
+		}
+		cut := Data{
+			Vocab: d.Vocab.Clone(), Dim: dim, Tokenizer: d.Tokenizer.Clone(), Training: d.Training,
+			Vectors: make([]float32, 0, dim*d.Vocab.Len()), Arrays: map[string]Array{SingularArray: ArrayOf(slices.Clone(singular[:dim]))},
+		}
+		for id := range d.Vocab.Len() {
+			cut.Vectors = append(cut.Vectors, d.Row(id)[:dim]...)
+		}
+		if cut.Training.Options = maps.Clone(d.Training.Options); cut.Training.Options != nil {
+			cut.Training.Options["dim"] = []byte(strconv.Itoa(dim))
+		}
+		smaller, err = New(cut)
+		return err
+	})
+	return smaller, err
+}

@@ -1,0 +1,153 @@
+// Package matrix holds sparse matrices. No result depends on the number of threads.
+package matrix
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/wordloom/wordloom/internal/parallel"
+	"github.com/wordloom/wordloom/internal/raw"
+	"github.com/wordloom/wordloom/internal/simd"
+)
+
+// Sparse is a matrix in compressed rows: the cells of row i are at
+// [Starts[i], Starts[i+1]) in Columns and Values, in the order of their columns.
+type Sparse struct {
+	Width   int
+	Starts  []uint64
+	Columns []uint32
+	Values  []float32
+}
+
+// Rows returns the number of rows.
+func (s *Sparse) Rows() int { return max(0, len(s.Starts)-1) }
+
+// Row returns the cells of row i.
+func (s *Sparse) Row(i int) (columns []uint32, values []float32) {
+	from, to := s.Starts[i], s.Starts[i+1]
+	return s.Columns[from:to], s.Values[from:to]
+}
+
+// Add adds a cell to the row that is being built.
+func (s *Sparse) Add(column uint32, value float32) {
+	s.Columns, s.Values = append(s.Columns, column), append(s.Values, value)
+}
+
+// EndRow ends the row that is being built.
+func (s *Sparse) EndRow() {
+	if len(s.Starts) == 0 {
+		s.Starts = append(s.Starts, 0)
+	}
+	s.Starts = append(s.Starts, uint64(len(s.Columns)))
+}
+
+// Validate checks arrays from a file, so that no kernel can read out of bounds.
+func (s *Sparse) Validate() error {
+	if n := len(s.Columns); len(s.Starts) == 0 || s.Starts[s.Rows()] != uint64(n) || len(s.Values) != n || !slices.IsSorted(s.Starts) ||
+		n > 0 && int64(slices.Max(s.Columns)) >= int64(s.Width) {
+		return errors.New("the sparse matrix points outside itself")
+	}
+	return nil
+}
+
+// Spans cuts the rows into runs of about size cells, and returns where each
+// starts and the last ends.
+func Spans(rows int, size uint64, cells func(row int) uint64) []int {
+	bounds, sum := []int{0}, uint64(0)
+	for row := range rows {
+		if sum += cells(row) + 1; sum >= size || row == rows-1 {
+			bounds, sum = append(bounds, row+1), 0
+		}
+	}
+	return bounds
+}
+
+func (s *Sparse) spans() []int {
+	return Spans(s.Rows(), 1<<16, func(i int) uint64 { return s.Starts[i+1] - s.Starts[i] })
+}
+
+// EachRow calls do for every row, on up to so many threads.
+func (s *Sparse) EachRow(threads int, do func(row int)) {
+	bounds := s.spans()
+	parallel.For(threads, len(bounds)-1, func(_, span int) {
+		for i := bounds[span]; i < bounds[span+1]; i++ {
+			do(i)
+		}
+	})
+}
+
+// Stack puts matrices of one width below each other.
+func Stack(threads, width int, parts []Sparse) *Sparse {
+	s, offsets := &Sparse{Width: width, Starts: []uint64{0}}, make([]uint64, len(parts))
+	for i, part := range parts {
+		offsets[i] = s.Starts[s.Rows()]
+		for row := range part.Rows() {
+			s.Starts = append(s.Starts, offsets[i]+part.Starts[row+1])
+		}
+	}
+	s.Columns, s.Values = raw.Make[uint32](int(s.Starts[s.Rows()])), raw.Make[float32](int(s.Starts[s.Rows()]))
+	parallel.For(threads, len(parts), func(_, i int) {
+		copy(s.Columns[offsets[i]:], parts[i].Columns)
+		copy(s.Values[offsets[i]:], parts[i].Values)
+	})
+	return s
+}
+
+// Map returns the matrix of f's values, without the cells that f refuses.
+func (s *Sparse) Map(threads int, f func(row int, column uint32, value float32) (float32, bool)) *Sparse {
+	out := &Sparse{
+		Width: s.Width, Starts: make([]uint64, len(s.Starts)), Columns: raw.Make[uint32](len(s.Columns)), Values: raw.Make[float32](len(s.Values)),
+	}
+	s.EachRow(threads, func(i int) {
+		columns, values := s.Row(i)
+		at := s.Starts[i]
+		for k, column := range columns {
+			if value, keep := f(i, column, values[k]); keep {
+				out.Columns[at], out.Values[at] = column, value
+				at++
+			}
+		}
+		out.Starts[i+1] = at - s.Starts[i]
+	})
+	for i := range s.Rows() { // close the gaps
+		from, n, to := s.Starts[i], out.Starts[i+1], out.Starts[i]
+		copy(out.Columns[to:], out.Columns[from:from+n])
+		copy(out.Values[to:], out.Values[from:from+n])
+		out.Starts[i+1] += to
+	}
+	out.Columns, out.Values = out.Columns[:out.Starts[s.Rows()]], out.Values[:out.Starts[s.Rows()]]
+	return out
+}
+
+// Transpose returns the transpose. Each core takes its own columns.
+func (s *Sparse) Transpose(threads int) *Sparse {
+	t := &Sparse{
+		Width: s.Rows(), Starts: make([]uint64, s.Width+1), Columns: raw.Make[uint32](len(s.Columns)), Values: raw.Make[float32](len(s.Values)),
+	}
+	for _, column := range s.Columns {
+		t.Starts[column+1]++
+	}
+	bounds := Spans(s.Width, uint64(len(s.Columns)/8/parallel.Cores(threads)+1), func(i int) uint64 { return t.Starts[i+1] })
+	for i := range s.Width {
+		t.Starts[i+1] += t.Starts[i]
+	}
+	next := slices.Clone(t.Starts)
+	parallel.For(threads, len(bounds)-1, func(_, span int) {
+		for i := range s.Rows() {
+			columns, values := s.Row(i)
+			k, _ := slices.BinarySearch(columns, uint32(bounds[span]))
+			for ; k < len(columns) && int(columns[k]) < bounds[span+1]; k++ {
+				at := next[columns[k]]
+				t.Columns[at], t.Values[at], next[columns[k]] = uint32(i), values[k], at+1
+			}
+		}
+	})
+	return t
+}
+
+// MulRow sets row i of dst to the given row of s times x.
+func (s *Sparse) MulRow(dst *simd.Matrix, i, row int, x *simd.Matrix) {
+	const ahead = 12
+	columns, values := s.Row(row)
+	x.Combine(dst, i, columns, values, s.Columns[min(s.Starts[row]+ahead, uint64(len(s.Columns))):])
+}

@@ -1,0 +1,20 @@
+package random
+
+import (
+	"math"
+	"testing"
+)
+
+func TestAliasDrawsInProportion(t *testing.T) {
+	weights := []float64{50, 0, 1, 24, 25}
+	table, counts, stream := NewAlias(weights), make([]float64, len(weights)), New(1)
+	const draws = 1_000_000
+	for n := range uint64(draws) {
+		counts[table.Draw(stream.At(n))]++
+	}
+	for i, w := range weights {
+		if want := w / 100 * draws; math.Abs(counts[i]-want) > 4*math.Sqrt(want) {
+			t.Errorf("outcome %d came %v times, want %v", i, counts[i], want)
+		}
+	}
+}

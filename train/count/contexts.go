@@ -1,0 +1,229 @@
+package count
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"runtime/debug"
+	"slices"
+
+	"github.com/wordloom/wordloom/internal/fileio"
+	"github.com/wordloom/wordloom/internal/matrix"
+	"github.com/wordloom/wordloom/internal/parallel"
+	"github.com/wordloom/wordloom/internal/raw"
+	"github.com/wordloom/wordloom/text/corpus"
+	"github.com/wordloom/wordloom/train"
+)
+
+// unit is a weight of 1. Weights are whole numbers, so that their sum is the
+// same in any order; this one is divisible by every distance up to 16.
+const unit = 720720
+
+// counter counts a stretch of the corpus at a time. It sorts the stretch's
+// positions by word, and so finishes one row before it starts the next. If there
+// are several stretches their rows are spilled, and summed at the end.
+type counter struct {
+	Config
+	corpus  *corpus.Corpus
+	weights []uint64  // by distance
+	keep    []float32 // by word
+	bounds  []int     // of the spans of rows that are tasks
+	sums    []*rowSum // by core
+
+	ids       []uint32 // the stretch, with a window's worth on either side
+	starts    []uint32 // word i is at positions[starts[i]:starts[i+1]]
+	positions []uint32
+
+	file    *fileio.Scratch
+	spilled [][]spill // by span
+}
+
+// spill holds, for each row of a span, the number of its cells and then each
+// cell as a column and a sum.
+type spill struct{ offset, length int64 }
+
+func countContexts(ctx context.Context, c *corpus.Corpus, cfg Config) (_ *matrix.Sparse, err error) {
+	if cfg.Window == train.WholeSentence {
+		if cfg.Window, err = train.WholeWindow(ctx, c); err != nil {
+			return nil, err
+		}
+	}
+	k := newCounter(c, cfg)
+	parts := make([]matrix.Sparse, len(k.bounds)-1)
+	stretch := min(c.Memory/12, math.MaxInt32/2) // 8 bytes a token, and room for the rest
+	if c.Len() > stretch {
+		if k.file, err = fileio.NewScratch(); err != nil {
+			return nil, err
+		}
+		defer k.file.Close()
+	}
+	k.ids = raw.Grow(k.ids, int(min(c.Len(), stretch))+3*cfg.Window)
+	for from, first := int64(0), 0; from < c.Len(); from += stretch {
+		to := min(c.Len(), from+stretch)
+		if err := k.read(from, to); err != nil {
+			return nil, err
+		}
+		end := len(k.ids)
+		if to < c.Len() { // the last positions wait for their contexts
+			end = max(first, end-cfg.Window)
+		}
+		k.index(first, end)
+		err := k.eachSpan(ctx, func(sum *rowSum, span int) error {
+			if k.file != nil {
+				return k.spill(sum, span)
+			}
+			parts[span] = k.finish(sum, span, func(word int) { k.addRow(sum, word) })
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		first = min(end, cfg.Window)
+		k.ids = k.ids[:copy(k.ids, k.ids[end-first:])]
+	}
+	if k.ids, k.positions = nil, nil; k.file != nil {
+		err = k.eachSpan(ctx, func(sum *rowSum, span int) (err error) {
+			parts[span], err = k.merge(sum, span)
+			return err
+		})
+	}
+	debug.FreeOSMemory()
+	return matrix.Stack(cfg.Threads, c.Vocab.Len(), parts), err
+}
+
+func newCounter(c *corpus.Corpus, cfg Config) *counter {
+	k := &counter{Config: cfg, corpus: c, weights: make([]uint64, cfg.Window+1), sums: make([]*rowSum, parallel.Cores(cfg.Threads))}
+	for d := 1; d <= cfg.Window; d++ {
+		weight := map[Weights]float64{Flat: 1, Linear: float64(cfg.Window-d+1) / float64(cfg.Window), Harmonic: 1 / float64(d)}[cfg.Weights]
+		k.weights[d] = uint64(math.Round(unit * weight))
+	}
+	total := float64(c.Vocab.Total())
+	for _, count := range c.Vocab.Counts {
+		k.keep = append(k.keep, float32(train.KeepChance(cfg.Sample, float64(count)/total)))
+	}
+	k.bounds = matrix.Spans(c.Vocab.Len(), 1<<18, func(word int) uint64 { return c.Vocab.Counts[word] * uint64(2*cfg.Window) })
+	k.spilled = make([][]spill, len(k.bounds))
+	return k
+}
+
+func (k *counter) eachSpan(ctx context.Context, do func(sum *rowSum, span int) error) error {
+	return parallel.Try(k.Threads, len(k.bounds)-1, func(core, span int) error {
+		if k.sums[core] == nil {
+			k.sums[core] = newRowSum(k.corpus.Vocab.Len())
+		}
+		return cmp.Or(ctx.Err(), do(k.sums[core], span))
+	})
+}
+
+// read appends a stretch of the corpus to ids.
+func (k *counter) read(from, to int64) error {
+	have := len(k.ids)
+	k.ids = slices.Grow(k.ids, int(to-from))[:have+int(to-from)]
+	if err := k.corpus.ReadAt(k.ids[have:], from); err != nil || k.KeepGaps {
+		return err
+	}
+	k.ids = slices.DeleteFunc(k.ids, func(id uint32) bool { return id == corpus.Rare })
+	return nil
+}
+
+// index sorts the positions [first, end) by their word.
+func (k *counter) index(first, end int) {
+	words := uint32(k.corpus.Vocab.Len())
+	k.starts = append(k.starts[:0], make([]uint32, words+2)...)
+	k.positions = raw.Grow(k.positions, end-first)[:end-first]
+	for _, id := range k.ids[first:end] {
+		if id < words {
+			k.starts[id+2]++
+		}
+	}
+	for i := range words {
+		k.starts[i+2] += k.starts[i+1]
+	}
+	for p := first; p < end; p++ {
+		if id := k.ids[p]; id < words {
+			k.positions[k.starts[id+1]] = uint32(p)
+			k.starts[id+1]++
+		}
+	}
+}
+
+// addRow adds the contexts of each occurrence of a word in the stretch.
+func (k *counter) addRow(sum *rowSum, word int) {
+	ids, weights := k.ids, k.weights
+	for group := range slices.Chunk(k.positions[k.starts[word]:k.starts[word+1]], 32) {
+		for _, p := range group { // reading ahead overlaps the cache misses
+			sum.sink += ids[max(0, int(p)-len(weights)+1)] + ids[min(len(ids), int(p)+len(weights))-1]
+		}
+		for _, p := range group {
+			for step := -1; step <= 1; step += 2 {
+				for d, at := 1, int(p)+step; d < len(weights) && uint(at) < uint(len(ids)); d, at = d+1, at+step {
+					if id := ids[at]; id < corpus.FileEnd {
+						sum.add(id, weights[d])
+					} else if id != corpus.Rare {
+						break
+					}
+				}
+			}
+		}
+	}
+}
+
+// finish makes the rows of a span, each from what fill adds to sum.
+func (k *counter) finish(sum *rowSum, span int, fill func(word int)) matrix.Sparse {
+	part := &sum.part
+	part.Starts, part.Columns, part.Values = nil, part.Columns[:0], part.Values[:0]
+	for word := k.bounds[span]; word < k.bounds[span+1]; word++ {
+		fill(word)
+		for column, total := range sum.drain {
+			part.Add(column, float32(float64(total)/unit*float64(k.keep[word]*k.keep[column])))
+		}
+		part.EndRow()
+	}
+	return matrix.Sparse{Starts: part.Starts, Columns: slices.Clone(part.Columns), Values: slices.Clone(part.Values)}
+}
+
+func (k *counter) spill(sum *rowSum, span int) error {
+	var cells []uint64
+	for word := k.bounds[span]; word < k.bounds[span+1]; word++ {
+		k.addRow(sum, word)
+		head := len(cells)
+		cells = append(cells, 0)
+		for column, total := range sum.drain {
+			cells = append(cells, uint64(column), total)
+			cells[head]++
+		}
+	}
+	offset, err := k.file.Append(raw.Bytes(cells))
+	k.spilled[span] = append(k.spilled[span], spill{offset, int64(len(cells))})
+	return err
+}
+
+func (k *counter) merge(sum *rowSum, span int) (matrix.Sparse, error) {
+	var err error
+	read := func(s spill) []uint64 {
+		cells := make([]uint64, s.length)
+		if _, readErr := k.file.ReadAt(raw.Bytes(cells), s.offset); readErr != nil {
+			err = readErr
+			clear(cells)
+		}
+		return cells
+	}
+	// A span is a single frequent word, whose spills are read one by one, or
+	// else has few cells in all.
+	spills := make([][]uint64, len(k.spilled[span]))
+	part := k.finish(sum, span, func(word int) {
+		for i, cells := range spills {
+			if word == k.bounds[span] {
+				cells = read(k.spilled[span][i])
+			}
+			n := cells[0]
+			for c := range n {
+				sum.add(uint32(cells[1+2*c]), cells[2+2*c])
+			}
+			if spills[i] = nil; word+1 < k.bounds[span+1] {
+				spills[i] = cells[1+2*n:]
+			}
+		}
+	})
+	return part, err
+}

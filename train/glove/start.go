@@ -1,0 +1,84 @@
+package glove
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/parallel"
+	"github.com/wordloom/wordloom/internal/svd"
+	"github.com/wordloom/wordloom/train/count"
+)
+
+// firstVectors returns a rough SVD of the counts' PPMI, of as high a dimension
+// as they allow, or nil. From a random start each block would choose its own
+// axes, and rare words, which move little, would never be brought to agree.
+func firstVectors(ctx context.Context, counts *embedding.Model, cfg Config) (*embedding.Model, error) {
+	const highest = 1024
+	for dim := min(cfg.Dim, highest); dim > 0; {
+		factors := count.Factors{Dim: dim, Exponent: new(0.5), Iterations: 2, Seed: cfg.Seed, Threads: cfg.Threads}
+		m, err := count.SVD(ctx, counts, count.SVDConfig{Factors: factors})
+		low, tooHigh := errors.AsType[*svd.RankError](err)
+		if !tooHigh {
+			return m, err
+		}
+		dim = low.Rank
+	}
+	return nil, nil
+}
+
+// start adds the first vectors, at a usual length, to the small random ones.
+func (f *fit) start(first *embedding.Model) error {
+	const length = 2
+	if f.fitBiases(); first == nil {
+		return nil
+	}
+	return first.View(func(d *embedding.Data) error {
+		for id := range d.Vocab.Len() {
+			unit, word, context := slices.Clone(d.Row(id)), f.matrix.Row(f.wordRow(id)), f.matrix.Row(f.contextRow(id))
+			embedding.Normalize(unit)
+			for k, x := range unit {
+				word[k] += length * x
+				context[k] += length * x
+			}
+		}
+		return nil
+	})
+}
+
+// fitBiases starts the biases near their best for vectors of zero, by turns
+// setting those of the words and of the contexts to their cells' mean error.
+// Otherwise the vectors would first have to stand in for them.
+func (f *fit) fitBiases() {
+	sums := make([][2]float32, len(f.states))
+	for turn := range 4 {
+		byWord := turn%2 == 0
+		clear(sums)
+		parallel.For(f.Threads, f.side, func(_, band int) {
+			for other := range f.side {
+				b := &f.blocks[other*f.side+band]
+				if byWord {
+					b = &f.blocks[band*f.side+other]
+				}
+				for _, r := range b.runs {
+					for _, c := range b.cells[r.from:r.to] {
+						s := &sums[c.row]
+						if byWord {
+							s = &sums[r.row]
+						}
+						s[0] += c.weight * (c.target - f.states[r.row].bias - f.states[c.row].bias)
+						s[1] += c.weight
+					}
+				}
+			}
+		})
+		for row, s := range sums {
+			if step := s[0] / s[1]; s[1] > 0 && turn == 0 {
+				f.states[row].bias = step / 2 // the contexts take the other half
+			} else if s[1] > 0 {
+				f.states[row].bias += step
+			}
+		}
+	}
+}
