@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -67,6 +68,7 @@ func Decompose(ctx context.Context, a *matrix.Sparse, o Options) (*Result, error
 		if err = errors.Join(err, ctx.Err()); err != nil {
 			return nil, err
 		}
+		runtime.GC() // or the small algebra's garbage would pile up as high as the matrices
 		o.Progress(i + 1)
 	}
 
