@@ -2,7 +2,7 @@
 // its packages:
 //
 //   - [github.com/wordloom/wordloom/text/corpus] reads, counts and encodes text.
-//   - [github.com/wordloom/wordloom/train/word2vec] trains a model on it.
+//   - [github.com/wordloom/wordloom/train/word2vec] and its siblings train a model on it.
 //   - [github.com/wordloom/wordloom/embedding] holds the model, its file and its queries.
 //   - [github.com/wordloom/wordloom/format] reads and writes other tools' files.
 //   - [github.com/wordloom/wordloom/eval] scores models on test sets.

@@ -8,12 +8,17 @@ import (
 	"github.com/wordloom/wordloom/internal/testenv"
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/text/events"
+	"github.com/wordloom/wordloom/train/count"
+	"github.com/wordloom/wordloom/train/glove"
 	"github.com/wordloom/wordloom/train/word2vec"
 )
 
 // These tests hold the quality that the docs claim, on public data.
 
 func loadShared(t *testing.T, name string) *corpus.Corpus {
+	if testing.Short() {
+		t.Skip("trains on millions of words")
+	}
 	c := testenv.Must(corpus.Load(t.Context(), []string{testenv.Shared(t, "data/corpora/"+name)}, corpus.Config{}))(t)
 	t.Cleanup(func() { testenv.Check(t, c.Close()) })
 	return c
@@ -37,6 +42,11 @@ func TestEnglishQuality(t *testing.T) {
 		if got := meanScore(t, m, englishSets...); got < least || m.Len() != 68046 {
 			t.Errorf("%s scores %.1f with %d words", kind, got, m.Len())
 		}
+	}
+	reduced := testenv.Must(count.SVD(t.Context(), testenv.Must(count.Contexts(t.Context(), c, count.ForSVD))(t), count.SVDConfig{}))(t)
+	fitted := testenv.Must(glove.Train(t.Context(), testenv.Must(count.Contexts(t.Context(), c, glove.Counting))(t), glove.Config{}))(t)
+	if svd, glove := meanScore(t, reduced, englishSets...), meanScore(t, fitted, englishSets...); svd < 45 || glove < 42 {
+		t.Errorf("svd scores %.1f, and glove %.1f", svd, glove)
 	}
 }
 

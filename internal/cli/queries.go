@@ -61,7 +61,13 @@ func (a *app) ask(words []string, split func(line string) []string, answer asker
 
 func (a *app) askStdin(list *jsonList, split func(string) []string, answer asker) error {
 	const suggestions = 20 // each looks through the whole vocabulary
-	in := bufio.NewReaderSize(fileio.Text(fileio.Interruptible(a.ctx, a.stdin)), 1<<16)
+	in := bufio.NewReaderSize(fileio.Interruptible(a.ctx, a.stdin), 1<<16)
+	if !a.typing {
+		// Looking for a byte-order mark waits for three bytes, which a first query may not have.
+		if first, _ := in.Peek(1); len(first) == 1 && first[0] >= 0xef {
+			in = bufio.NewReaderSize(fileio.Text(in), 1<<16)
+		}
+	}
 	line, asked, failed := 0, 0, 0
 	for ended := false; !ended; {
 		if a.typing {

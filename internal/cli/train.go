@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -81,6 +83,8 @@ func (r *trainRun) run(paths []string) (err error) {
 	switch {
 	case (len(paths) == 0) == (r.from == ""):
 		return usagef("give a corpus, or else counts to start from; usage: %s", r.cmd.UseLine())
+	case r.cmd.HasSubCommands() && len(paths) > 1 && looksLikeKind(paths[0]):
+		return usagef("%q is neither a file nor a kind of model", paths[0])
 	case r.Path == "":
 		return usagef("name the model's file with -o, such as -o model.wl")
 	}
@@ -109,6 +113,11 @@ func (r *trainRun) run(paths []string) (err error) {
 		return err
 	}
 	return r.printSummary(&r.summary, nil)
+}
+
+func looksLikeKind(arg string) bool {
+	_, err := os.Stat(arg)
+	return err != nil && !strings.ContainsAny(arg, `-./\`)
 }
 
 func (r *trainRun) fromCorpus(paths []string, sparse bool) error {

@@ -19,3 +19,11 @@ func Memory() uint64 {
 	}
 	return least
 }
+
+// Release returns garbage to the system before a step that will take about so
+// many bytes, so that the two do not add up. Below a size it is not worth a collection.
+func Release(bytes uint64) {
+	if bytes >= 32<<20 {
+		debug.FreeOSMemory()
+	}
+}

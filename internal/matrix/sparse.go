@@ -22,6 +22,9 @@ type Sparse struct {
 // Rows returns the number of rows.
 func (s *Sparse) Rows() int { return max(0, len(s.Starts)-1) }
 
+// Bytes returns the memory that the cells take.
+func (s *Sparse) Bytes() uint64 { return 8 * uint64(len(s.Values)) }
+
 // Row returns the cells of row i.
 func (s *Sparse) Row(i int) (columns []uint32, values []float32) {
 	from, to := s.Starts[i], s.Starts[i+1]

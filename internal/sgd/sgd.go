@@ -11,6 +11,7 @@ import (
 	"context"
 	"math/rand/v2"
 
+	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/simd"
 )
@@ -93,6 +94,8 @@ type Job struct {
 	AfterRound func(epoch, batches int, loss Loss)
 	// AfterEpoch can stop the job by returning an error.
 	AfterEpoch func(epoch int, loss Loss) error
+
+	rounds int
 }
 
 // Run trains until the job is done or ctx is cancelled.
@@ -143,6 +146,10 @@ func (j *Job) runEpoch(ctx context.Context, t *table, epoch int) (Loss, error) {
 				}
 			})
 			parallel.For(0, j.Workers, func(_, part int) { t.merge(part, rate) })
+		}
+		// Rounds leave a little garbage, which the runtime would let grow as large as the matrix.
+		if j.rounds++; j.rounds%2048 == 0 {
+			machine.Release(j.Bytes())
 		}
 		for _, loss := range losses[:len(batches)] {
 			total.Add(loss)

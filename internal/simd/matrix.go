@@ -14,6 +14,8 @@ type Matrix struct {
 	Data        []float32
 	strideBytes int
 	dimBytes    int
+	// Kernels on all cores read the fields, so no neighbour that is written may share their cache line.
+	_ [128 - 40]byte
 }
 
 // Stride returns the distance between rows of dim floats, in floats.

@@ -7,10 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"runtime"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/matrix"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/random"
@@ -68,7 +68,7 @@ func Decompose(ctx context.Context, a *matrix.Sparse, o Options) (*Result, error
 		if err = errors.Join(err, ctx.Err()); err != nil {
 			return nil, err
 		}
-		runtime.GC() // or the small algebra's garbage would pile up as high as the matrices
+		machine.Release(8 * uint64(len(left.Data))) // or garbage would pile up as high as the matrices
 		o.Progress(i + 1)
 	}
 

@@ -57,6 +57,9 @@ func (in *input) encode(ctx context.Context, b *builder) error {
 				if ctx.Err() != nil {
 					return context.Cause(ctx)
 				}
+				if err != nil && entry.Found {
+					return fmt.Errorf("%s: %w (--include can pass over a folder's files)", entry.Name(), fileio.Cause(err))
+				}
 				if err != nil {
 					return fmt.Errorf("%s: %w", entry.Name(), fileio.Cause(err))
 				}

@@ -1,6 +1,7 @@
 package korean
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -31,23 +32,19 @@ func forms(after soundSet, scale float64, list string) (out []form) {
 }
 
 // then returns each head followed by each tail that fits it.
-func then(heads, tails []form, scale float64) (out []form) {
+func then(heads, tails []form) (out []form) {
 	for _, head := range heads {
 		for _, tail := range tails {
-			if tail.after.has(lastSound(head.text)) {
-				out = append(out, form{head.text + tail.text, head.after, scale * head.weight * tail.weight})
+			if weight := head.weight * tail.weight; weight >= rarest && tail.after.has(lastSound(head.text)) {
+				out = append(out, form{head.text + tail.text, head.after, weight})
 			}
 		}
 	}
 	return out
 }
 
-func join(lists ...[]form) (out []form) {
-	for _, list := range lists {
-		out = append(out, list...)
-	}
-	return out
-}
+// rarest is the least weight of an ending that is kept.
+const rarest = 2e-8
 
 // coreParticles follow a noun and little else, and so show where one ends.
 const coreParticles = "을 를 이 가 의 에 에서 에게 으로 로 과 와 입니다"
@@ -55,7 +52,7 @@ const coreParticles = "을 를 이 가 의 에 에서 에게 으로 로 과 와 
 // particles returns what can follow a noun, with weights in thousandths.
 func particles() []form {
 	// Cases that other particles can follow.
-	oblique := join(
+	oblique := slices.Concat(
 		forms(afterAnyHangul, 1e-3, "에:70 에서:30 에게:6 까지:5 부터:5 보다:2 처럼:1.5 만:3 한테:.3 께:.1 께서:.1 만큼:.3 마다:.5 대로:.3"),
 		forms(afterAnyHangul, 1e-4, "조차 마저 밖에:2 뿐:3 같이 끼리 하고:3 에게서 한테서:.2 에다:.3 에다가:.2 에서부터 에까지 에게로:.3"),
 		forms(afterNotRieul, 1e-3, "으로:50 으로서:2 으로써:.5 으로부터:1"),
@@ -63,18 +60,18 @@ func particles() []form {
 		forms(afterVowel, 1e-3, "와:30 랑:.3"),
 		forms(afterConsonant, 1e-3, "과:30 이랑:.3"),
 	)
-	stacked := join(
+	stacked := slices.Concat(
 		forms(afterAnyHangul, 1, "의:.02 도:.04 만:.005 만은:.0003 만이:.0005 만을:.0005 만의:.0005 만으로:.0003 까지:.0003 조차:.0001"),
 		forms(afterVowel, 1, "는:.15 나:.001 라도:.0005 야:.0002 든:.0001"),
 		forms(afterConsonant, 1, "은:.05 이나:.002 이라도:.001"),
 	)
-	focusing := forms(afterAnyHangul, 1e-3, "만:3 까지:.5 부터:.2")
-	core := join(
+	focusing := forms(afterAnyHangul, 1e-3, "만:.9 까지:.15 부터:.06")
+	core := slices.Concat(
 		forms(afterVowel, 1, "가:.07 를:.11 는:.07"),
 		forms(afterConsonant, 1, "이:.07 을:.11 은:.07"),
 	)
-	return join(
-		oblique, then(oblique, stacked, 1), core, then(focusing, core, 0.3),
+	return slices.Concat(
+		oblique, then(oblique, stacked), core, then(focusing, core),
 		forms(afterAnyHangul, 1e-3, "의:90 도:12 엔:.5 에선:.3 에겐:.1 보단:.1 까진:.03 부턴:.02 한텐:.02 치고:.02 치고는:.02 커녕:.01"),
 		forms(afterVowel, 1e-3, "나:4 라도:.2 든:.05 든지:.05 야:.1 야말로:.02 란:.5 는커녕:.02 나마:.01"),
 		forms(afterConsonant, 1e-3, "이나:4 이라도:.2 이든:.05 이든지:.05 이야:.1 이야말로:.02 이란:.5 은커녕:.02 이나마:.01 으론:.03"),
@@ -86,7 +83,7 @@ func particles() []form {
 func verbEndings() []form {
 	const plain = afterAnyHangul &^ (1 << past)
 	reported := "다:100 다고:10 다는:10 다면:3 다가:2 다며:1 다거나:.3 다든지:.1 다니:.3 다면서:.3 다던:.1 다네:.1 다만:.1 단:.1"
-	always := join(
+	always := slices.Concat(
 		forms(afterAnyHangul, 1e-3, reported),
 		forms(afterAnyHangul, 1e-3, "고:80 고는:.5 고도:.5 고서:.3 고요:.2 지:20 지만:15 지는:2 지도:1.5 지요:.3 죠:.5 던:12 거나:4 거든:.1 거든요:.1"),
 		forms(afterAnyHangul, 1e-3, "는데:8 는데도:.3 는데요:.2 는지:1.5 는지는:.2 는지를:.2 는지도:.1 는가:.3 느냐:.1 냐:.2 나:1 나요:.2 네:.5 네요:1"),
@@ -96,7 +93,7 @@ func verbEndings() []form {
 		forms(afterNotRieul, 1e-3, "습니다:3 습니까:.1 습니다만:.03 으면서:2 으면서도:.3 을수록:.3 을듯:.1 을때:.2"),
 		forms(afterConsonant|1<<vowel, 1e-3, "어:20 어서:4 어도:1.5 어야:2 어요:1 어라:.1"),
 	)
-	direct := join(
+	direct := slices.Concat(
 		forms(plain|1<<past, 1e-3, "는:90 게:20 게도:.2 게는:.2 도록:4 자:3 자는:.3 자고:.3 자마자:.2 고자:2 느라:.1"),
 		forms(afterNotRieul, 1e-3, "은:50 은데:1 은지:.2 는다:8 는다는:1 는다고:1 는다면:.3 으려:.3 으려고:.3 으려는:.3 으러:.2 으세요:.2 으라고:.1"),
 		forms(afterVowelOrEll, 1e-3, "며:15 면:10 면서:10 면서도:.3 므로:1 려:1 려고:1.5 려는:1.5 려면:.3 러:.3 라:.3 라고:.5 라는:.5"),
@@ -107,24 +104,24 @@ func verbEndings() []form {
 		forms(afterRieul, 1e-3, "까:2 지:1 수록:1 지도:.3 까요:.3"),
 		forms(1<<nieun, 1e-3, "데:3 가:.3 가요:.1"),
 	)
-	tense := join(
+	tense := slices.Concat(
 		forms(afterConsonant|1<<vowel, 1, "었:.4"), forms(afterConsonant&plain, 1, "았:.3"),
 		forms(afterAnyHangul, 1, "겠:.02"), forms(afterVowel, 1, "셨:.003"), forms(afterNotRieul, 1, "으셨:.003"),
 		forms(afterConsonant, 1, "었었:.003 았었:.003 었겠:.001 았겠:.001 어졌:.02 아졌:.02 어지:.01 아지:.01"),
 	)
-	return join(always, direct, then(tense, always, 1))
+	return slices.Concat(always, direct, then(tense, always))
 }
 
 // nounEndings returns particles, the plural, and the forms of the copula and of
 // the light verbs that make a verb of a noun.
 func nounEndings() []form {
 	p, verbal := particles(), verbEndings()
-	light := join(
+	light := slices.Concat(
 		forms(afterAnyHangul, 1, "하:.15 해:.03 했:.12 하였:.08 되:.05 됐:.005 되었:.06 돼:.002 하겠:.002 하셨:.0005"),
 		forms(afterAnyHangul, 1e-3, "시키:4 시켰:3 시켜:1 받:2 받았:2 당하:1 당했:1 스럽:1 스러웠:.3 롭:.2 답:.1 해지:1 해졌:1 해주:1 해줬:.2 해보:.5 해봤:.2"),
 	)
-	copula := join(forms(afterAnyHangul, 1, "이:.1 이었:.03"), forms(afterVowel, 1, "였:.04"))
-	whole := join(
+	copula := slices.Concat(forms(afterAnyHangul, 1, "이:.1 이었:.03"), forms(afterVowel, 1, "였:.04"))
+	whole := slices.Concat(
 		forms(afterAnyHangul, 1e-3, "한:25 할:8 함:.5 한다:10 한다고:1 한다는:1 한다면:.3 합니다:1 하여:15 해:6 하여야:.3 하여서:.1 함을:.3 함으로써:1 함에:.3"),
 		forms(afterAnyHangul, 1e-3, "된:10 될:2 됨:.2 된다:5 된다고:.3 된다는:.3 된다면:.1 됩니다:.3 돼:.5 됨에:.3 됨을:.1 됨으로써:.1"),
 		forms(afterAnyHangul, 1e-4, "한데:2 한지 한가 할까 할지:2 할수록 함이:2 함과 함은 함도 함으로 된지 될지 될까 해진:2 해진다 해준 해준다 해줄 해본 해볼"),
@@ -134,10 +131,10 @@ func nounEndings() []form {
 		forms(afterVowel, 1e-4, "다:30 라:8 라고:30 라는:40 라고도:6 라면:2 라서 라며 며:5 지만:3 예요 에요 요 네요 죠:.3 라니:.3 라기보다:.1 여서 였음:.2"),
 	)
 	plural := forms(afterAnyHangul, 1, "들:.04")
-	all := join(
-		p, whole, then(light, verbal, 1), then(copula, verbal, 1),
-		forms(afterAnyHangul, 1, "_:.4 들:.002"), then(plural, join(p, whole, then(copula, verbal, 1)), 1),
-		then(forms(afterAnyHangul, 1e-4, "뿐:3 만 까지 에서 부터:.3"), join(then(copula, verbal, 1), forms(afterConsonant, 1, "만:.5")), 1),
+	all := slices.Concat(
+		p, whole, then(light, verbal), then(copula, verbal),
+		forms(afterAnyHangul, 1, "_:.4 들:.002"), then(plural, slices.Concat(p, whole, then(copula, verbal))),
+		then(forms(afterAnyHangul, 1e-4, "뿐:3 만 까지 에서 부터:.3"), slices.Concat(then(copula, verbal), forms(afterConsonant, 1, "만:.5"))),
 	)
 	for i := range all {
 		all[i].after |= afterNotHangul // its spelling does not tell its sound

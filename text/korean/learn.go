@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/wordloom/wordloom/internal/parallel"
@@ -15,8 +14,8 @@ import (
 // What learning is tuned by.
 const (
 	rounds = 4
-	// damping: an eojeol seen n times weighs n^damping, since that a stem takes
-	// many endings says more than that it takes one often.
+	// damping: an eojeol seen n times weighs n^damping, because many
+	// different endings say more for a stem than one frequent ending does.
 	damping = 0.7
 	// A noun's weight is capped at credit times its weight with core particles,
 	// plus one. Adverbs stand alone too, and 나중에 takes 도, but neither takes 를.
@@ -29,13 +28,6 @@ const (
 
 // newShare is the weight of unseen stems, as a share of the distinct eojeols.
 var newShare = [classes]float64{0.6, 0.003}
-
-var core = vocab.Of(strings.Fields(coreParticles)...)
-
-func isCore(ending string) bool {
-	_, ok := core.ID(ending)
-	return ok
-}
 
 // candidate is one way to split one eojeol.
 type candidate struct {
@@ -86,49 +78,6 @@ func Learn(ctx context.Context, words *vocab.Vocabulary) (*Lexicon, error) {
 	return &Lexicon{l.Stems, l.Endings, l.Letters, l.Tails}, nil
 }
 
-func grammar() *vocab.Table {
-	t := &vocab.Table{Width: EndingWidth}
-	t.Put("")
-	for c, list := range [classes][]form{nounEndings(), append(verbEndings(), form{"", afterAnyHangul &^ (1 << past), 0.1})} {
-		for _, f := range list {
-			if f.weight < 2e-8 || utf8.RuneCountInString(f.text) > longestEnding {
-				continue
-			}
-			row := t.Put(f.text)
-			for s := range sounds {
-				if f.after.has(s) {
-					row[c*int(sounds)+int(s)] += float32(f.weight)
-				}
-			}
-		}
-	}
-	normalize(t.Values, EndingWidth)
-	return t
-}
-
-func tails() *vocab.Table {
-	t := &vocab.Table{Width: TailWidth}
-	for c, list := range barredTails {
-		for _, f := range forms(0, 1, list) {
-			t.Put(f.text)[c] = float32(f.weight)
-		}
-	}
-	return t
-}
-
-// normalize scales each column to a sum of 1.
-func normalize(values []float32, width int) {
-	totals := make([]float64, width)
-	for i, x := range values {
-		totals[i%width] += float64(x)
-	}
-	for i := range values {
-		if values[i] > 0 {
-			values[i] /= float32(totals[i%width])
-		}
-	}
-}
-
 // list finds the candidates. At first only those with a core particle count.
 func (l *learner) list(words *vocab.Vocabulary) {
 	whole := wholeWordSet()
@@ -161,18 +110,6 @@ func (l *learner) list(words *vocab.Vocabulary) {
 		}
 	}
 	l.starts = append(l.starts, int32(len(l.candidates)))
-}
-
-// wholeWordSet adds to wholeWords the common endings that punctuation can leave
-// standing alone, as in 서울(수도)에서.
-func wholeWordSet() *vocab.Vocabulary {
-	set := vocab.Of(strings.Fields(wholeWords)...)
-	for _, f := range join(particles(), forms(0, 1, "이다 이며 이고 이라고 라고 이라는 라는")) {
-		if f.weight >= 1e-3 && len(f.text) > 3 && f.text != "보다" {
-			set.Add(f.text, 0)
-		}
-	}
-	return set
 }
 
 // maximise sums the shares into the stems' evidence, and estimates the chances
@@ -233,18 +170,17 @@ func (l *learner) estimateLetters() {
 	}
 	l.Letters = &vocab.Table{Width: LetterWidth}
 	for r := range counts {
-		letter := string(rune(r))
-		if r == 0 {
-			letter = otherLetter
+		row, letter := &counts[r], otherLetter
+		if r > 0 && *row == [LetterWidth]float32{} {
+			continue // no stem that carries weight has it
 		}
-		row := &counts[r]
-		seen := *row != [LetterWidth]float32{}
+		if r > 0 {
+			letter = string(rune(r))
+		}
 		for i := range row {
 			row[i] = (row[i] + smoothing) / float32(totals[i%int(classes)]+smoothing*5000)
 		}
-		if seen || r == 0 {
-			copy(l.Letters.Put(letter), row[:])
-		}
+		copy(l.Letters.Put(letter), row[:])
 	}
 	weights := l.Letters.Put(newStems)
 	for k, share := range newShare {
@@ -255,6 +191,9 @@ func (l *learner) estimateLetters() {
 			stem, novel := raw.String(l.stems.Bytes(id)), [classes]float32(weights)
 			for at, r := range stem {
 				row := counts[index(r)][:]
+				if row[0] == 0 {
+					row = counts[0][:]
+				}
 				if at+utf8.RuneLen(r) == len(stem) {
 					row = row[classes:]
 				}

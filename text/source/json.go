@@ -31,7 +31,7 @@ func jsonLines(r io.Reader) nextObject {
 				continue
 			}
 			if line[0] != '{' || !gjson.Valid(line) {
-				return "", at, cmp.Or(lines.Err(), fmt.Errorf("%s is not a whole JSON object; correct or remove it", at))
+				return "", at, cmp.Or(lines.Err(), fmt.Errorf("%s is not a whole JSON object; correct or remove it, or give --format text", at))
 			}
 			return line, at, nil
 		}

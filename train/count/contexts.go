@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"runtime/debug"
 	"slices"
 
 	"github.com/wordloom/wordloom/internal/fileio"
+	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/matrix"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/raw"
@@ -87,7 +87,7 @@ func countContexts(ctx context.Context, c *corpus.Corpus, cfg Config) (_ *matrix
 			return err
 		})
 	}
-	debug.FreeOSMemory()
+	machine.Release(8 * uint64(c.Len()))
 	return matrix.Stack(cfg.Threads, c.Vocab.Len(), parts), err
 }
 

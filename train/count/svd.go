@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"runtime/debug"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/matrix"
 	"github.com/wordloom/wordloom/internal/svd"
 	"github.com/wordloom/wordloom/train"
@@ -92,14 +92,14 @@ func SVD(ctx context.Context, counts *embedding.Model, cfg SVDConfig) (*embeddin
 	// needs are not in memory beside the SVD.
 	var cells *matrix.Sparse
 	d, err := derive(counts, func(counted *matrix.Sparse, d *embedding.Data) (err error) {
-		debug.FreeOSMemory()
+		machine.Release(counted.Bytes())
 		cells, err = cfg.weigh(counted, d)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	debug.FreeOSMemory()
+	machine.Release(cells.Bytes())
 	if err := cfg.factorize(ctx, cells, cfg.Vectors, &d); err != nil {
 		return nil, err
 	}

@@ -14,9 +14,9 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"runtime/debug"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/sgd"
 	"github.com/wordloom/wordloom/train"
@@ -84,7 +84,7 @@ func Train(ctx context.Context, counts *embedding.Model, cfg Config) (*embedding
 		if err := train.CheckMemory(uint64(cells.Rows())*uint64(16*cfg.Dim+128)+20*uint64(len(cells.Values)), cells.Rows(), cfg.Dim); err != nil {
 			return err
 		}
-		debug.FreeOSMemory() // what the SVD left is as large as what comes next
+		machine.Release(cells.Bytes())
 		f := newFit(cells, cfg)
 		if err := f.start(first); err != nil {
 			return err

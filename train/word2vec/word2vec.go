@@ -13,10 +13,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"runtime"
 	"slices"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/random"
 	"github.com/wordloom/wordloom/internal/sgd"
 	"github.com/wordloom/wordloom/internal/simd"
@@ -60,7 +60,6 @@ func Train(ctx context.Context, c *corpus.Corpus, cfg Config) (*embedding.Model,
 			return m, err
 		}
 		cfg.Rate /= 3
-		runtime.GC()
 	}
 }
 
@@ -76,6 +75,7 @@ func run(ctx context.Context, c *corpus.Corpus, cfg Config) (*embedding.Model, e
 	if err := train.CheckMemory(job.Bytes(), c.Vocab.Len(), t.Dim); err != nil {
 		return nil, err
 	}
+	machine.Release(job.Bytes())
 	t.matrix = job.NewMatrix()
 	job.Matrix = t.matrix
 	random.New(t.Seed, initialStream).Fill(t.matrix, int(t.words), 4/float32(t.Dim), t.Threads) // outputs start at zero

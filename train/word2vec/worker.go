@@ -24,6 +24,7 @@ type worker struct {
 	rates            simd.Quad
 	rows, ahead      []uint32
 	scores, slopes   []simd.Quad
+	_                [128]byte // as in private
 }
 
 func (t *trainer) newWorker(scratch uint32) *worker {
@@ -34,13 +35,19 @@ func (t *trainer) newWorker(scratch uint32) *worker {
 	}
 	w := &worker{
 		trainer: t, windows: make([]window, windows),
-		rows: make([]uint32, most), ahead: make([]uint32, 8+t.fresh),
-		scores: make([]simd.Quad, most), slopes: make([]simd.Quad, most),
+		rows: private[uint32](most), ahead: private[uint32](8 + t.fresh),
+		scores: private[simd.Quad](most), slopes: private[simd.Quad](most),
 	}
 	for i := range uint32(4) {
 		w.means[i], w.gradients[i] = scratch+i, scratch+4+i
 	}
 	return w
+}
+
+// private returns a slice that shares no cache line with another core's data.
+func private[T any](n int) []T {
+	const margin = 32 // at least two lines
+	return make([]T, n+2*margin)[margin : margin+n]
 }
 
 // uses weighs each kind of row by how many pairs one use of it trains.

@@ -1,0 +1,74 @@
+package embedding
+
+import (
+	"encoding/json"
+
+	"github.com/wordloom/wordloom/internal/matrix"
+	"github.com/wordloom/wordloom/internal/raw"
+	"github.com/wordloom/wordloom/internal/tensors"
+	"github.com/wordloom/wordloom/text/tokenize"
+	"github.com/wordloom/wordloom/text/vocab"
+)
+
+// Data is all that a model holds.
+type Data struct {
+	Vocab *vocab.Vocabulary
+	Dim   int
+	// Vectors holds Dim numbers for each word, in the order of Vocab.
+	Vectors []float32
+	// Sparse holds the vectors instead, if they are mostly zeros. Its columns
+	// are the words again, as contexts.
+	Sparse *Sparse
+	// Tokenizer made the words, and prepares queries. It is Auto if not known.
+	Tokenizer tokenize.Tokenizer
+	Training  Training
+	// Arrays holds what else a trainer needs to go on, such as output vectors.
+	Arrays map[string]Array
+}
+
+// Sparse is a matrix in compressed rows.
+type Sparse = matrix.Sparse
+
+// Row returns the vector of word id, which must not be changed.
+func (d *Data) Row(id int) []float32 {
+	if d.Sparse == nil {
+		return d.Vectors[id*d.Dim:][:d.Dim:d.Dim]
+	}
+	row := make([]float32, d.Dim)
+	columns, values := d.Sparse.Row(id)
+	for k, column := range columns {
+		row[column] = values[k]
+	}
+	return row
+}
+
+// Training records how a model was made. It is empty for other tools' vectors.
+type Training struct {
+	Kind    string                     `json:"kind,omitempty"`
+	Options map[string]json.RawMessage `json:"options,omitempty"`
+	// Tokens counts the corpus's tokens, and Dropped those not in the vocabulary.
+	Tokens  int64 `json:"tokens,omitempty"`
+	Dropped int64 `json:"dropped,omitempty"`
+	// Loss is the mean loss of each epoch.
+	Loss []float64 `json:"loss,omitempty"`
+}
+
+// Array is numbers with a shape, and a Type as safetensors names it, such as "F32".
+type Array = tensors.Tensor
+
+// The names of the arrays that trainers keep.
+const (
+	// OutputArray holds the output, or context, vectors.
+	OutputArray = "output"
+	// BiasArray and OutputBiasArray hold GloVe's biases.
+	BiasArray, OutputBiasArray = "bias", "output_bias"
+	// SingularArray holds the singular values of a model whose dimensions are
+	// in order of importance.
+	SingularArray = "singular_values"
+)
+
+// ArrayOf wraps values in an array without copying them.
+func ArrayOf[T raw.Number](values []T, shape ...int) Array { return tensors.Of(values, shape...) }
+
+// ValuesOf returns the numbers of an array without copying them.
+func ValuesOf[T raw.Number](a Array) ([]T, error) { return tensors.Values[T](a) }

@@ -1,0 +1,62 @@
+package embedding
+
+import "github.com/wordloom/wordloom/internal/simd"
+
+// scorer multiplies blocks of rows by the columns of one panel.
+type scorer struct {
+	*space
+	single  []*simd.Matrix // each column alone, if they are few
+	panel   *simd.Matrix   // or else all, side by side
+	dots    *simd.Matrix
+	highest []float32
+}
+
+func (s *space) newScorer(probes []*probe) *scorer {
+	dim, sc := s.rows.Cols, &scorer{space: s}
+	var columns [][]float32
+	for _, p := range probes {
+		columns = append(columns, p.columns...)
+	}
+	if len(columns) <= fewColumns && s.sparse == nil {
+		sc.dots = simd.NewMatrix(len(columns), blockRows)
+		for _, column := range columns {
+			x := simd.NewMatrix(1, dim)
+			copy(x.Data, column)
+			sc.single = append(sc.single, x)
+		}
+		return sc
+	}
+	stride := simd.Stride(len(columns))
+	sc.panel, sc.dots, sc.highest = simd.NewMatrix(dim, len(columns)), simd.NewMatrix(blockRows, len(columns)), make([]float32, stride)
+	for c, column := range columns {
+		for k, x := range column {
+			if x != 0 {
+				sc.panel.Data[k*stride+c] = x
+			}
+		}
+	}
+	return sc
+}
+
+// score returns the dot products, a row for each column. It may also return
+// each column's highest cosine, so that most blocks need no closer look.
+func (s *scorer) score(from, to int) (dots simd.Dense, highest []float32) {
+	rows := s.rows.Slice(from, to)
+	if s.panel == nil {
+		for c, x := range s.single {
+			simd.MatVec(s.dots.Row(uint32(c)), rows, x)
+		}
+		dots = s.dots.Dense()
+		dots.Cols = rows.Rows
+		return dots, nil
+	}
+	if s.sparse == nil {
+		clear(s.dots.Data)
+		simd.MulAdd(s.dots, rows, s.panel)
+	}
+	for i := 0; s.sparse != nil && i < rows.Rows; i++ {
+		s.sparse.MulRow(s.dots, i, s.id(from+i), s.panel)
+	}
+	s.dots.ColumnMax(s.highest, s.scales[from:to])
+	return s.dots.Dense().Slice(0, rows.Rows).T(), s.highest
+}
