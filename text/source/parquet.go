@@ -52,7 +52,7 @@ func openParquet(r io.ReaderAt, size int64) (*Table, error) {
 			return err
 		}
 		for _, path := range file.Schema().Columns() {
-			if list := slices.Index(path, "list"); list > 0 && list == len(path)-2 {
+			if list := len(path) - 2; list > 0 && path[list] == "list" {
 				path = path[:list]
 			}
 			t.Names = append(t.Names, strings.Join(path, "."))
