@@ -60,8 +60,10 @@ type Array = tensors.Tensor
 const (
 	// OutputArray holds the output, or context, vectors.
 	OutputArray = "output"
-	// BiasArray and OutputBiasArray hold GloVe's biases.
-	BiasArray, OutputBiasArray = "bias", "output_bias"
+	// BiasArray holds GloVe's biases of the words.
+	BiasArray = "bias"
+	// OutputBiasArray holds its biases of the contexts.
+	OutputBiasArray = "output_bias"
 	// SingularArray holds the singular values of a model whose dimensions are
 	// in order of importance.
 	SingularArray = "singular_values"

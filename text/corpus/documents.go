@@ -16,7 +16,8 @@ const (
 	LineDocuments Documents = "lines"
 	// BlankDocuments have blank lines between them.
 	BlankDocuments Documents = "blank"
-	FileDocuments  Documents = "files"
+	// FileDocuments are whole files.
+	FileDocuments Documents = "files"
 )
 
 var documentKinds = []Documents{AutoDocuments, LineDocuments, BlankDocuments, FileDocuments}

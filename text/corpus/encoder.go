@@ -3,6 +3,7 @@ package corpus
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/text/tokenize"
@@ -106,7 +107,7 @@ func (e *encoder) addText(text []byte, layout Layout) {
 		case (slot.key[0]^k0)|(slot.key[1]^k1)|(slot.key[2]^k2) != 0:
 			before := len(ids)
 			// A break at the start may have merged with the one before.
-			if ids = e.appendChunk(ids, window[:n]); len(ids)-before <= len(slot.ids) && !(len(e.tokens) > 0 && e.tokens[0] == tokenize.SentenceEnd) {
+			if ids = e.appendChunk(ids, window[:n]); len(ids)-before <= len(slot.ids) && slices.Index(e.tokens, tokenize.SentenceEnd) != 0 {
 				*slot = cached{[3]uint64{k0, k1, k2}, [2]uint32{noToken, noToken}}
 				copy(slot.ids[:], ids[before:])
 			}
