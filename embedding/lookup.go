@@ -68,11 +68,11 @@ func (m *Model) Tokenize(text string) (tokens []string, err error) {
 // Count returns how often a word occurred in training, or 0 if that is not known.
 func (m *Model) Count(word string) (count uint64, err error) {
 	err = m.use(func() error {
-		t := m.split(word)
-		if len(t.ids) != 1 || len(t.Unknown) > 0 {
+		id, ok := m.id(word)
+		if !ok {
 			return &UnknownWordError{word}
 		}
-		counts := m.data.Vocab.Counts[t.ids[0]:][:1]
+		counts := m.data.Vocab.Counts[id:][:1]
 		count = counts[0]
 		return m.file.verify(raw.Bytes(counts))
 	})
@@ -101,24 +101,15 @@ func (m *Model) text(text string) (Term, error) {
 	if len(t.ids) == 0 {
 		return t, &UnknownWordError{text}
 	}
-	var sum []float64
+	if err := m.verifyRows(t.ids); err != nil {
+		return Term{}, err
+	}
+	if len(t.ids) == 1 {
+		t.Vector = slices.Clone(m.data.Row(t.ids[0]))
+		return t, nil
+	}
+	sum := make([]float64, m.Dim())
 	for _, id := range t.ids {
-		var err error
-		if m.data.Sparse != nil {
-			err = m.prepare()
-		} else {
-			err = m.file.verify(raw.Bytes(m.data.Row(id)))
-		}
-		if err != nil {
-			return Term{}, err
-		}
-		if len(t.ids) == 1 {
-			t.Vector = slices.Clone(m.data.Row(id))
-			return t, nil
-		}
-		if sum == nil {
-			sum = make([]float64, m.Dim())
-		}
 		for k, x := range m.data.Row(id) {
 			sum[k] += float64(x)
 		}
@@ -128,6 +119,27 @@ func (m *Model) text(text string) (Term, error) {
 		t.Vector[k] = float32(sum[k] / float64(len(t.ids)))
 	}
 	return t, nil
+}
+
+// verifyRows checks what reading these rows depends on. For a sparse model that is all of it.
+func (m *Model) verifyRows(ids []int) error {
+	if m.Sparse() {
+		return m.prepare()
+	}
+	for _, id := range ids {
+		if err := m.file.verify(raw.Bytes(m.data.Row(id))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// id returns the one word that stands for all of a text, if there is one.
+func (m *Model) id(text string) (int, bool) {
+	if t := m.split(text); len(t.ids) == 1 && len(t.Unknown) == 0 {
+		return t.ids[0], true
+	}
+	return 0, false
 }
 
 // split finds the words that stand for a text.
@@ -150,7 +162,7 @@ func (m *Model) split(text string) Term {
 	tokenizer := &m.data.Tokenizer
 	switch {
 	case add(text):
-	case tokenizer.Kind == "" || tokenizer.Kind == tokenize.Auto:
+	case tokenizer.IsAuto():
 		// Another tool's words: take each as typed if it is there, or else
 		// normalised. Those tools write a phrase with underscores.
 		chunks := slices.Collect(tokenize.Chunks(text))

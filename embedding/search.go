@@ -49,8 +49,8 @@ func (m *Model) space(s Search) (*space, error) {
 	}
 	var ids []int
 	for _, word := range s.Among {
-		if t := m.split(word); len(t.ids) == 1 && len(t.Unknown) == 0 && t.ids[0] < top {
-			ids = append(ids, t.ids[0])
+		if id, ok := m.id(word); ok && id < top {
+			ids = append(ids, id)
 		}
 	}
 	if len(ids) == 0 {

@@ -15,6 +15,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"pgregory.net/rapid"
 
@@ -77,6 +78,16 @@ func TestIrregularFilesKeepEveryRow(t *testing.T) {
 		if len(f.Notes) != min(1, len(c.note)) || !strings.Contains(strings.Join(f.Notes, ""), c.note) {
 			t.Errorf("%s: the notes are %q", c.name, f.Notes)
 		}
+	}
+}
+
+func TestOpenFS(t *testing.T) {
+	files := fstest.MapFS{"good": {Data: []byte("a 1 2\n")}, "short": {Data: []byte("2 2\na 1 2\n")}}
+	if words, vectors := content(t, testenv.Must(OpenFS(t.Context(), files, "good"))(t).Model); words[0] != "a" || !slices.Equal(vectors, []float32{1, 2}) {
+		t.Errorf("got %q %v", words, vectors)
+	}
+	if _, err := OpenFS(t.Context(), files, "short"); err == nil || !strings.HasPrefix(err.Error(), "short: ") {
+		t.Errorf("got %v", err)
 	}
 }
 

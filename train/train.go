@@ -42,6 +42,11 @@ var ErrNoPairs = errors.New("there was nothing to train on: no sentence kept two
 // ErrDiverged is returned when training blows up.
 var ErrDiverged = errors.New("training diverged")
 
+// Diverged returns [ErrDiverged] with the sign of it and the remedy.
+func Diverged(sign string, rate float64) error {
+	return fmt.Errorf("%w: %s; try a --rate below %g", ErrDiverged, sign, rate)
+}
+
 // OptionError is an option with a value that cannot be used.
 type OptionError struct {
 	// Option is spelled as the command line's flag is, without the dashes.

@@ -42,7 +42,7 @@ func (a *app) infoCommand() *cobra.Command {
 		}
 		info := modelInfo{Words: f.Len(), Dim: f.Dim(), Format: f.Format, Training: f.Training(), Arrays: map[string][]int{}}
 		err = f.View(func(d *embedding.Data) error {
-			if d.Tokenizer.Kind != tokenize.Auto {
+			if !d.Tokenizer.IsAuto() {
 				info.Tokenizer = d.Tokenizer.Kind
 			}
 			for name, array := range d.Arrays {

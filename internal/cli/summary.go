@@ -46,7 +46,11 @@ func (a *app) saveModel(s *summary, opts format.Options) error {
 // printSummary shows the neighbours of the given words, or of a few that are
 // frequent but past the function words.
 func (a *app) printSummary(s *summary, words []string) error {
-	if first, _ := s.model.Words(1501); words == nil {
+	if words == nil {
+		first, err := s.model.Words(1501)
+		if err != nil {
+			return err
+		}
 		words = slices.Compact([]string{first[min(s.Words/20, 300)], first[min(s.Words/10, 700)], first[min(s.Words/5, 1500)]})
 	}
 	s.Neighbors = map[string][]embedding.Neighbor{}

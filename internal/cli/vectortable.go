@@ -84,14 +84,11 @@ func (e *tableEmbedder) read(listing *source.Listing, entry source.Entry) error 
 	if file.Table == nil {
 		return errors.New("this is not a table; give --format csv if it is, or send lines of text to standard input")
 	}
-	columns, err := file.Table.TextColumns(e.Columns)
+	columns, err := listing.TextColumns(entry, file.Table, e.Columns)
 	if err != nil {
 		return err
 	}
 	texts := len(columns)
-	if len(e.Columns) == 0 {
-		listing.Note("reading column "+file.Table.Label(columns[0])+", the only one of text, in", entry.Name())
-	}
 	if id, err := file.Table.Column(cmp.Or(e.id, "id")); err == nil {
 		columns = append(columns, id)
 	} else if e.id != "" {
@@ -109,9 +106,7 @@ func (e *tableEmbedder) read(listing *source.Listing, entry source.Entry) error 
 		}
 		return e.flush()
 	})
-	if n := file.Replaced(); n > 0 {
-		listing.Note("replaced invalid bytes", fmt.Sprintf("%d in %s", n, entry.Name()))
-	}
+	listing.NoteCount("replaced invalid bytes", entry, file.Replaced())
 	return err
 }
 

@@ -96,12 +96,9 @@ func (in *input) open(ctx context.Context, entry source.Entry, r *blockReader) e
 		return nil
 	}
 	in.tables.Add(1)
-	columns, err := file.Table.TextColumns(in.cfg.Columns)
+	columns, err := in.TextColumns(entry, file.Table, in.cfg.Columns)
 	if err != nil {
 		return err
-	}
-	if len(in.cfg.Columns) == 0 {
-		in.Note("reading column "+file.Table.Label(columns[0])+", the only one of text, in", entry.Name())
 	}
 	within := sentenceBreak
 	if r.layout == Wrapped { // it is the cells that are wrapped, not the rows
@@ -109,9 +106,7 @@ func (in *input) open(ctx context.Context, entry source.Entry, r *blockReader) e
 	}
 	r.r = file.Pipe(ctx, func(w io.Writer) error {
 		empty, err := writeRows(w, file.Table, columns, within, in.cfg.Tokenizer.Kind != tokenize.Space)
-		if empty > 0 {
-			in.Note("rows without text", fmt.Sprintf("%d in %s", empty, entry.Name()))
-		}
+		in.NoteCount("rows without text", entry, empty)
 		return err
 	})
 	return nil
@@ -121,7 +116,7 @@ func (in *input) open(ctx context.Context, entry source.Entry, r *blockReader) e
 const sentenceBreak = "\f"
 
 // writeRows writes each row as a line, with within for the line ends in a cell.
-func writeRows(w io.Writer, table *source.Table, columns []int, within string, strip bool) (empty int, err error) {
+func writeRows(w io.Writer, table *source.Table, columns []int, within string, strip bool) (empty int64, err error) {
 	out := bufio.NewWriterSize(w, blockSize)
 	oneLine := strings.NewReplacer("\n", within, "\r", within, "\x00", " ")
 	err = table.Rows(columns, func(_ source.Place, cells []string) error {

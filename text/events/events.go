@@ -127,7 +127,7 @@ func (r *reader) read(ctx context.Context, entry source.Entry) error {
 	if columns[0] == columns[1] {
 		return errors.New("--column and --group-by name the same column")
 	}
-	incomplete := 0
+	var incomplete int64
 	err = file.Table.Rows(columns, func(at source.Place, cells []string) error {
 		item, group := strings.TrimSpace(cells[0]), strings.TrimSpace(cells[1])
 		if item == "" || group == "" {
@@ -146,12 +146,8 @@ func (r *reader) read(ctx context.Context, entry source.Entry) error {
 		}
 		return nil
 	})
-	if incomplete > 0 {
-		r.listing.Note("left out rows without an item or a group", fmt.Sprintf("%d in %s", incomplete, entry.Name()))
-	}
-	if n := file.Replaced(); n > 0 {
-		r.listing.Note("replaced invalid bytes", fmt.Sprintf("%d in %s", n, entry.Name()))
-	}
+	r.listing.NoteCount("left out rows without an item or a group", entry, incomplete)
+	r.listing.NoteCount("replaced invalid bytes", entry, file.Replaced())
 	r.log.Files++
 	return err
 }
@@ -179,9 +175,6 @@ func (l *Log) arrange(sizes []uint64, gap time.Duration) {
 		l.ends = append(l.ends, end)
 	}
 }
-
-// Len returns the number of sequences.
-func (l *Log) Len() int { return len(l.ends) }
 
 // Sequences yields each sequence. It is valid until the next.
 func (l *Log) Sequences() iter.Seq[[]string] {

@@ -171,3 +171,19 @@ func (l *Listing) Notes() (notes []string) {
 	}
 	return notes
 }
+
+// TextColumns is [Table.TextColumns], with a note if the column was not named.
+func (l *Listing) TextColumns(e Entry, t *Table, names []string) ([]int, error) {
+	columns, err := t.TextColumns(names)
+	if err == nil && len(names) == 0 {
+		l.Note("reading column "+t.label(columns[0])+", the only one of text, in", e.Name())
+	}
+	return columns, err
+}
+
+// NoteCount records how often something happened in a file, if it did.
+func (l *Listing) NoteCount(what string, e Entry, n int64) {
+	if n > 0 {
+		l.Note(what, fmt.Sprintf("%d in %s", n, e.Name()))
+	}
+}

@@ -121,8 +121,8 @@ func isText(cell string) bool {
 	return letters > digits && (words > 1 || wide > 6)
 }
 
-// Label names a column for the user.
-func (t *Table) Label(column int) string {
+// label names a column for the user.
+func (t *Table) label(column int) string {
 	if t.Names[column] == "" {
 		return strconv.Itoa(column + 1)
 	}
@@ -135,7 +135,7 @@ func (t *Table) list() string {
 		row := slices.IndexFunc(t.sample, func(row []string) bool { return i < len(row) && row[i] != "" })
 		switch {
 		case name != "":
-			labels = append(labels, t.Label(i))
+			labels = append(labels, t.label(i))
 		case row >= 0:
 			labels = append(labels, fmt.Sprintf("%d (as %.20q)", i+1, t.sample[row][i]))
 		}

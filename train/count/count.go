@@ -4,7 +4,7 @@
 // Each step takes a model and gives a model, so counts can be saved and built on:
 //
 //	counts, err := count.Contexts(ctx, corpus, count.ForSVD)
-//	model, err := count.SVD(ctx, counts, count.SVDConfig{Dim: 300})
+//	model, err := count.SVD(ctx, counts, count.SVDConfig{Factors: count.Factors{Dim: 300}})
 package count
 
 import (

@@ -52,10 +52,10 @@ func (f *fit) wordRow(id int) uint32    { return uint32(id%f.side*f.band + id/f.
 func (f *fit) contextRow(id int) uint32 { return uint32(f.side*f.band) + f.wordRow(id) }
 
 func newFit(cells *embedding.Sparse, cfg Config) *fit {
-	const bandBytes = 1 << 19 // half of a core's cache
+	const bandBytes = 1 << 20 // about a core's cache
 	n := cells.Rows()
 	f := &fit{Config: cfg, side: 16}
-	for f.side < 256 && n*4*cfg.Dim/f.side > 2*bandBytes {
+	for f.side < 256 && n*4*cfg.Dim/f.side > bandBytes {
 		f.side *= 2
 	}
 	f.band = (n + f.side - 1) / f.side

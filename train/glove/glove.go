@@ -117,14 +117,10 @@ func (f *fit) run(ctx context.Context) (losses []float64, err error) {
 			f.Progress(train.Progress{Epoch: epoch + 1, Epochs: f.Epochs, EpochEnded: n+1 == f.side, Done: done, Loss: total.Mean()})
 		}
 		if losses = append(losses, total.Mean()); math.IsNaN(total.Sum) || total.Mean() > 1e4 {
-			return nil, f.diverged(fmt.Sprintf("the loss of epoch %d is %.3g", epoch+1, total.Mean()))
+			return nil, train.Diverged(fmt.Sprintf("the loss of epoch %d is %.3g", epoch+1, total.Mean()), f.Rate)
 		}
 	}
 	return losses, nil
-}
-
-func (f *fit) diverged(sign string) error {
-	return fmt.Errorf("%w: %s; try a --rate below %g", train.ErrDiverged, sign, f.Rate)
 }
 
 func (f *fit) export(d *embedding.Data) error {
@@ -142,7 +138,7 @@ func (f *fit) export(d *embedding.Data) error {
 		}
 	}
 	if sign := cmp.Or(train.BlowUp(vectors, f.Dim), train.BlowUp(outputs, f.Dim), train.BlowUp(biases, 1), train.BlowUp(outputBiases, 1)); sign != "" {
-		return f.diverged(sign)
+		return train.Diverged(sign, f.Rate)
 	}
 	d.Dim, d.Vectors = f.Dim, vectors
 	d.Arrays = map[string]embedding.Array{

@@ -94,7 +94,7 @@ func run(ctx context.Context, c *corpus.Corpus, cfg Config) (*embedding.Model, e
 	job.AfterEpoch = func(epoch int, loss sgd.Loss) error {
 		losses = append(losses, loss.Mean())
 		if !(loss.Mean() < 1.5*t.untrainedLoss()) {
-			return t.diverged(fmt.Sprintf("the loss of epoch %d is %.3g", epoch+1, loss.Mean()))
+			return train.Diverged(fmt.Sprintf("the loss of epoch %d is %.3g", epoch+1, loss.Mean()), t.Rate)
 		}
 		return nil
 	}
@@ -147,15 +147,11 @@ func (t *trainer) untrainedLoss() float64 {
 	return math.Log1p(k) + k*math.Log1p(1/k)
 }
 
-func (t *trainer) diverged(sign string) error {
-	return fmt.Errorf("%w: %s; try a --rate below %g", train.ErrDiverged, sign, t.Rate)
-}
-
 func (t *trainer) model(losses []float64) (*embedding.Model, error) {
 	n := int(t.words)
 	rows := t.matrix.Pack(2 * n)
 	if sign := train.BlowUp(rows, t.Dim); sign != "" {
-		return nil, t.diverged(sign)
+		return nil, train.Diverged(sign, t.Rate)
 	}
 	record := train.Record(string(t.Kind), t.corpus, t.Config)
 	record.Loss = losses
