@@ -89,6 +89,9 @@ func Chunks(text string) iter.Seq[string] {
 
 // Tokens takes a text through all stages.
 func (t *Tokenizer) Tokens(text string) []string {
+	if t.Kind != Space {
+		text = StripMarkup(text) // as for a table's cell in training: a tag can span chunks
+	}
 	var tokens []string
 	for line := range strings.Lines(text) {
 		tokens = append(t.parts(tokens, line), SentenceEnd)

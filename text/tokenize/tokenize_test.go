@@ -22,6 +22,7 @@ func TestTokens(t *testing.T) {
 		{Words, "good👍🏽 ❤\ufe0f → ___ $", "good|👍🏽|❤"},
 		{Words, "좋다ㅋㅋㅋㅋㅋㅋ ㅠㅠ 최고.정말 soooooooo 1000000 0xffff 😂😂😂", "좋다|ㅋㅋㅋ|ㅠㅠ|최고|정말|sooooo|1000000|0xffff|😂"},
 		{Words, "<b>fish</b>&amp;chips<br/>caf&eacute; \x1b[32mok\x1b[0m <unk>", "fish|chips|café|ok|unk"},
+		{Words, `king <a href="queen">man</a>`, "king|man"},
 		{Space, "<unk> </s>\tÉ\u00a0x\v\xff\r\n", "<unk>|</s>|É\u00a0x|\xff"},
 	} {
 		if got := strings.Join((&Tokenizer{Kind: c.kind}).Tokens(c.text), "|"); got != c.want {
