@@ -1,6 +1,7 @@
 package wordloom_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/wordloom/wordloom/embedding"
@@ -8,6 +9,7 @@ import (
 	"github.com/wordloom/wordloom/internal/testenv"
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/text/events"
+	"github.com/wordloom/wordloom/train"
 	"github.com/wordloom/wordloom/train/count"
 	"github.com/wordloom/wordloom/train/glove"
 	"github.com/wordloom/wordloom/train/word2vec"
@@ -47,6 +49,33 @@ func TestEnglishQuality(t *testing.T) {
 	fitted := testenv.Must(glove.Train(t.Context(), testenv.Must(count.Contexts(t.Context(), c, glove.Counting))(t), glove.Config{}))(t)
 	if svd, glove := meanScore(t, reduced, englishSets...), meanScore(t, fitted, englishSets...); svd < 45 || glove < 42 {
 		t.Errorf("svd scores %.1f, and glove %.1f", svd, glove)
+	}
+}
+
+func TestRecommendedOnAMillionWords(t *testing.T) {
+	whole := loadShared(t, "en-wiki-17M.txt.xz")
+	var text [2]strings.Builder // a million words, and 100,000 more
+	ids := make([]uint32, 1_100_000)
+	testenv.Check(t, whole.ReadAt(ids, 0))
+	for i, id := range ids {
+		if part := &text[i/1_000_000]; corpus.IsBreak(id) {
+			part.WriteString("\n")
+		} else if id != corpus.Rare {
+			part.WriteString(whole.Vocab.Word(int(id)) + " ")
+		}
+	}
+	var m *embedding.Model
+	for i := range text { // going on must not undo what was learned
+		reading := corpus.Config{FitMinCount: true}
+		if m != nil {
+			testenv.Check(t, train.Continuing(m, &reading))
+		}
+		c := testenv.Must(corpus.Read(t.Context(), strings.NewReader(text[i].String()), reading))(t)
+		defer c.Close()
+		m = testenv.Must(word2vec.Train(t.Context(), c, word2vec.Config{Recipe: word2vec.Recommended, Threads: 2, From: m}))(t)
+		if got := meanScore(t, m, englishSets...); got < 45 {
+			t.Errorf("run %d scores %.1f", i+1, got)
+		}
 	}
 }
 

@@ -19,6 +19,10 @@ type Data struct {
 	// Sparse holds the vectors instead, if they are mostly zeros. Its columns
 	// are the words again, as contexts.
 	Sparse *Sparse
+	// Subwords is nil unless the model has character n-grams.
+	Subwords *Subwords
+	// Precision is how a file stores Vectors and those of Subwords.
+	Precision Precision
 	// Tokenizer made the words, and prepares queries. It is Auto if not known.
 	Tokenizer tokenize.Tokenizer
 	Training  Training

@@ -2,6 +2,7 @@ package embedding
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -131,7 +132,9 @@ func decode(f *tensors.File) (Data, error) {
 	}
 	var err error
 	if _, dense := d.Arrays["vectors"]; dense {
-		err = tensors.Take(d.Arrays, "vectors", &d.Vectors)
+		if d.Vectors, d.Precision, err = restoreVectors(f, d.Arrays, "vectors"); err == nil {
+			d.Subwords, err = restoreSubwords(f, d.Arrays)
+		}
 	} else {
 		d.Sparse = &Sparse{}
 		err = errors.Join(tensors.Take(d.Arrays, "sparse.starts", &d.Sparse.Starts),
@@ -163,9 +166,13 @@ func (m *Model) Write(w io.Writer) error {
 		if err != nil {
 			return err
 		}
-		arrays := map[string]Array{"vectors": ArrayOf(d.Vectors, d.Vocab.Len(), d.Dim)}
+		metadata, arrays := map[string]string{
+			"format": formatName, "version": strconv.Itoa(FormatVersion), "tokenizer": string(tokenizer), "training": string(training),
+		}, map[string]Array{}
 		if s := d.Sparse; s != nil {
 			arrays = map[string]Array{"sparse.starts": ArrayOf(s.Starts), "sparse.columns": ArrayOf(s.Columns), "sparse.values": ArrayOf(s.Values)}
+		} else if err := cmp.Or(d.Precision.store(arrays, "vectors", d.Vectors, d.Dim), d.Subwords.store(metadata, arrays, d.Dim, d.Precision)); err != nil {
+			return err
 		}
 		d.Vocab.Store(arrays, "words")
 		d.Tokenizer.Store(arrays)
@@ -175,10 +182,7 @@ func (m *Model) Write(w io.Writer) error {
 			}
 			arrays[name] = array
 		}
-		return tensors.Write(w, map[string]string{
-			"format": formatName, "version": strconv.Itoa(FormatVersion),
-			"tokenizer": string(tokenizer), "training": string(training),
-		}, arrays)
+		return tensors.Write(w, metadata, arrays)
 	})
 }
 

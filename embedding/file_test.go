@@ -3,6 +3,7 @@ package embedding_test
 import (
 	"bytes"
 	"errors"
+	"math"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -162,4 +163,17 @@ func FuzzRead(f *testing.F) {
 			_, _ = m.Similar(embedding.Like("cat"), embedding.Search{})
 		}
 	})
+}
+
+func TestLowerPrecisionsRoundToTheirStep(t *testing.T) {
+	for precision, step := range map[embedding.Precision]float64{embedding.Float16: 1. / 1024, embedding.Int8: 1. / 127} {
+		d := embedding.Data{Vocab: vocab.Of("a", "zero"), Dim: 3, Vectors: []float32{0.123456, -1, 0.777, 0, 0, 0}, Precision: precision}
+		m := testenv.Must(embedding.Read(bytes.NewReader(encode(t, d))))(t)
+		got := append(testenv.Must(m.Vector("a"))(t), testenv.Must(m.Vector("zero"))(t)...)
+		for k, x := range d.Vectors {
+			if math.Abs(float64(got[k]-x)) > step/2 || got[0] == d.Vectors[0] {
+				t.Errorf("%s gives %v", precision, got)
+			}
+		}
+	}
 }

@@ -2,7 +2,6 @@ package embedding
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -20,8 +19,11 @@ func (e *UnknownWordError) Error() string { return fmt.Sprintf("%q is not in the
 type Term struct {
 	// Text is what was asked for.
 	Text string
-	// Parts are the model's words that stand for it. Its vector is their mean.
+	// Parts are the words that stand for it. Its vector is their mean.
 	Parts []string
+	// Built lists the parts that are not in the vocabulary, and whose vectors
+	// were built from their n-grams.
+	Built []string
 	// Unknown lists the tokens of a text that were left out.
 	Unknown []string
 	Vector  []float32
@@ -31,7 +33,8 @@ type Term struct {
 
 // Vector returns the vector of a word. A word that is not in the model as it is
 // typed goes through the model's tokenizer, so "King" finds "king"; if that
-// splits it, the vector is the mean of the parts, which must all be known.
+// splits it, the vector is the mean of the parts, which must all be known. A model
+// with [Subwords] also knows every word that has a trained n-gram.
 func (m *Model) Vector(word string) ([]float32, error) {
 	t, err := m.Lookup(word)
 	return t.Vector, err
@@ -98,25 +101,34 @@ func (m *Model) word(word string) (Term, error) {
 
 func (m *Model) text(text string) (Term, error) {
 	t := m.split(text)
-	if len(t.ids) == 0 {
+	if len(t.Parts) == 0 {
 		return t, &UnknownWordError{text}
 	}
 	if err := m.verifyRows(t.ids); err != nil {
 		return Term{}, err
 	}
-	if len(t.ids) == 1 {
+	if len(t.ids) == 1 && len(t.Parts) == 1 {
 		t.Vector = slices.Clone(m.data.Row(t.ids[0]))
 		return t, nil
 	}
 	sum := make([]float64, m.Dim())
-	for _, id := range t.ids {
-		for k, x := range m.data.Row(id) {
+	add := func(v []float32) {
+		for k, x := range v {
 			sum[k] += float64(x)
 		}
 	}
+	for _, id := range t.ids {
+		add(m.data.Row(id))
+	}
 	t.Vector = make([]float32, m.Dim())
+	for _, word := range t.Built {
+		if _, err := m.data.Subwords.mean(t.Vector, word, m.file); err != nil {
+			return Term{}, err
+		}
+		add(t.Vector)
+	}
 	for k := range sum {
-		t.Vector[k] = float32(sum[k] / float64(len(t.ids)))
+		t.Vector[k] = float32(sum[k] / float64(len(t.Parts)))
 	}
 	return t, nil
 }
@@ -136,7 +148,7 @@ func (m *Model) verifyRows(ids []int) error {
 
 // id returns the one word that stands for all of a text, if there is one.
 func (m *Model) id(text string) (int, bool) {
-	if t := m.split(text); len(t.ids) == 1 && len(t.Unknown) == 0 {
+	if t := m.split(text); len(t.ids) == 1 && len(t.Built)+len(t.Unknown) == 0 {
 		return t.ids[0], true
 	}
 	return 0, false
@@ -152,9 +164,16 @@ func (m *Model) split(text string) Term {
 		}
 		return ok
 	}
+	build := func(word string) bool {
+		ok := m.data.Subwords.Knows(word)
+		if ok {
+			t.Parts, t.Built = append(t.Parts, word), append(t.Built, word)
+		}
+		return ok
+	}
 	addAll := func(tokens []string) {
 		for _, token := range tokens {
-			if !add(token) {
+			if !add(token) && !build(token) {
 				t.Unknown = append(t.Unknown, token)
 			}
 		}
@@ -170,56 +189,16 @@ func (m *Model) split(text string) Term {
 			break
 		}
 		for _, chunk := range chunks {
-			if !add(chunk) {
-				addAll(tokenizer.Tokens(chunk))
+			if add(chunk) {
+				continue
+			}
+			// fastText builds from the chunk as it is typed.
+			if tokens := tokenizer.Tokens(chunk); (len(tokens) != 1 || !add(tokens[0])) && !build(chunk) {
+				addAll(tokens)
 			}
 		}
 	default:
 		addAll(tokenizer.Tokens(text))
 	}
 	return t
-}
-
-// dot keeps four sums, so that the additions overlap.
-func dot(a, b []float32) float64 {
-	var s0, s1, s2, s3 float64
-	for b = b[:len(a)]; len(a) >= 4 && len(b) >= 4; a, b = a[4:], b[4:] {
-		s0, s1 = s0+float64(a[0])*float64(b[0]), s1+float64(a[1])*float64(b[1])
-		s2, s3 = s2+float64(a[2])*float64(b[2]), s3+float64(a[3])*float64(b[3])
-	}
-	for k, x := range a {
-		s0 += float64(x) * float64(b[k])
-	}
-	return s0 + s1 + s2 + s3
-}
-
-func norm(v []float32) float64 { return math.Sqrt(dot(v, v)) }
-
-// addUnit adds sign·v/|v| to sum. A zero vector adds nothing.
-func addUnit(sum, v []float32, sign float64) []float32 {
-	if length := norm(v); length > 0 {
-		scale := sign / length
-		for k, x := range v {
-			sum[k] += float32(float64(x) * scale)
-		}
-	}
-	return sum
-}
-
-// Cosine returns the cosine of two vectors of one length, or 0 if either is zero.
-func Cosine(a, b []float32) float64 {
-	lengths := norm(a) * norm(b)
-	if lengths == 0 {
-		return 0
-	}
-	return max(-1, min(1, dot(a, b)/lengths))
-}
-
-// Normalize scales v to unit length, unless it is zero.
-func Normalize(v []float32) {
-	if length := norm(v); length > 0 {
-		for k, x := range v {
-			v[k] = float32(float64(x) / length)
-		}
-	}
 }

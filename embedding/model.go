@@ -3,6 +3,7 @@
 package embedding
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -54,15 +55,18 @@ func newModel(d Data, f *file) (*Model, error) {
 	case d.Vocab == nil || d.Vocab.Len() == 0:
 		return nil, errors.New("a model needs at least one word")
 	case d.Sparse != nil:
-		if n := d.Vocab.Len(); d.Sparse.Rows() != n || d.Sparse.Width != n || d.Dim != n || d.Vectors != nil {
+		if n := d.Vocab.Len(); d.Sparse.Rows() != n || d.Sparse.Width != n || d.Dim != n || d.Vectors != nil || d.Subwords != nil {
 			return nil, fmt.Errorf("a sparse model of %d words needs as many rows and columns", n)
+		}
+		if cmp.Or(d.Precision, Float32) != Float32 {
+			return nil, fmt.Errorf("a sparse model cannot be stored as %s; train svd on it first", d.Precision)
 		}
 	case d.Dim < 1 || d.Dim > MaxDim:
 		return nil, fmt.Errorf("the dimension is %d, but must be from 1 to %d", d.Dim, MaxDim)
 	case len(d.Vectors)%d.Dim != 0 || len(d.Vectors)/d.Dim != d.Vocab.Len():
 		return nil, fmt.Errorf("%d numbers are not %d words of dimension %d", len(d.Vectors), d.Vocab.Len(), d.Dim)
 	}
-	if err := errors.Join(d.Vocab.Validate(), d.Tokenizer.Validate()); err != nil {
+	if err := errors.Join(d.Vocab.Validate(), d.Tokenizer.Validate(), d.Subwords.validate(d.Dim)); err != nil {
 		return nil, err
 	}
 	m := &Model{data: d, file: f}

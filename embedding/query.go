@@ -225,3 +225,25 @@ func (m *Model) Odd(words ...string) (Answer, error) {
 	slices.SortStableFunc(a.Neighbors, func(x, y Neighbor) int { return cmp.Compare(x.Score, y.Score) })
 	return a, nil
 }
+
+// Axis places words on the line through the unit vectors of two others, which
+// are at −1 and 1. The lowest comes first.
+func (m *Model) Axis(from, to string, words ...string) (a Answer, err error) {
+	for _, word := range append([]string{from, to}, words...) {
+		t, err := m.Lookup(word)
+		if err != nil {
+			return Answer{}, err
+		}
+		a.Terms = append(a.Terms, t)
+	}
+	low, high := a.Terms[0].Vector, a.Terms[1].Vector
+	length := 1 - Cosine(low, high)
+	if length < 1e-6 {
+		return Answer{}, errors.New("the two ends of the axis have the same vector; choose words that differ")
+	}
+	for _, t := range a.Terms[2:] {
+		a.Neighbors = append(a.Neighbors, Neighbor{t.Text, float32((Cosine(t.Vector, high) - Cosine(t.Vector, low)) / length)})
+	}
+	slices.SortStableFunc(a.Neighbors, func(x, y Neighbor) int { return cmp.Compare(x.Score, y.Score) })
+	return a, nil
+}

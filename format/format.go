@@ -1,7 +1,7 @@
 // Package format reads and writes other tools' vector files.
 //
 // It reads word2vec's text and binary files, GloVe's text, fastText's .vec and
-// wordloom's own .wl, plain or compressed, and tells them apart by content.
+// .bin, and wordloom's own .wl, plain or compressed, and tells them apart by content.
 package format
 
 import (
@@ -23,6 +23,8 @@ const (
 	Text Format = "word2vec-text"
 	// GloVe is Text without its header.
 	GloVe Format = "glove"
+	// FastText is fastText's .bin, which holds character n-grams too.
+	FastText Format = "fasttext"
 	// NumPy is a .npy matrix, with the words in a second file.
 	NumPy   Format = "npy"
 	Parquet Format = "parquet"
@@ -33,7 +35,7 @@ const (
 )
 
 // Formats lists every format.
-var Formats = []Format{Wordloom, Binary, Text, GloVe, NumPy, Parquet, Projector, MatrixMarket}
+var Formats = []Format{Wordloom, Binary, Text, GloVe, FastText, NumPy, Parquet, Projector, MatrixMarket}
 
 var extensions = map[string]Format{
 	".wl": Wordloom, ".bin": Binary, ".vec": Text, ".txt": Text, ".npy": NumPy, ".parquet": Parquet, ".mtx": MatrixMarket,

@@ -22,6 +22,7 @@ var rules = map[Format]keyRules{
 	Binary:       {forbidden: " \n"},
 	Text:         {forbidden: " \t\n\r"},
 	GloVe:        {forbidden: " \t\n\r"},
+	FastText:     {forbidden: " \t\n\r\v\f\x00"},
 	NumPy:        wordList,
 	MatrixMarket: wordList,
 	Parquet:      {needsUTF8: true},

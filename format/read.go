@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -90,24 +89,26 @@ func Read(ctx context.Context, r io.Reader) (*File, error) {
 		}
 		return &File{Model: m, Format: Wordloom}, nil
 	}
-	if err := refuse(head); err != nil {
-		return nil, err
-	}
-	l, err := detect(head, len(head) < headSize)
-	if err != nil {
-		return nil, err
-	}
-	_, _ = in.Discard(l.start) // they were just peeked
-	t.layout = l
-	if l.format == Binary {
-		err = t.readBinary(in)
-	} else {
-		err = t.readText(in)
-	}
-	if err != nil {
+	if err := t.read(in, head); err != nil {
 		return nil, err
 	}
 	return t.finish()
+}
+
+func (t *table) read(in *bufio.Reader, head []byte) (err error) {
+	if err := refuse(head); err != nil {
+		return err
+	}
+	if isFastText(head) {
+		return t.readFastText(in)
+	}
+	if t.layout, err = detect(head, len(head) < headSize); err != nil {
+		return err
+	}
+	if _, _ = in.Discard(t.start); t.format == Binary { // they were just peeked
+		return t.readBinary(in)
+	}
+	return t.readText(in)
 }
 
 // refuse names the files that people mistake for vector files.
@@ -117,8 +118,6 @@ func refuse(head []byte) error {
 	case len(head) > 2 && head[0] == 0x80 && head[1] >= 2 && head[1] <= 5, starts("ccopy_reg\n"), starts("(dp0\n"):
 		return errors.New("this is a Python pickle, as gensim's save() writes, and only Python can open it; export it there with " +
 			`gensim.utils.SaveLoad.load(path).wv.save_word2vec_format("vectors.bin", binary=True), without .wv for KeyedVectors`)
-	case isFastText(head):
-		return errors.New("this is a fastText model, which wordloom cannot read; give the .vec file that fastText wrote with it")
 	case starts("PK\x03\x04"):
 		return errors.New("this is a zip archive; unzip it and give the vector file inside")
 	case starts("\x93NUMPY"), starts("PAR1"):
@@ -127,14 +126,4 @@ func refuse(head []byte) error {
 		return errors.New("this is a Git LFS pointer, not the file itself; run git lfs pull")
 	}
 	return nil
-}
-
-// isFastText knows newer files by their signature, and older ones by their
-// first arguments: small numbers, of which the loss and the model are 1 to 4.
-func isFastText(head []byte) bool {
-	if len(head) < 56 {
-		return false
-	}
-	arg := func(i int) uint32 { return binary.LittleEndian.Uint32(head[4*i:]) }
-	return arg(0) == 793712314 || arg(0)-1 < embedding.MaxDim && arg(1) < 1<<16 && arg(6)-1 < 4 && arg(7)-1 < 3
 }

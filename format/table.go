@@ -20,9 +20,10 @@ type table struct {
 	ctx      context.Context
 	fileSize int64 // 0 if not known
 
-	words   vocab.Vocabulary
-	vectors []float32
-	rows    int // read so far, duplicates included
+	words    vocab.Vocabulary
+	vectors  []float32
+	subwords *embedding.Subwords
+	rows     int // read so far, duplicates included
 
 	duplicates, spaced, broken oddity
 	notes                      []string
@@ -40,25 +41,33 @@ func (o *oddity) add(key []byte, row int) {
 	}
 }
 
-// grow returns room for more rows after those kept. A header is believed only
-// as far as the file's size, or the rows seen so far, bear it out.
-func (t *table) grow(rows, bytesPerRow int) ([]float32, error) {
+// grow returns room for more rows after those kept.
+func (t *table) grow(rows, bytesPerRow int) (room []float32, err error) {
 	have := t.words.Len()
-	if need := have + rows; need*t.dim > cap(t.vectors) {
-		room := 2 * need
-		if t.fileSize > 0 {
-			room = max(need+need/4, int(t.fileSize/int64(bytesPerRow)*21/20))
-		}
-		if t.promised >= need {
-			room = min(t.promised+1, max(room, 4*need))
-		}
-		if bytes := 4 * uint64(room) * uint64(t.dim); bytes > 64<<20 && bytes > machine.Memory() {
-			return nil, fmt.Errorf("row %d: the vectors need about %s of memory, and there are %s",
-				t.rows+1, humanize.IBytes(bytes), humanize.IBytes(machine.Memory()))
-		}
-		t.vectors = raw.Grow(t.vectors, room*t.dim)
+	if t.vectors, err = t.reserve(t.vectors, have+rows, t.promised, bytesPerRow); err != nil {
+		return nil, fmt.Errorf("row %d: %w", t.rows+1, err)
 	}
 	return t.vectors[have*t.dim : (have+rows)*t.dim], nil
+}
+
+// reserve returns vectors with room for so many rows in all. What a header has
+// promised is believed only as far as the file's size, or the rows seen so far,
+// bear it out.
+func (t *table) reserve(vectors []float32, need, promised, bytesPerRow int) ([]float32, error) {
+	if need*t.dim <= cap(vectors) {
+		return vectors, nil
+	}
+	room := 2 * need
+	if t.fileSize > 0 {
+		room = max(need+need/4, int(t.fileSize/int64(bytesPerRow)*21/20))
+	}
+	if promised >= need {
+		room = min(promised+1, max(room, 4*need))
+	}
+	if bytes := 4 * uint64(room) * uint64(t.dim); bytes > 64<<20 && bytes > machine.Memory() {
+		return nil, fmt.Errorf("the vectors need about %s of memory, and there are %s", humanize.IBytes(bytes), humanize.IBytes(machine.Memory()))
+	}
+	return raw.Grow(vectors, room*t.dim), nil
 }
 
 // keep takes a row whose vector is in the room that grow returned.
@@ -104,7 +113,7 @@ func (t *table) finish() (*File, error) {
 			t.notes = append(t.notes, fmt.Sprintf("%s: %d, the first %q in row %d", o.what, o.count, o.key, o.row))
 		}
 	}
-	m, err := embedding.New(embedding.Data{Vocab: &t.words, Dim: t.dim, Vectors: t.vectors})
+	m, err := embedding.New(embedding.Data{Vocab: &t.words, Dim: t.dim, Vectors: t.vectors, Subwords: t.subwords})
 	if err != nil {
 		return nil, err
 	}

@@ -25,6 +25,8 @@ type Options struct {
 	Format Format
 	// Escape writes bytes that the format cannot hold in a word as %XX.
 	Escape bool
+	// Precision, if set, makes a .wl file smaller; see [embedding.Model.Shrink].
+	Precision embedding.Precision
 }
 
 // Paths returns the files that saving to path writes: the vectors, and for
@@ -49,14 +51,20 @@ func (f Format) Paths(path string) []string {
 	}
 }
 
-// Save writes a model to path, atomically. Every format keeps the vectors exactly.
+// Save writes a model to path, atomically. Every format keeps the vectors exactly,
+// but for FastText, whose readers work them out from their parts.
 func Save(ctx context.Context, m *embedding.Model, path string, opts Options) error {
 	f, err := Choose(path, opts.Format)
 	if err != nil {
 		return err
 	}
-	if f == Wordloom {
+	switch {
+	case f == Wordloom && opts.Precision == "":
 		return m.Save(ctx, path)
+	case f == Wordloom:
+		return m.Shrink(opts.Precision, func(smaller *embedding.Model) error { return smaller.Save(ctx, path) })
+	case opts.Precision != "":
+		return fmt.Errorf("cannot write %s: only a .wl file has a choice of precision", path)
 	}
 	return m.View(func(data *embedding.Data) error {
 		d := *data
@@ -112,6 +120,7 @@ var writers = map[Format][]writer{
 	Binary:       {withHeader(byRow(appendBinaryRow))},
 	Text:         {withHeader(byRow(appendTextRow))},
 	GloVe:        {byRow(appendTextRow)},
+	FastText:     {writeFastText},
 	NumPy:        {writeNumPy, writeWords},
 	MatrixMarket: {writeMatrixMarket, writeWords},
 	Parquet:      {writeParquet},

@@ -28,9 +28,8 @@ func CheckMemory(bytes uint64, words, dim int) error {
 
 // BlowUp describes the sign that vectors have diverged, or returns "". Sound
 // vectors have lengths of about 1 to 20, since a score of 20 means certainty.
-func BlowUp(vectors []float32, dim int) string {
+func BlowUp(rows simd.Dense) string {
 	const longest, longestMedian = 1000, 100
-	rows := simd.Packed(vectors, dim)
 	squares := make([]float32, rows.Rows)
 	parallel.Ranges(0, rows.Rows, 4096, func(_, from, to int) { simd.SquaredNorms(squares[from:to], rows.Slice(from, to)) })
 	long := 0

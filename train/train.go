@@ -5,7 +5,12 @@ package train
 import (
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"slices"
+	"time"
+
+	"github.com/wordloom/wordloom/embedding"
 )
 
 // MaxDim is the largest dimension that can be trained.
@@ -13,6 +18,9 @@ const MaxDim = 16384
 
 // MaxWindow is the widest window.
 const MaxWindow = 10000
+
+// MaxEpochs is the greatest number of epochs.
+const MaxEpochs = 1000000
 
 // WholeSentence is the window that spans each sentence, up to MaxWindow on either side.
 const WholeSentence = -1
@@ -28,11 +36,43 @@ type Progress struct {
 	EpochEnded bool
 	// Done is the share of the whole run that is done, from 0 to 1.
 	Done float64
-	// Tokens counts the corpus's tokens passed so far, over all epochs. It is 0
-	// for a trainer that works on counts.
+	// Resumed is the share that a checkpoint had already done.
+	Resumed float64
+	// Tokens counts the corpus's tokens passed since this start, over all
+	// epochs. It is 0 for a trainer that works on counts.
 	Tokens int64
 	// Loss is the mean loss so far in this epoch.
 	Loss float64
+}
+
+// Checkpoint lets a run be stopped and taken up again, with the same result to
+// the byte. The run saves its state now and then, and when its context is
+// cancelled. Remove the file once the model is saved.
+type Checkpoint struct {
+	// Path is the file. Without it there are no checkpoints.
+	Path string
+	// Every is the time between saves. By default it is 30 seconds, or 30 times
+	// as long as a save takes if that is more.
+	Every time.Duration
+	// Resume goes on from the file, if there is one. It must come from the same
+	// corpus and options.
+	Resume bool
+}
+
+// Resumes reports whether there is a file to go on from.
+func (c Checkpoint) Resumes() bool {
+	_, err := os.Stat(c.Path)
+	return c.Resume && !errors.Is(err, fs.ErrNotExist)
+}
+
+// Control is how a caller follows an iterative trainer. None of it changes the result.
+type Control struct {
+	// Progress is called often, from the goroutine that called Train.
+	Progress func(Progress)
+	// AfterEpoch, if set, gets the word vectors so far, as a model of their own.
+	// An error from it ends the run.
+	AfterEpoch func(epoch int, m *embedding.Model) error
+	Checkpoint Checkpoint
 }
 
 // ErrNoPairs is returned for a corpus in which no word has a context.
@@ -44,7 +84,7 @@ var ErrDiverged = errors.New("training diverged")
 
 // Diverged returns [ErrDiverged] with the sign of it and the remedy.
 func Diverged(sign string, rate float64) error {
-	return fmt.Errorf("%w: %s; try a --rate below %g", ErrDiverged, sign, rate)
+	return fmt.Errorf("%w: %s; try a --rate below %.3g", ErrDiverged, sign, rate)
 }
 
 // OptionError is an option with a value that cannot be used.

@@ -78,9 +78,7 @@ func (a *app) sideBySide(models []*embedding.Model, names, words []string, s emb
 			} else if cells = nil; err != nil {
 				return fmt.Errorf("%s: %w", names[k], err)
 			}
-			for _, parts := range splitTerms(answer.Terms) {
-				a.note("%s: %q is the mean of %s", names[k], word, abridge(parts))
-			}
+			a.noteTerms(names[k]+": ", answer.Terms...)
 			for _, n := range answer.Neighbors {
 				cells = append(cells, fmt.Sprintf("%.2f %s", n.Score, n.Word))
 			}

@@ -6,7 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/format"
+	"github.com/wordloom/wordloom/train"
 )
 
 func (a *app) convertCommand() *cobra.Command {
@@ -29,18 +31,28 @@ func (a *app) convertCommand() *cobra.Command {
 --to names the rest:
 
   glove       GloVe text, which has no header
+  fasttext    fastText's .bin, with the n-grams
   projector   OUT.tsv and OUT.metadata.tsv, for TensorFlow's Embedding Projector`,
 		Example: "  wordloom convert glove.6B.100d.txt glove.wl\n  wordloom convert wiki.wl wiki --to projector",
 		Args:    cobra.MaximumNArgs(2),
 	}
 	cmd.Flags().StringVar((*string)(&opts.Format), "to", "", "the `format`, whatever the extension")
 	cmd.Flags().BoolVar(&opts.Escape, "escape", false, "write bytes that the format cannot hold in a word as %XX")
+	cmd.Flags().StringVar((*string)(&opts.Precision), "precision", "", "shrink a .wl file to what queries need, as float32, float16 or int8")
 	cmd.Flags().IntVar(&dim, "dim", 0, "keep only so many dimensions of an svd or lsa model")
 	return a.command(cmd, 2, func(args []string) (err error) {
 		if err := requirePositive(cmd, "dim"); err != nil {
 			return err
 		}
 		if opts.Format, err = checkOutput(cmd, args[1], opts.Format, args[:1]); err != nil {
+			return err
+		}
+		if opts.Format != format.Wordloom {
+			err = rejectFlags(cmd, "but on a .wl file", "precision")
+		} else if cmd.Flags().Changed("precision") {
+			err = train.OneOf("precision", opts.Precision, embedding.Precisions...)
+		}
+		if err != nil {
 			return err
 		}
 		m, err := a.open(args[0])

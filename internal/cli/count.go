@@ -22,12 +22,17 @@ var (
 type countTrainer struct {
 	counting count.Config
 	sparse   bool
+	epochs   bool // it trains in epochs
 	// The rest is nil for the counts themselves.
 	moreFlags func(*cobra.Command)
 	moreCheck func(cmd *cobra.Command, threads int) error
-	derive    func(ctx context.Context, counts *embedding.Model, progress func(train.Progress)) (*embedding.Model, error)
+	derive    func(ctx context.Context, counts *embedding.Model, control train.Control) (*embedding.Model, error)
 
 	fitSample bool
+}
+
+func (t *countTrainer) traits() traits {
+	return traits{sparse: t.sparse, epochs: t.epochs, fromCounts: t.derive != nil}
 }
 
 func (t *countTrainer) register(cmd *cobra.Command) {
@@ -59,7 +64,7 @@ func (t *countTrainer) check(cmd *cobra.Command, threads int) error {
 	return t.moreCheck(cmd, threads)
 }
 
-func (t *countTrainer) train(ctx context.Context, c *corpus.Corpus, progress func(train.Progress)) (*embedding.Model, error) {
+func (t *countTrainer) train(ctx context.Context, c *corpus.Corpus, control train.Control) (*embedding.Model, error) {
 	cfg := t.counting
 	if t.fitSample {
 		cfg.Sample = train.FitSample(cfg.Sample, c.Vocab.Total())
@@ -68,7 +73,7 @@ func (t *countTrainer) train(ctx context.Context, c *corpus.Corpus, progress fun
 	if err != nil || t.derive == nil {
 		return counts, err
 	}
-	return t.derive(ctx, counts, progress)
+	return t.derive(ctx, counts, control)
 }
 
 func newCounts() *countTrainer { return &countTrainer{counting: count.Plain, sparse: true} }
@@ -97,7 +102,7 @@ func newPPMI() *countTrainer {
 			cfg.Threads = threads
 			return cmp.Or(checkPPMI(cmd, count.PPMIMatrix), cfg.Validate())
 		},
-		derive: func(_ context.Context, counts *embedding.Model, _ func(train.Progress)) (*embedding.Model, error) {
+		derive: func(_ context.Context, counts *embedding.Model, _ train.Control) (*embedding.Model, error) {
 			return count.PPMI(counts, cfg)
 		},
 	}
@@ -133,8 +138,8 @@ func newSVD() *countTrainer {
 			}
 			return cmp.Or(requirePositive(cmd, "dim", "iterations"), cfg.Validate(), checkPPMI(cmd, cfg.Matrix))
 		},
-		derive: func(ctx context.Context, counts *embedding.Model, progress func(train.Progress)) (*embedding.Model, error) {
-			cfg.Progress = progress
+		derive: func(ctx context.Context, counts *embedding.Model, control train.Control) (*embedding.Model, error) {
+			cfg.Progress = control.Progress
 			return count.SVD(ctx, counts, cfg)
 		},
 	}
@@ -143,7 +148,7 @@ func newSVD() *countTrainer {
 func newGlove() *countTrainer {
 	cfg := glove.Defaults
 	return &countTrainer{
-		counting: glove.Counting,
+		counting: glove.Counting, epochs: true,
 		moreFlags: func(cmd *cobra.Command) {
 			flags := cmd.Flags()
 			flags.IntVar(&cfg.Dim, "dim", cfg.Dim, "the length of a vector")
@@ -159,14 +164,16 @@ func newGlove() *countTrainer {
 			cfg.Threads = threads
 			return cmp.Or(requirePositive(cmd, "dim", "epochs", "rate", "x-max"), cfg.Validate(), checkPPMI(cmd, cfg.Matrix))
 		},
-		derive: func(ctx context.Context, counts *embedding.Model, progress func(train.Progress)) (*embedding.Model, error) {
-			cfg.Progress = progress
+		derive: func(ctx context.Context, counts *embedding.Model, control train.Control) (*embedding.Model, error) {
+			cfg.Control = control
 			return glove.Train(ctx, counts, cfg)
 		},
 	}
 }
 
 type lsaTrainer struct{ count.LSAConfig }
+
+func (*lsaTrainer) traits() traits { return traits{} }
 
 func (t *lsaTrainer) register(cmd *cobra.Command) {
 	registerFactors(cmd, &t.Factors)
@@ -184,17 +191,19 @@ func (t *lsaTrainer) check(cmd *cobra.Command, threads int) error {
 	return nil
 }
 
-func (t *lsaTrainer) train(ctx context.Context, c *corpus.Corpus, progress func(train.Progress)) (*embedding.Model, error) {
-	t.Progress = progress
+func (t *lsaTrainer) train(ctx context.Context, c *corpus.Corpus, control train.Control) (*embedding.Model, error) {
+	t.Progress = control.Progress
 	return count.LSA(ctx, c, t.LSAConfig)
 }
 
 type oneHotTrainer struct{}
 
+func (oneHotTrainer) traits() traits { return traits{sparse: true} }
+
 func (oneHotTrainer) register(*cobra.Command) {}
 
 func (oneHotTrainer) check(*cobra.Command, int) error { return nil }
 
-func (oneHotTrainer) train(_ context.Context, c *corpus.Corpus, _ func(train.Progress)) (*embedding.Model, error) {
+func (oneHotTrainer) train(_ context.Context, c *corpus.Corpus, _ train.Control) (*embedding.Model, error) {
 	return count.OneHot(c)
 }

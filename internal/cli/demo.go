@@ -58,7 +58,7 @@ func (a *app) demoCommand() *cobra.Command {
 		}
 		defer c.Close()
 		s := &summary{Path: output, Stats: c.Stats, start: start, ReadSeconds: time.Since(start).Seconds()}
-		if s.model, err = a.train("training", &word2vecTrainer{word2vec.Config{Epochs: 15}}, c); err != nil {
+		if s.model, err = a.train("training", &word2vecTrainer{word2vec.Config{Recipe: word2vec.Recommended}}, c); err != nil {
 			return err
 		}
 		if err := a.saveModel(s, opts); err != nil {
@@ -69,7 +69,7 @@ func (a *app) demoCommand() *cobra.Command {
 		if err := a.printSummary(s, words); err != nil || a.json {
 			return err
 		}
-		a.printf("\nTry another word:\n\n  wordloom similar %s channel\n\n%s", shellWord(output), ownTextHelp)
+		a.printf("\n%s\nTry another word, or see them all in a browser:\n\n  wordloom similar %s channel\n  wordloom explore %[2]s\n", ownTextHelp, shellWord(output))
 		return nil
 	})
 }

@@ -42,12 +42,9 @@ of them. With several models, "common" is the score on the words that all of the
 		if err := requirePositive(cmd, "top"); err != nil {
 			return err
 		}
-		sets, skipped, err := eval.Load(paths...)
+		sets, err := a.loadSets(paths)
 		if err != nil {
 			return err
-		}
-		if len(skipped) > 0 {
-			a.note("skipped, as not test sets: %s", abridge(skipped))
 		}
 		models, names, err := a.openAll(args)
 		if err != nil {
@@ -73,13 +70,22 @@ of them. With several models, "common" is the score on the words that all of the
 	})
 }
 
-func evalRows(results []eval.Result, names []string, allSections bool) [][]string {
-	percent := func(x *float64) string {
-		if x == nil {
-			return "    -"
-		}
-		return fmt.Sprintf("%5.1f", 100**x)
+func (a *app) loadSets(paths []string) ([]eval.Set, error) {
+	sets, skipped, err := eval.Load(paths...)
+	if err == nil && len(skipped) > 0 {
+		a.note("skipped, as not test sets: %s", abridge(skipped))
 	}
+	return sets, err
+}
+
+func percent(x *float64) string {
+	if x == nil {
+		return "    -"
+	}
+	return fmt.Sprintf("%5.1f", 100**x)
+}
+
+func evalRows(results []eval.Result, names []string, allSections bool) [][]string {
 	var rows [][]string
 	add := func(set, model string, s eval.Score, common *eval.Score) {
 		row := []string{set, model, string(s.Metric), percent(s.Value), "", "", coverage(s)}

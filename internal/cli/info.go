@@ -11,6 +11,7 @@ import (
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/format"
+	"github.com/wordloom/wordloom/text/subword"
 	"github.com/wordloom/wordloom/text/tokenize"
 	"github.com/wordloom/wordloom/train"
 	"github.com/wordloom/wordloom/train/glove"
@@ -22,11 +23,18 @@ type modelInfo struct {
 	Format    format.Format `json:"format"`
 	Tokenizer tokenize.Kind `json:"tokenizer,omitempty"`
 	embedding.Training
-	Arrays   map[string][]int `json:"arrays,omitempty"`
-	Cells    int              `json:"cells,omitempty"`
-	Singular []float32        `json:"singular_values,omitempty"`
-	Bias     []glove.Band     `json:"bias_correlation,omitempty"`
-	First    []string         `json:"first_words"`
+	Precision embedding.Precision `json:"precision,omitempty"`
+	Subwords  *subwordInfo        `json:"subwords,omitempty"`
+	Arrays    map[string][]int    `json:"arrays,omitempty"`
+	Cells     int                 `json:"cells,omitempty"`
+	Singular  []float32           `json:"singular_values,omitempty"`
+	Bias      []glove.Band        `json:"bias_correlation,omitempty"`
+	First     []string            `json:"first_words"`
+}
+
+type subwordInfo struct {
+	subword.Scheme
+	Used int `json:"used"`
 }
 
 func (a *app) infoCommand() *cobra.Command {
@@ -47,6 +55,9 @@ func (a *app) infoCommand() *cobra.Command {
 			}
 			for name, array := range d.Arrays {
 				info.Arrays[name] = array.Shape
+			}
+			if info.Precision = d.Precision; d.Subwords != nil {
+				info.Subwords = &subwordInfo{d.Subwords.Scheme, len(d.Subwords.Used)}
 			}
 			if d.Sparse != nil {
 				info.Cells = len(d.Sparse.Values)
@@ -80,6 +91,10 @@ func (info *modelInfo) rows() (rows [][]string) {
 	add("format", string(info.Format))
 	add("words", comma(info.Words))
 	add("dim", fmt.Sprint(info.Dim))
+	add("precision", string(info.Precision))
+	if s := info.Subwords; s != nil {
+		add("n-grams", fmt.Sprintf("%d to %d characters", s.MinN, s.MaxN), fmt.Sprintf("in %s of %s buckets", comma(s.Used), comma(s.Buckets)))
+	}
 	add("kind", info.Kind)
 	add("tokenizer", string(info.Tokenizer))
 	add("options", optionList(info.Training)...)

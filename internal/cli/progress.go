@@ -9,6 +9,7 @@ import (
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
 
+	"github.com/wordloom/wordloom/internal/display"
 	"github.com/wordloom/wordloom/train"
 )
 
@@ -58,6 +59,15 @@ func (p *progress) update(done float64, milestone bool, status func() string) {
 	}
 }
 
+// line writes a line that stays, above any bar.
+func (p *progress) line(text string) {
+	if p.bars == nil {
+		p.say("%s", text)
+	} else {
+		_, _ = fmt.Fprintln(p.bars, display.Printable(text))
+	}
+}
+
 // stop removes the bar.
 func (p *progress) stop() {
 	if p.bar != nil {
@@ -84,7 +94,7 @@ func (p *progress) training(now train.Progress) {
 	// A line for each epoch, but no more than about 20.
 	milestone := now.EpochEnded && (now.Epoch%((now.Epochs+19)/20) == 0 || now.Epoch == now.Epochs)
 	p.update(now.Done, milestone, func() string {
-		left := time.Duration(float64(elapsed) * (1 - now.Done) / now.Done).Round(time.Second)
+		left := time.Duration(float64(elapsed) * (1 - now.Done) / (now.Done - now.Resumed)).Round(time.Second)
 		status := fmt.Sprintf("epoch %d/%d  %3.0f%%", now.Epoch, now.Epochs, 100*now.Done)
 		if now.Tokens > 0 {
 			speed, prefix := humanize.ComputeSI(float64(now.Tokens) / elapsed.Seconds())

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/display"
 	"github.com/wordloom/wordloom/internal/fileio"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/text/tokenize"
@@ -149,16 +150,24 @@ func rest(args []string) []string {
 	return args[1:]
 }
 
-func (a *app) printResult(list *jsonList, r result, place string) error {
-	for _, t := range r.terms {
+// noteTerms says which terms were not simply words of the model.
+func (a *app) noteTerms(place string, terms ...embedding.Term) {
+	for _, t := range terms {
 		// In a batch of whole texts, that goes without saying.
 		if len(t.Parts) > 1 && (place == "" || !strings.Contains(t.Text, " ")) {
 			a.note("%s%.60q is the mean of %s", place, t.Text, abridge(t.Parts))
+		}
+		if len(t.Built) > 0 {
+			a.note("%sbuilt from n-grams, as not in the vocabulary: %s", place, abridge(t.Built))
 		}
 		if len(t.Unknown) > 0 {
 			a.note("%sleft out, as not in the model: %s", place, abridge(t.Unknown))
 		}
 	}
+}
+
+func (a *app) printResult(list *jsonList, r result, place string) error {
+	a.noteTerms(place, r.terms...)
 	a.printRows(r.rows)
 	for _, item := range r.items {
 		if err := list.add(item); err != nil {
@@ -184,33 +193,19 @@ func labelled(label string, row ...string) []string {
 	return append([]string{label}, row...)
 }
 
-// splitTerms maps each term that is a mean to its parts.
-func splitTerms(terms []embedding.Term) map[string][]string {
-	var split map[string][]string
-	for _, t := range terms {
-		if len(t.Parts) > 1 {
-			if split == nil {
-				split = map[string][]string{}
-			}
-			split[t.Text] = t.Parts
-		}
-	}
-	return split
-}
-
 // neighborsResult presents ranked words.
 func (a *app) neighborsResult(answer embedding.Answer, label string) result {
 	type item struct {
 		Query string `json:"query,omitempty"`
-		jsonWord
-		Score float32             `json:"score"`
-		Parts map[string][]string `json:"parts,omitempty"`
+		display.Word
+		Score float32 `json:"score"`
+		display.Understood
 	}
 	r := result{terms: answer.Terms, err: answer.Err}
-	parts := splitTerms(answer.Terms)
+	parts := display.Explain(answer.Terms...)
 	for _, n := range answer.Neighbors {
 		if a.json {
-			r.items = append(r.items, item{label, newJSONWord(n.Word), n.Score, parts})
+			r.items = append(r.items, item{label, display.NewWord(n.Word), n.Score, parts})
 		} else {
 			r.rows = append(r.rows, labelled(label, n.Word, formatScore(n.Score)))
 		}

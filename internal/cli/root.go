@@ -18,6 +18,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/wordloom/wordloom/format"
+	"github.com/wordloom/wordloom/internal/display"
 	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/train"
 )
@@ -129,7 +130,7 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 // say writes a line for the user, apart from the results.
 func (a *app) say(format string, args ...any) {
-	_, _ = fmt.Fprintln(a.stderr, printable(fmt.Sprintf(format, args...)))
+	_, _ = fmt.Fprintln(a.stderr, display.Printable(fmt.Sprintf(format, args...)))
 }
 
 func (a *app) note(format string, args ...any) { a.say("note: "+format, args...) }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/display"
 	"github.com/wordloom/wordloom/internal/fileio"
 )
 
@@ -85,7 +86,7 @@ func parseVector(text string) ([]float32, error) {
 func signedQuery(m *embedding.Model, words []string) (q embedding.Query) {
 	for _, word := range words {
 		if len(word) > 1 && (word[0] == '-' || word[0] == '+') {
-			if t, err := m.Lookup(word); err != nil || t.Parts[0] != word {
+			if t, err := m.Lookup(word); err != nil || t.Parts[0] != word || len(t.Built) > 0 {
 				if word[0] == '-' {
 					q.Minus = append(q.Minus, word[1:])
 					continue
@@ -114,9 +115,9 @@ func (a *app) allSimilar(cmd *cobra.Command, search *searchFlags, path, output s
 			return err
 		}
 	}
-	cell := spreadsheetCell
+	cell := display.Cell
 	if output == "" && a.showing {
-		cell = printable
+		cell = display.Printable
 	}
 	write := func(w io.Writer) error {
 		out := csv.NewWriter(w)

@@ -2,11 +2,11 @@ package cli
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/display"
 )
 
 func (a *app) similarityCommand() *cobra.Command {
@@ -18,11 +18,10 @@ func (a *app) similarityCommand() *cobra.Command {
   wordloom similarity wiki.wl "the cat sat down" "a dog lay there"`,
 	}
 	type item struct {
-		A       string              `json:"a"`
-		B       string              `json:"b"`
-		Score   float32             `json:"score"`
-		Parts   map[string][]string `json:"parts,omitempty"`
-		Unknown []string            `json:"unknown,omitempty"`
+		A     string  `json:"a"`
+		B     string  `json:"b"`
+		Score float32 `json:"score"`
+		display.Understood
 	}
 	return a.command(cmd, 1, func(args []string) error {
 		m, err := a.open(args[0])
@@ -41,7 +40,7 @@ func (a *app) similarityCommand() *cobra.Command {
 			}
 			switch score := float32(embedding.Cosine(x.Vector, y.Vector)); {
 			case a.json:
-				r.items = []any{item{x.Text, y.Text, score, splitTerms(r.terms), slices.Concat(x.Unknown, y.Unknown)}}
+				r.items = []any{item{x.Text, y.Text, score, display.Explain(x, y)}}
 			case label == "":
 				r.rows = [][]string{{formatScore(score)}}
 			default:

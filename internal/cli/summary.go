@@ -24,6 +24,7 @@ type summary struct {
 	Seconds     float64                         `json:"seconds"`
 	ReadSeconds float64                         `json:"read_seconds"`
 	Holdout     *eval.HitRate                   `json:"holdout,omitempty"`
+	Scores      []epochScore                    `json:"epoch_scores,omitempty"`
 	Neighbors   map[string][]embedding.Neighbor `json:"neighbors"`
 
 	start time.Time

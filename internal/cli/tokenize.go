@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/display"
 	"github.com/wordloom/wordloom/text/corpus"
 )
 
@@ -91,7 +92,7 @@ func (a *app) printTokens(c *corpus.Corpus, documentEnd uint32) error {
 					_ = a.out.WriteByte(' ') // the next write reports errors
 				}
 				if word := c.Vocab.Bytes(int(id)); a.showing {
-					_, err = a.out.WriteString(printable(string(word)))
+					_, err = a.out.WriteString(display.Printable(string(word)))
 				} else {
 					_, err = a.out.Write(word)
 				}

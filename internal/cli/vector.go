@@ -11,6 +11,7 @@ import (
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/format"
+	"github.com/wordloom/wordloom/internal/display"
 	"github.com/wordloom/wordloom/text/source"
 )
 
@@ -86,15 +87,16 @@ func checkTableFlags(cmd *cobra.Command, e *tableEmbedder, tables, args []string
 
 func (a *app) vectorResult(m *embedding.Model, text string) result {
 	type item struct {
-		jsonWord
+		display.Word
 		Vector  []float32 `json:"vector"`
 		Parts   []string  `json:"parts,omitempty"`
+		Built   []string  `json:"from_ngrams,omitempty"`
 		Unknown []string  `json:"unknown,omitempty"`
 	}
 	t, err := m.Embed(text)
 	r := result{terms: []embedding.Term{t}, err: err}
 	if a.json {
-		r.items = []any{item{newJSONWord(text), t.Vector, splitTerms(r.terms)[text], t.Unknown}}
+		r.items = []any{item{display.NewWord(text), t.Vector, display.Explain(t).Parts[text], t.Built, t.Unknown}}
 	} else {
 		r.rows = [][]string{{text, string(format.AppendVector(nil, t.Vector, ' '))}}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/format"
+	"github.com/wordloom/wordloom/internal/display"
 	"github.com/wordloom/wordloom/internal/fileio"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/text/source"
@@ -25,11 +26,11 @@ type tableEmbedder struct {
 	id        string
 	separator byte
 
-	w       io.Writer
-	pending []tableRow
-	written int
-	empty   atomic.Int64
-	failure atomic.Pointer[error]
+	w            io.Writer
+	pending      []tableRow
+	written      int
+	empty, built atomic.Int64
+	failure      atomic.Pointer[error]
 }
 
 type tableRow struct{ id, text string }
@@ -68,6 +69,9 @@ func (e *tableEmbedder) run(paths []string, output string) error {
 	}
 	for _, note := range listing.Notes() {
 		e.note("%s", note)
+	}
+	if n := e.built.Load(); n > 0 {
+		e.note("%s of %s rows have words whose vectors were built from n-grams", comma(n), comma(e.written))
 	}
 	if n := e.empty.Load(); n > 0 {
 		e.note("%s of %s rows have no known word, and so an empty vector", comma(n), comma(e.written))
@@ -139,6 +143,8 @@ func (e *tableEmbedder) appendRow(out []byte, i int) []byte {
 		e.empty.Add(1)
 	} else if err != nil {
 		e.failure.Store(&err)
+	} else if len(t.Built) > 0 {
+		e.built.Add(1)
 	}
 	if e.json {
 		if e.written+i > 0 {
@@ -147,12 +153,13 @@ func (e *tableEmbedder) appendRow(out []byte, i int) []byte {
 		text, _ := json.Marshal(struct { // its numbers are finite
 			ID     string    `json:"id"`
 			Vector []float32 `json:"vector"`
-		}{row.id, t.Vector})
+			Built  []string  `json:"from_ngrams,omitempty"`
+		}{row.id, t.Vector, t.Built})
 		return append(append(out, text...), '\n')
 	}
-	id := spreadsheetCell(row.id)
+	id := display.Cell(row.id)
 	if e.showing && e.w == io.Writer(e.out) {
-		id = printable(id)
+		id = display.Printable(id)
 	}
 	if strings.ContainsAny(id, ",\t\"\r\n") {
 		id = `"` + strings.ReplaceAll(id, `"`, `""`) + `"`

@@ -154,3 +154,28 @@ func (s *Sparse) MulRow(dst *simd.Matrix, i, row int, x *simd.Matrix) {
 	columns, values := s.Row(row)
 	x.Combine(dst, i, columns, values, s.Columns[min(s.Starts[row]+ahead, uint64(len(s.Columns))):])
 }
+
+// Plus returns the sum of two matrices of one shape.
+func (s *Sparse) Plus(other *Sparse) *Sparse {
+	cells := len(s.Values) + len(other.Values)
+	sum := &Sparse{Width: s.Width, Columns: raw.Make[uint32](cells)[:0], Values: raw.Make[float32](cells)[:0]}
+	for i := range s.Rows() {
+		a, x := s.Row(i)
+		b, y := other.Row(i)
+		for len(a)+len(b) > 0 {
+			switch {
+			case len(b) == 0 || len(a) > 0 && a[0] < b[0]:
+				sum.Add(a[0], x[0])
+				a, x = a[1:], x[1:]
+			case len(a) == 0 || b[0] < a[0]:
+				sum.Add(b[0], y[0])
+				b, y = b[1:], y[1:]
+			default:
+				sum.Add(a[0], x[0]+y[0])
+				a, x, b, y = a[1:], x[1:], b[1:], y[1:]
+			}
+		}
+		sum.EndRow()
+	}
+	return sum
+}

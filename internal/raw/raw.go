@@ -13,8 +13,11 @@ type Number interface {
 }
 
 // Bytes returns the memory of values.
-func Bytes[T Number](values []T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(T(0))))
+func Bytes[T Number](values []T) []byte { return Memory(values) }
+
+// Memory is [Bytes] for structs of numbers, without pointers or padding.
+func Memory[T any](values []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(*new(T))))
 }
 
 // Values returns the numbers in b, which must be aligned for T.

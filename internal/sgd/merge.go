@@ -101,12 +101,20 @@ func (m *merger) scale(matrix *simd.Matrix, row uint32, weights []float32, rate 
 func ratio(weights []float32, lambda float64) float32 {
 	product, sum := 1.0, 0.0
 	for _, m := range weights {
-		x := lambda * float64(m)
-		q := 1 / (1 + x + x*x/2) // near enough to e^−x
+		q := remaining(lambda * float64(m))
 		product, sum = product*q, sum+1-q
 	}
 	if sum < 1e-6 {
 		return 1
 	}
 	return float32((1 - product) / sum)
+}
+
+// remaining is near enough to e^−x.
+func remaining(x float64) float64 { return 1 / (1 + x + x*x/2) }
+
+// Reach returns the share of the way to its optimum that the merge rule
+// supposes a row to go in uses of this total weight.
+func Reach(weight, rate float32) float32 {
+	return float32(1 - remaining(stiffness*float64(weight*rate)))
 }

@@ -8,7 +8,6 @@ package sgd
 
 import (
 	"cmp"
-	"context"
 	"math/rand/v2"
 
 	"github.com/wordloom/wordloom/internal/machine"
@@ -40,7 +39,9 @@ func (l Loss) Mean() float64 { return l.Sum / cmp.Or(l.Weight, 1) }
 // Layout sizes the matrix.
 type Layout struct {
 	Rows, Dim int // of the parameters
-	Workers   int
+	// Reserved is the number of rows after those, which no worker touches.
+	Reserved int
+	Workers  int
 	// Touched bounds the distinct rows that one batch uses.
 	Touched int
 	// Scratch is the number of rows that each worker needs for itself.
@@ -54,7 +55,7 @@ func (l Layout) room() int {
 	return min(l.Rows, l.Touched)
 }
 
-func (l Layout) totalRows() int { return l.Rows + l.Workers*(l.Scratch+l.room()) }
+func (l Layout) totalRows() int { return l.Rows + l.Reserved + l.Workers*(l.Scratch+l.room()) }
 
 // Bytes returns the most memory that the matrix can take.
 func (l Layout) Bytes() uint64 { return uint64(l.totalRows()) * uint64(simd.Stride(l.Dim)) * 4 }
@@ -63,7 +64,9 @@ func (l Layout) Bytes() uint64 { return uint64(l.totalRows()) * uint64(simd.Stri
 func (l Layout) NewMatrix() *simd.Matrix { return simd.NewMatrix(l.totalRows(), l.Dim) }
 
 // ScratchRow returns the first of a worker's scratch rows.
-func (l Layout) ScratchRow(worker int) uint32 { return uint32(l.Rows + worker*(l.Scratch+l.room())) }
+func (l Layout) ScratchRow(worker int) uint32 {
+	return uint32(l.Rows + l.Reserved + worker*(l.Scratch+l.room()))
+}
 
 // Divide chooses the number of workers and the size of a batch for a corpus of
 // so many tokens. Workers do not see each other's changes within a round, so a
@@ -86,80 +89,61 @@ type Job struct {
 	Matrix *simd.Matrix
 	Crew   []Worker
 	// Each epoch takes all batches, in an order drawn from Seed.
-	Epochs, Batches int
-	Seed            uint64
-	// Rate falls linearly from this to nearly 0.
-	Rate float64
-	// AfterRound gets the batches done in this epoch, and their loss.
-	AfterRound func(epoch, batches int, loss Loss)
-	// AfterEpoch can stop the job by returning an error.
-	AfterEpoch func(epoch int, loss Loss) error
+	Batches int
+	Seed    uint64
 
+	table  *table
+	order  []int // of the batches in epoch
+	epoch  int
 	rounds int
 }
 
-// Run trains until the job is done or ctx is cancelled.
-func (j *Job) Run(ctx context.Context) error {
-	firsts := make([]uint32, j.Workers)
-	for w := range firsts {
-		firsts[w] = j.ScratchRow(w) + uint32(j.Scratch)
-	}
-	t := newTable(j.Matrix, j.Rows, j.room(), firsts)
-	for epoch := range j.Epochs {
-		loss, err := j.runEpoch(ctx, t, epoch)
-		if err != nil {
-			return err
-		}
-		if err := j.AfterEpoch(epoch, loss); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+// Rounds returns the number of rounds in an epoch.
+func (j *Job) Rounds() int { return (j.Batches + j.Workers - 1) / j.Workers }
 
-func (j *Job) runEpoch(ctx context.Context, t *table, epoch int) (Loss, error) {
-	order := rand.New(rand.NewPCG(j.Seed, uint64(epoch))).Perm(j.Batches)
+// Round has each worker train on one batch.
+func (j *Job) Round(epoch, round int, rate float32) (total Loss, err error) {
+	if j.table == nil {
+		firsts := make([]uint32, j.Workers)
+		for w := range firsts {
+			firsts[w] = j.ScratchRow(w) + uint32(j.Scratch)
+		}
+		j.table = newTable(j.Matrix, j.Rows, j.room(), firsts)
+	}
+	if j.order == nil || j.epoch != epoch {
+		j.order, j.epoch = rand.New(rand.NewPCG(j.Seed, uint64(epoch))).Perm(j.Batches), epoch
+	}
+	t, batches := j.table, j.order[round*j.Workers:min(j.Batches, (round+1)*j.Workers)]
 	errs, losses := make([]error, j.Workers), make([]Loss, j.Workers)
-	var total Loss
-	for first := 0; first < j.Batches; first += j.Workers {
-		batches := order[first:min(j.Batches, first+j.Workers)]
-		rate := float32(j.Rate * max(1e-4, 1-j.Done(epoch, first)))
+	parallel.For(0, j.Workers, func(_, w int) {
+		var uses []Use
+		if w < len(batches) {
+			uses, errs[w] = j.Crew[w].Plan(epoch, batches[w])
+		}
+		if j.Workers > 1 {
+			t.claim(w, uses)
+		}
+	})
+	if err := cmp.Or(errs...); err != nil {
+		return total, err
+	}
+	if j.Workers == 1 {
+		losses[0] = j.Crew[0].Train(rate)
+	} else {
+		parallel.For(0, j.Workers, func(_, part int) { t.findShared(part) })
 		parallel.For(0, j.Workers, func(_, w int) {
-			var uses []Use
-			if w < len(batches) {
-				uses, errs[w] = j.Crew[w].Plan(epoch, batches[w])
-			}
-			if j.Workers > 1 {
-				t.claim(w, uses)
+			if t.checkOut(w); w < len(batches) {
+				losses[w] = j.Crew[w].Train(rate)
 			}
 		})
-		if err := cmp.Or(ctx.Err(), cmp.Or(errs...)); err != nil {
-			return total, err
-		}
-		if j.Workers == 1 {
-			losses[0] = j.Crew[0].Train(rate)
-		} else {
-			parallel.For(0, j.Workers, func(_, part int) { t.findShared(part) })
-			parallel.For(0, j.Workers, func(_, w int) {
-				if t.checkOut(w); w < len(batches) {
-					losses[w] = j.Crew[w].Train(rate)
-				}
-			})
-			parallel.For(0, j.Workers, func(_, part int) { t.merge(part, rate) })
-		}
-		// Rounds leave a little garbage, which the runtime would let grow as large as the matrix.
-		if j.rounds++; j.rounds%2048 == 0 {
-			machine.Release(j.Bytes())
-		}
-		for _, loss := range losses[:len(batches)] {
-			total.Add(loss)
-		}
-		j.AfterRound(epoch, first+len(batches), total)
+		parallel.For(0, j.Workers, func(_, part int) { t.merge(part, rate) })
+	}
+	// Rounds leave a little garbage, which the runtime would let grow as large as the matrix.
+	if j.rounds++; j.rounds%2048 == 0 {
+		machine.Release(j.Bytes())
+	}
+	for _, loss := range losses {
+		total.Add(loss)
 	}
 	return total, nil
-}
-
-// Done returns the share of the job that is done after so many batches of an epoch.
-func (j *Job) Done(epoch, batches int) float64 {
-	return (float64(epoch) + float64(batches)/float64(j.Batches)) / float64(j.Epochs)
 }

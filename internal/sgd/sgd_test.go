@@ -27,20 +27,20 @@ func (a *adder) Train(float32) Loss {
 }
 
 func TestMergingAveragesHeavyRowsAndSumsLightOnes(t *testing.T) {
-	j := Job{Layout: Layout{Rows: 200, Dim: 3, Workers: 4, Touched: 3}, Epochs: 1, Batches: 10, Rate: 0.1}
+	j := Job{Layout: Layout{Rows: 200, Dim: 3, Workers: 4, Touched: 3}, Batches: 10}
 	j.Matrix = j.NewMatrix()
 	for range j.Workers {
 		j.Crew = append(j.Crew, &adder{matrix: j.Matrix})
 	}
-	j.AfterRound = func(int, int, Loss) {}
-	j.AfterEpoch = func(_ int, loss Loss) error {
-		if loss != (Loss{30, 20}) {
-			t.Errorf("the loss is %v", loss)
+	var total Loss
+	for round := range j.Rounds() {
+		loss, err := j.Round(0, round, 0.1)
+		if total.Add(loss); err != nil {
+			t.Fatal(err)
 		}
-		return nil
 	}
-	if err := j.Run(t.Context()); err != nil {
-		t.Fatal(err)
+	if total != (Loss{30, 20}) {
+		t.Errorf("the loss is %v", total)
 	}
 	for row, want := range map[uint32]float64{0: 3, 70: 10, 100: 1, 109: 1, 110: 0, 1: 0} { // in 3 rounds
 		if got := float64(j.Matrix.Row(row)[2]); math.Abs(got-want) > 0.01 {

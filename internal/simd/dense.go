@@ -113,11 +113,20 @@ func (m *Matrix) ColumnMax(dst, scales []float32) {
 	active.columnMax(&dst[0], m, scales)
 }
 
-// Combine sets row i of dst, which has m's dimension, to Σⱼ coef[j]·rows[j]. It
-// prefetches as [Matrix.Gather] does.
+// Combine sets row i of dst, which has m's dimension, to Σⱼ coef[j]·rows[j]. That
+// row may be one of rows. It prefetches as [Matrix.Gather] does.
 func (m *Matrix) Combine(dst *Matrix, i int, rows []uint32, coef []float32, ahead []uint32) {
 	if dst.dimBytes != m.dimBytes {
 		panic("simd: the shapes of a product do not match")
 	}
 	active.combine(&dst.Row(uint32(i))[0], m, rows, unsafe.SliceData(coef[:len(rows)]), ahead)
+}
+
+// Spread adds coef[j] times row i of src, which has m's dimension, to each of
+// rows[j]. It prefetches as [Matrix.Gather] does.
+func (m *Matrix) Spread(src *Matrix, i int, rows []uint32, coef []float32, ahead []uint32) {
+	if src.dimBytes != m.dimBytes {
+		panic("simd: the shapes of a product do not match")
+	}
+	active.spread(&src.Row(uint32(i))[0], m, rows, unsafe.SliceData(coef[:len(rows)]), ahead)
 }

@@ -33,6 +33,21 @@ func mulAddAVX512(c *Matrix, a *float32, rowBytes int, stepBytes int, b *Matrix,
 func combineAVX512(dst *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
 
 //go:noescape
+func spreadAVX512(x *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
+
+//go:noescape
+func highestAVX512(x []float32, top *[16]float32)
+
+//go:noescape
+func expAVX512(x []float32, shift *Quad, c *[11]float32, sums *[16]float32)
+
+//go:noescape
+func scaleAVX512(x []float32, by *Quad)
+
+//go:noescape
+func repelAVX512(group *Group, sources []Quad, one float32)
+
+//go:noescape
 func columnMaxAVX512(dst *float32, m *Matrix, scales []float32)
 
 //go:noescape
@@ -53,6 +68,11 @@ var avx512 = kernels{
 	squares:   squaresAVX512,
 	mulAdd:    mulAddAVX512,
 	combine:   combineAVX512,
+	spread:    spreadAVX512,
+	highest:   highestAVX512,
+	exp:       expAVX512,
+	scale:     scaleAVX512,
+	repel:     repelAVX512,
 	columnMax: columnMaxAVX512,
 	prefetch:  prefetchAVX512,
 	acquire:   acquireAVX512,
@@ -89,6 +109,21 @@ func mulAddAVX2(c *Matrix, a *float32, rowBytes int, stepBytes int, b *Matrix, s
 func combineAVX2(dst *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
 
 //go:noescape
+func spreadAVX2(x *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
+
+//go:noescape
+func highestAVX2(x []float32, top *[16]float32)
+
+//go:noescape
+func expAVX2(x []float32, shift *Quad, c *[11]float32, sums *[16]float32)
+
+//go:noescape
+func scaleAVX2(x []float32, by *Quad)
+
+//go:noescape
+func repelAVX2(group *Group, sources []Quad, one float32)
+
+//go:noescape
 func columnMaxAVX2(dst *float32, m *Matrix, scales []float32)
 
 //go:noescape
@@ -109,6 +144,11 @@ var avx2 = kernels{
 	squares:   squaresAVX2,
 	mulAdd:    mulAddAVX2,
 	combine:   combineAVX2,
+	spread:    spreadAVX2,
+	highest:   highestAVX2,
+	exp:       expAVX2,
+	scale:     scaleAVX2,
+	repel:     repelAVX2,
 	columnMax: columnMaxAVX2,
 	prefetch:  prefetchAVX2,
 	acquire:   acquireAVX2,

@@ -33,6 +33,21 @@ func mulAddNEON(c *Matrix, a *float32, rowBytes int, stepBytes int, b *Matrix, s
 func combineNEON(dst *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
 
 //go:noescape
+func spreadNEON(x *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
+
+//go:noescape
+func highestNEON(x []float32, top *[16]float32)
+
+//go:noescape
+func expNEON(x []float32, shift *Quad, c *[11]float32, sums *[16]float32)
+
+//go:noescape
+func scaleNEON(x []float32, by *Quad)
+
+//go:noescape
+func repelNEON(group *Group, sources []Quad, one float32)
+
+//go:noescape
 func columnMaxNEON(dst *float32, m *Matrix, scales []float32)
 
 //go:noescape
@@ -53,6 +68,11 @@ var neon = kernels{
 	squares:   squaresNEON,
 	mulAdd:    mulAddNEON,
 	combine:   combineNEON,
+	spread:    spreadNEON,
+	highest:   highestNEON,
+	exp:       expNEON,
+	scale:     scaleNEON,
+	repel:     repelNEON,
 	columnMax: columnMaxNEON,
 	prefetch:  prefetchNEON,
 	acquire:   acquireNEON,

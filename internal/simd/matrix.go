@@ -63,3 +63,24 @@ func (m *Matrix) Pack(rows int) []float32 {
 	}
 	return m.Data[:rows*dim]
 }
+
+// Transposed returns the given rows as the columns of a new matrix, which is
+// the form in which [MulAdd] takes dot products with them.
+func (m *Matrix) Transposed(rows []uint32) *Matrix {
+	t, stride := NewMatrix(m.Dim(), len(rows)), Stride(len(rows))
+	for column, row := range rows {
+		for k, x := range m.Row(row) {
+			t.Data[k*stride+column] = x
+		}
+	}
+	return t
+}
+
+// Range returns the row numbers from 0 to n − 1.
+func Range(n int) []uint32 {
+	rows := make([]uint32, n)
+	for i := range rows {
+		rows[i] = uint32(i)
+	}
+	return rows
+}

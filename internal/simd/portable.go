@@ -21,7 +21,12 @@ var portable = kernels{
 	squares:   squaresGo,
 	mulAdd:    mulAddGo,
 	combine:   combineGo,
+	spread:    spreadGo,
 	columnMax: columnMaxGo,
+	highest:   highestGo,
+	exp:       expGo,
+	scale:     scaleGo,
+	repel:     repelGo,
 }
 
 func dotsGo(m *Matrix, x *[4]uint32, rows []uint32, dst []Quad) {
@@ -152,11 +157,24 @@ func columnMaxGo(dst *float32, m *Matrix, scales []float32) {
 }
 
 func combineGo(dst *float32, m *Matrix, rows []uint32, coef *float32, _ []uint32) {
-	sums := unsafe.Slice(dst, m.Dim())
-	clear(sums)
+	const strip = 64
+	for from := 0; from < m.Dim(); from += strip {
+		var sums [strip]float32
+		to := min(m.Dim(), from+strip)
+		for j, weight := range unsafe.Slice(coef, len(rows)) {
+			for k, y := range m.Row(rows[j])[from:to] {
+				sums[k%strip] += weight * y
+			}
+		}
+		copy(unsafe.Slice(dst, to)[from:], sums[:])
+	}
+}
+
+func spreadGo(x *float32, m *Matrix, rows []uint32, coef *float32, _ []uint32) {
 	for j, weight := range unsafe.Slice(coef, len(rows)) {
-		for k, y := range m.Row(rows[j]) {
-			sums[k] += weight * y
+		row := m.Row(rows[j])
+		for k, y := range unsafe.Slice(x, len(row)) {
+			row[k] += weight * y
 		}
 	}
 }

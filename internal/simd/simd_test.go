@@ -37,10 +37,6 @@ func newProblem(dim, rows int) *problem {
 	return p
 }
 
-func floats(q []Quad) []float32 {
-	return unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(q))), 4*len(q))
-}
-
 func assertClose(t *testing.T, what string, got, want []float32, tolerance float64) {
 	t.Helper()
 	for i := range want {
@@ -61,7 +57,15 @@ func TestKernelsAgreeWithTheirTwin(t *testing.T) {
 		"scatter":  func(k kernels, p *problem) { k.scatter(p.m, &p.x, p.rows[len(p.rows)/3:], p.coef, p.x[:]) },
 		"blend":    func(k kernels, p *problem) { k.blend(p.m, append(p.x[:1], p.rows...), -0.5, 0.75) },
 		"combine": func(k kernels, p *problem) {
-			k.combine(&p.m.Row(1)[0], p.m, p.rows, unsafe.SliceData(floats(p.coef)), p.x[:])
+			k.combine(&p.m.Row(1)[0], p.m, p.rows, unsafe.SliceData(Floats(p.coef)), p.x[:])
+		},
+		"spread": func(k kernels, p *problem) {
+			k.spread(&p.m.Row(1)[0], p.m, p.rows, unsafe.SliceData(Floats(p.coef)), p.x[:])
+		},
+		"repel": func(k kernels, p *problem) {
+			g := Group{X: [GroupSize]float32{1, 2, 15: -3}, Y: [GroupSize]float32{0.5, 7: 4}}
+			k.repel(&g, p.coef, 1)
+			copy(p.m.Data, slices.Concat(g.ForceX[:], g.ForceY[:], g.Sum[:]))
 		},
 		"prefetch": func(k kernels, p *problem) { k.prefetch(p.m, p.rows); k.acquire(p.m, p.rows) },
 		"logistic": func(k kernels, p *problem) {
@@ -80,7 +84,7 @@ func TestKernelsAgreeWithTheirTwin(t *testing.T) {
 					call(portable, want)
 					what := fmt.Sprintf("%s %s, %d × %d", k.name, name, rows, dim)
 					assertClose(t, what, got.m.Data, want.m.Data, 2e-5)
-					assertClose(t, what, floats(got.coef), floats(want.coef), 2e-5)
+					assertClose(t, what, Floats(got.coef), Floats(want.coef), 2e-5)
 				}
 			}
 		}
@@ -102,7 +106,34 @@ func TestLogisticFollowsTheSigmoid(t *testing.T) {
 	for _, k := range supported {
 		got := make([]Quad, len(scores))
 		k.logistic(got, scores, weights, &Quad{1, 1, 1, 1}, &logisticConstants, 0.25)
-		assertClose(t, k.name, floats(got), floats(want), 1e-5)
+		assertClose(t, k.name, Floats(got), Floats(want), 1e-5)
+	}
+}
+
+func TestSoftmaxAgreesWithItsDefinition(t *testing.T) {
+	defer Use("") //nolint:errcheck // "" is always there
+	r := rand.New(rand.NewPCG(1, 2))
+	for _, name := range Names() {
+		for _, joint := range []bool{false, true} {
+			x, by := make([]float32, 320), Quad{1, -2, 3, 4}
+			var sums [4]float64
+			list := func(k int) int { return map[bool]int{false: k % 4}[joint] }
+			for k := range x {
+				x[k] = 100 + 30*r.Float32()
+				sums[list(k)] += math.Exp(float64(x[k]))
+			}
+			got := slices.Clone(x)
+			if err := Use(name); err != nil {
+				t.Fatal(err)
+			}
+			logSums := Softmax(got, by, joint)
+			for k := range x {
+				want := float64(by[k%4]) * math.Exp(float64(x[k])) / sums[list(k)]
+				if math.Abs(float64(got[k])/want-1) > 1e-5 || math.Abs(float64(logSums[list(k)])-math.Log(sums[list(k)])) > 2e-5 {
+					t.Fatalf("%s, joint %v: element %d is %g, want %g", name, joint, k, got[k], want)
+				}
+			}
+		}
 	}
 }
 

@@ -31,6 +31,20 @@ func (e *RankError) Error() string {
 	return fmt.Sprintf("the dimension %d is above the matrix's rank, which is at most %d; lower --dim, or add text", e.Dim, e.Rank)
 }
 
+// UpTo calls try with dim, or with the matrix's rank where that proves to be
+// lower. For a matrix of zeros it returns nil.
+func UpTo[T any](dim int, try func(dim int) (*T, error)) (*T, error) {
+	for dim > 0 {
+		result, err := try(dim)
+		low, tooHigh := errors.AsType[*RankError](err)
+		if !tooHigh {
+			return result, err
+		}
+		dim = low.Rank
+	}
+	return nil, nil
+}
+
 // Options says how to compute an SVD.
 type Options struct {
 	Dim, Iterations, Threads int
@@ -69,7 +83,9 @@ func Decompose(ctx context.Context, a *matrix.Sparse, o Options) (*Result, error
 			return nil, err
 		}
 		machine.Release(8 * uint64(len(left.Data))) // or garbage would pile up as high as the matrices
-		o.Progress(i + 1)
+		if o.Progress != nil {
+			o.Progress(i + 1)
+		}
 	}
 
 	// Now right = Aᵀ·left, and its Gram matrix is W·Σ²·Wᵀ.
@@ -101,6 +117,9 @@ type dense struct{ threads int }
 
 // tallBlock is how many rows are multiplied at a time.
 const tallBlock = 96
+
+// Gram returns mᵀ·m.
+func Gram(m *simd.Matrix, threads int) *mat.SymDense { return dense{threads}.gram(m) }
 
 // gram returns mᵀ·m. Sums of a few thousand rows are added up in float64.
 func (d dense) gram(m *simd.Matrix) *mat.SymDense {

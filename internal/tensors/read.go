@@ -79,13 +79,16 @@ func Parse(data []byte) (*File, error) {
 // VerifyAll checks the whole file.
 func (f *File) VerifyAll() error { return f.Verify(f.covered) }
 
-// Verify checks the blocks that hold part, a slice of the file. Each block is
-// read only once.
+// Verify checks the blocks that hold part, if it is a slice of the file. Each
+// block is read only once.
 func (f *File) Verify(part []byte) error {
 	if len(part) == 0 {
 		return nil
 	}
 	offset := int(uintptr(unsafe.Pointer(&part[0])) - uintptr(unsafe.Pointer(&f.covered[0])))
+	if offset < 0 || offset >= len(f.covered)+len(f.sums) {
+		return nil
+	}
 	if offset+len(part) > len(f.covered) {
 		return errors.New("an array overlaps the checksums")
 	}

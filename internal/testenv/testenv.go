@@ -45,12 +45,18 @@ func Python(t testing.TB, modules string, args ...string) string {
 	return Run(t, python, append([]string{"-B"}, args...)...)
 }
 
-// Run runs a program that must be installed, and returns its output.
-func Run(t testing.TB, program string, args ...string) string {
+// Need ends a test unless a program is installed.
+func Need(t testing.TB, program string) {
 	t.Helper()
 	if _, err := exec.LookPath(program); err != nil {
 		Missing(t, program)
 	}
+}
+
+// Run runs a program that must be installed, and returns its output.
+func Run(t testing.TB, program string, args ...string) string {
+	t.Helper()
+	Need(t, program)
 	var stderr bytes.Buffer
 	cmd := exec.Command(program, args...)
 	cmd.Stderr = &stderr

@@ -109,7 +109,13 @@ func (b *builder) count(ctx context.Context, stats *Stats, maxWords int, isStopp
 		highest, tokens uint64
 	)
 	maxWords = cmp.Or(maxWords, vocab.MaxWords)
-	stats.MinCount = b.cfg.MinCount
+	if stats.MinCount = b.cfg.MinCount; b.cfg.FitMinCount {
+		var total uint64
+		if err := b.mergeCounts(ctx, func(_ []byte, count uint64) { total += count }); err != nil {
+			return nil, err
+		}
+		stats.MinCount = MinCountFor(total)
+	}
 	err := b.mergeCounts(ctx, func(word []byte, count uint64) {
 		if count == 0 { // a word that was wholly joined into phrases
 			return
@@ -120,7 +126,7 @@ func (b *builder) count(ctx context.Context, stats *Stats, maxWords int, isStopp
 			stats.Stopped += int64(count)
 			return
 		}
-		if tokens, highest = tokens+count, max(highest, count); count >= uint64(b.cfg.MinCount) || b.cfg.KeepRare {
+		if tokens, highest = tokens+count, max(highest, count); count >= uint64(stats.MinCount) || b.keepsRare(raw.String(word)) {
 			kept.Add(raw.String(word), count)
 		}
 		if kept.Len()/2 > maxWords+1000 {
@@ -135,13 +141,21 @@ func (b *builder) count(ctx context.Context, stats *Stats, maxWords int, isStopp
 	case tokens == 0:
 		return nil, ErrEmpty
 	case kept.Len() == 0:
-		return nil, fmt.Errorf("no word occurs %d times (the highest count is %d); lower --min-count or add text", b.cfg.MinCount, highest)
+		return nil, fmt.Errorf("no word occurs %d times (the highest count is %d); lower --min-count or add text", stats.MinCount, highest)
 	case kept.Len() > vocab.MaxWords:
 		return nil, fmt.Errorf("the vocabulary is past the limit of %d words; raise --min-count", vocab.MaxWords)
 	}
 	kept = kept.ByCount(maxWords)
 	stats.Dropped += int64(tokens - kept.Total())
 	return kept, nil
+}
+
+func (b *builder) keepsRare(word string) bool {
+	if b.cfg.Known == nil {
+		return b.cfg.KeepRare
+	}
+	_, known := b.cfg.Known.ID(word)
+	return known || b.cfg.KeepRare
 }
 
 // rewrite replaces each id in a batch's extents by those that expand appends for its word.

@@ -11,6 +11,7 @@ import (
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/text/source"
 	"github.com/wordloom/wordloom/text/tokenize"
+	"github.com/wordloom/wordloom/text/vocab"
 )
 
 // Defaults and limits.
@@ -55,6 +56,10 @@ type Config struct {
 	Items bool
 	// MinCount is how often a word must occur to enter the vocabulary.
 	MinCount int
+	// FitMinCount takes the MinCount of [MinCountFor] instead.
+	FitMinCount bool
+	// Known, if set, holds words that are kept however rare they are.
+	Known *vocab.Vocabulary
 	// KeepRare keeps every token in the vocabulary. MinCount then only bounds phrases.
 	KeepRare bool
 	// MaxWords, if set, keeps only so many of the most frequent words.
@@ -109,4 +114,20 @@ func (cfg Config) withDefaults() (Config, error) {
 		cfg.Progress = func(int64, int64) {}
 	}
 	return cfg, nil
+}
+
+// MinCountFor returns a min count that suits a corpus of so many tokens: a small
+// one cannot spare its rare words, and those of a large one are mostly noise.
+func MinCountFor(tokens uint64) int {
+	switch {
+	case tokens < 100_000:
+		return 2
+	case tokens < 500_000:
+		return 3
+	case tokens < 100_000_000:
+		return DefaultMinCount
+	case tokens < 1_000_000_000:
+		return 10
+	}
+	return 20
 }

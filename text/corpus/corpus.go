@@ -13,6 +13,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zeebo/xxh3"
+
+	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/text/source"
 	"github.com/wordloom/wordloom/text/tokenize"
 	"github.com/wordloom/wordloom/text/vocab"
@@ -99,6 +102,19 @@ func (c *Corpus) Sentences(ctx context.Context, yield func(ids []uint32) error) 
 		}
 	}
 	return nil
+}
+
+// Hash identifies the words and their order.
+func (c *Corpus) Hash() (uint64, error) {
+	h, ids := xxh3.NewSeed(c.Vocab.Hash()), make([]uint32, 1<<16)
+	for from := int64(0); from < c.Len(); from += int64(len(ids)) {
+		ids = ids[:min(int64(len(ids)), c.Len()-from)]
+		if err := c.ReadAt(ids, from); err != nil {
+			return 0, err
+		}
+		_, _ = h.Write(raw.Bytes(ids)) // a hash cannot fail
+	}
+	return h.Sum64(), nil
 }
 
 // LongestSentence returns the length of the longest sentence, in tokens.

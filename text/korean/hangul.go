@@ -19,6 +19,41 @@ func IsJamo(r rune) bool { return 'ㄱ' <= r && r <= 'ㆎ' }
 // HasSyllable reports whether s holds a Hangul syllable.
 func HasSyllable(s string) bool { return strings.ContainsFunc(s, IsSyllable) }
 
+// AppendJamo appends s with each syllable spelled as three conjoining letters:
+// initial, vowel and final. U+11A7 stands for no final.
+func AppendJamo(out []byte, s string) []byte {
+	for _, r := range s {
+		if n := r - '가'; IsSyllable(r) {
+			out, r = utf8.AppendRune(utf8.AppendRune(out, 0x1100+n/588), 0x1161+n/28%21), 0x11a7+n%28
+		}
+		out = utf8.AppendRune(out, r)
+	}
+	return out
+}
+
+// The keys of the standard keyboard for each initial, vowel and final, in Unicode's order.
+var (
+	initialKeys = strings.Fields("ㄱ ㄲ ㄴ ㄷ ㄸ ㄹ ㅁ ㅂ ㅃ ㅅ ㅆ ㅇ ㅈ ㅉ ㅊ ㅋ ㅌ ㅍ ㅎ")
+	vowelKeys   = strings.Fields("ㅏ ㅐ ㅑ ㅒ ㅓ ㅔ ㅕ ㅖ ㅗ ㅗㅏ ㅗㅐ ㅗㅣ ㅛ ㅜ ㅜㅓ ㅜㅔ ㅜㅣ ㅠ ㅡ ㅡㅣ ㅣ")
+	finalKeys   = strings.Split(" ㄱ ㄲ ㄱㅅ ㄴ ㄴㅈ ㄴㅎ ㄷ ㄹ ㄹㄱ ㄹㅁ ㄹㅂ ㄹㅅ ㄹㅌ ㄹㅍ ㄹㅎ ㅁ ㅂ ㅂㅅ ㅅ ㅆ ㅇ ㅈ ㅊ ㅋ ㅌ ㅍ ㅎ", " ")
+)
+
+// Keystrokes spells each syllable of s as the letters that are typed for it.
+func Keystrokes(s string) string {
+	if !HasSyllable(s) {
+		return s
+	}
+	var keys strings.Builder
+	for _, r := range s {
+		if n := r - '가'; IsSyllable(r) {
+			keys.WriteString(initialKeys[n/588] + vowelKeys[n/28%21] + finalKeys[n%28])
+		} else {
+			keys.WriteRune(r)
+		}
+	}
+	return keys.String()
+}
+
 // sound is how a stem ends, which decides the endings that can follow it.
 type sound int
 

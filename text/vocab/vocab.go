@@ -136,6 +136,9 @@ func (v *Vocabulary) Total() uint64 {
 	return total
 }
 
+// Hash identifies the words and their order.
+func (v *Vocabulary) Hash() uint64 { return xxh3.HashSeed(v.Text, xxh3.Hash(raw.Bytes(v.Ends))) }
+
 // ByCount returns at most n of the words: the most frequent first, and words of
 // equal count in byte order.
 func (v *Vocabulary) ByCount(n int) *Vocabulary {

@@ -11,16 +11,19 @@ package glove
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"math"
 	"math/rand/v2"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/parallel"
+	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/internal/sgd"
+	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/train"
 	"github.com/wordloom/wordloom/train/count"
+	"github.com/wordloom/wordloom/train/internal/loop"
 )
 
 // Counting is the way to count that suits GloVe.
@@ -33,12 +36,12 @@ type Config struct {
 	Rate   float64 `json:"rate"`
 	XMax   float64 `json:"x_max"`
 	// Matrix is the counts, or for [count.PPMIMatrix] X = exp(PPMI).
-	Matrix   count.Matrix         `json:"matrix"`
-	PPMI     count.PPMIConfig     `json:"-"`
-	Vectors  count.Vectors        `json:"vectors"`
-	Seed     uint64               `json:"seed"`
-	Threads  int                  `json:"-"`
-	Progress func(train.Progress) `json:"-"`
+	Matrix        count.Matrix     `json:"matrix"`
+	PPMI          count.PPMIConfig `json:"-"`
+	Vectors       count.Vectors    `json:"vectors"`
+	Seed          uint64           `json:"seed"`
+	Threads       int              `json:"-"`
+	train.Control `json:"-"`
 }
 
 // Defaults holds the default options.
@@ -48,9 +51,6 @@ func (c Config) withDefaults() Config {
 	d := Defaults
 	c.Dim, c.Epochs, c.Rate, c.XMax = cmp.Or(c.Dim, d.Dim), cmp.Or(c.Epochs, d.Epochs), cmp.Or(c.Rate, d.Rate), cmp.Or(c.XMax, d.XMax)
 	c.Matrix, c.Vectors, c.PPMI.Threads = cmp.Or(c.Matrix, d.Matrix), cmp.Or(c.Vectors, d.Vectors), c.Threads
-	if c.Progress == nil {
-		c.Progress = func(train.Progress) {}
-	}
 	return c
 }
 
@@ -58,7 +58,7 @@ func (c Config) withDefaults() Config {
 func (c Config) Validate() error {
 	c = c.withDefaults()
 	return cmp.Or(
-		train.InRange("dim", c.Dim, 1, train.MaxDim), train.InRange("epochs", c.Epochs, 1, 1e6),
+		train.InRange("dim", c.Dim, 1, train.MaxDim), train.InRange("epochs", c.Epochs, 1, train.MaxEpochs),
 		train.InRange("rate", c.Rate, 1e-6, 1e6), train.InRange("x-max", c.XMax, 1e-6, 1e9), c.PPMI.Validate(),
 		train.OneOf("matrix", c.Matrix, count.RawCounts, count.PPMIMatrix), train.OneOf("vectors", c.Vectors, count.WordVectors, count.SumVectors),
 	)
@@ -70,7 +70,17 @@ func Train(ctx context.Context, counts *embedding.Model, cfg Config) (*embedding
 		return nil, err
 	}
 	cfg = cfg.withDefaults()
-	first, err := firstVectors(ctx, counts, cfg)
+	cells := 0
+	err := counts.View(func(d *embedding.Data) error {
+		if d.Sparse != nil {
+			cells = len(d.Sparse.Values)
+		}
+		return train.CheckMemory(uint64(counts.Len())*uint64(16*cfg.Dim+128)+20*uint64(cells), counts.Len(), cfg.Dim)
+	})
+	var first *embedding.Model
+	if err == nil && !cfg.Checkpoint.Resumes() {
+		first, err = firstVectors(ctx, counts, cfg)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -81,46 +91,57 @@ func Train(ctx context.Context, counts *embedding.Model, cfg Config) (*embedding
 				return err
 			}
 		}
-		if err := train.CheckMemory(uint64(cells.Rows())*uint64(16*cfg.Dim+128)+20*uint64(len(cells.Values)), cells.Rows(), cfg.Dim); err != nil {
-			return err
-		}
 		machine.Release(cells.Bytes())
 		f := newFit(cells, cfg)
-		if err := f.start(first); err != nil {
-			return err
-		}
 		d.Training = train.Extend(d.Training, "glove", cfg)
-		if d.Training.Loss, err = f.run(ctx); err != nil {
+		l := f.newLoop(d)
+		resumed, err := l.Resume()
+		if err == nil && !resumed {
+			err = f.start(first)
+		}
+		if err == nil {
+			d.Training.Loss, err = l.Run(ctx)
+		}
+		if err != nil {
 			return err
 		}
 		return f.export(d)
 	})
 }
 
-// run takes the diagonals of blocks in a new order each epoch.
-func (f *fit) run(ctx context.Context) (losses []float64, err error) {
-	r := rand.New(rand.NewPCG(f.Seed, 1))
-	for epoch := range f.Epochs {
-		var total sgd.Loss
-		byBlock := make([]sgd.Loss, f.side)
-		for n, shift := range r.Perm(f.side) {
+// newLoop takes the diagonals of blocks in a new order each epoch.
+func (f *fit) newLoop(d *embedding.Data) *loop.Loop {
+	byBlock := make([]sgd.Loss, f.side)
+	return &loop.Loop{
+		Control: f.Control, Epochs: f.Epochs, Steps: f.side, Ceiling: 1e4, Rate: &f.Rate,
+		State: [][]byte{raw.Bytes(f.matrix.Slice(0, len(f.states)).Data), raw.Memory(f.states)},
+		Step: func(epoch, step int) (total sgd.Loss, _ error) {
+			shift := rand.New(rand.NewPCG(f.Seed, ^uint64(epoch))).Perm(f.side)[step]
 			parallel.For(f.Threads, f.side, func(core, column int) {
 				byBlock[column] = f.workers[core].train(&f.blocks[(column+shift)%f.side*f.side+column])
 			})
 			for _, loss := range byBlock {
 				total.Add(loss)
 			}
-			if err := ctx.Err(); err != nil {
+			return total, nil
+		},
+		Snapshot: func() (*embedding.Model, error) {
+			snapshot := *d
+			if err := f.export(&snapshot); err != nil {
 				return nil, err
 			}
-			done := (float64(epoch) + float64(n+1)/float64(f.side)) / float64(f.Epochs)
-			f.Progress(train.Progress{Epoch: epoch + 1, Epochs: f.Epochs, EpochEnded: n+1 == f.side, Done: done, Loss: total.Mean()})
-		}
-		if losses = append(losses, total.Mean()); math.IsNaN(total.Sum) || total.Mean() > 1e4 {
-			return nil, train.Diverged(fmt.Sprintf("the loss of epoch %d is %.3g", epoch+1, total.Mean()), f.Rate)
-		}
+			return embedding.New(snapshot)
+		},
+		Identify: func() (loop.Identity, error) {
+			return loop.Identify(d.Training, map[string]loop.Hasher{"the corpus, or the way to count it,": func() (uint64, error) {
+				hash := d.Vocab.Hash()
+				for _, b := range f.blocks {
+					hash = xxh3.HashSeed(raw.Memory(b.runs), xxh3.HashSeed(raw.Memory(b.cells), hash))
+				}
+				return hash, nil
+			}})
+		},
 	}
-	return losses, nil
 }
 
 func (f *fit) export(d *embedding.Data) error {
@@ -137,8 +158,10 @@ func (f *fit) export(d *embedding.Data) error {
 			vectors[i] += x
 		}
 	}
-	if sign := cmp.Or(train.BlowUp(vectors, f.Dim), train.BlowUp(outputs, f.Dim), train.BlowUp(biases, 1), train.BlowUp(outputBiases, 1)); sign != "" {
-		return train.Diverged(sign, f.Rate)
+	for _, rows := range []simd.Dense{simd.Packed(vectors, f.Dim), simd.Packed(outputs, f.Dim), simd.Packed(biases, 1), simd.Packed(outputBiases, 1)} {
+		if sign := train.BlowUp(rows); sign != "" {
+			return train.Diverged(sign, f.Rate)
+		}
 	}
 	d.Dim, d.Vectors = f.Dim, vectors
 	d.Arrays = map[string]embedding.Array{

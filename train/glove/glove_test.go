@@ -2,6 +2,7 @@ package glove
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -16,6 +17,7 @@ import (
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/train"
 	"github.com/wordloom/wordloom/train/count"
+	"github.com/wordloom/wordloom/train/internal/looptest"
 )
 
 func TestStepsFollowFiniteDifferences(t *testing.T) {
@@ -95,4 +97,13 @@ func TestTraining(t *testing.T) {
 	if _, err := Train(t.Context(), counts, Config{Rate: 1e4}); !errors.Is(err, train.ErrDiverged) {
 		t.Errorf("a huge rate gave %v", err)
 	}
+}
+
+func TestResumingGivesTheSameBytes(t *testing.T) {
+	c := testenv.Must(corpus.Read(t.Context(), strings.NewReader(testenv.Topics(3000)), corpus.Config{}))(t)
+	defer c.Close()
+	counts := testenv.Must(count.Contexts(t.Context(), c, Counting))(t)
+	looptest.Resumes(t, func(ctx context.Context, control train.Control) (*embedding.Model, error) {
+		return Train(ctx, counts, Config{Dim: 9, Control: control})
+	})
 }

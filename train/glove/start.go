@@ -2,7 +2,6 @@ package glove
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/wordloom/wordloom/embedding"
@@ -16,16 +15,10 @@ import (
 // axes, and rare words, which move little, would never be brought to agree.
 func firstVectors(ctx context.Context, counts *embedding.Model, cfg Config) (*embedding.Model, error) {
 	const highest = 1024
-	for dim := min(cfg.Dim, highest); dim > 0; {
+	return svd.UpTo(min(cfg.Dim, highest), func(dim int) (*embedding.Model, error) {
 		factors := count.Factors{Dim: dim, Exponent: new(0.5), Iterations: 2, Seed: cfg.Seed, Threads: cfg.Threads}
-		m, err := count.SVD(ctx, counts, count.SVDConfig{Factors: factors})
-		low, tooHigh := errors.AsType[*svd.RankError](err)
-		if !tooHigh {
-			return m, err
-		}
-		dim = low.Rank
-	}
-	return nil, nil
+		return count.SVD(ctx, counts, count.SVDConfig{Factors: factors})
+	})
 }
 
 // start adds the first vectors, at a usual length, to the small random ones.

@@ -16,10 +16,10 @@ import (
 type batch struct {
 	ids             []uint32  // as read
 	inputs, outputs []uint32  // the rows of each position
+	movers, spare   []uint32  // the rows that take the inputs' steps, and room for them
 	sentence        []uint32  // of each position
 	shares          []float32 // of the rate, for each position
 	reaches         random.Stream
-	negatives       []uint32 // output rows
 	first, end      int
 	nearby          [1 << 13]uint16
 }
@@ -41,21 +41,13 @@ func keepChances(words *vocab.Vocabulary, sample float64) []uint32 {
 	return append(chances, alwaysKeep)
 }
 
-// newNoise returns the distribution of negatives: count^exponent.
-func newNoise(words *vocab.Vocabulary, exponent float64) random.Alias {
-	weights := make([]float64, words.Len())
-	for i, count := range words.Counts {
-		weights[i] = math.Pow(float64(count), exponent)
-	}
-	return random.NewAlias(weights)
+func (t *trainer) keepChance(word uint32) float32 {
+	return float32(t.keep[min(int(word), len(t.keep)-1)]) / alwaysKeep
 }
 
 // margin is how many tokens are read on either side of a batch, so that windows
 // reach across its ends even where subsampling drops most of them.
 func (t *trainer) margin() int { return 4*t.span + 32 }
-
-// negativesFor returns how many negatives so many quads take.
-func (t *trainer) negativesFor(quads int) int { return (quads+lookAhead)*t.fresh + t.seen + 3 }
 
 // Plan implements [sgd.Worker].
 func (w *worker) Plan(epoch, number int) ([]sgd.Use, error) {
@@ -85,14 +77,18 @@ func (w *worker) Plan(epoch, number int) ([]sgd.Use, error) {
 	for p, word := range w.inputs {
 		w.outputs[p] = w.words + word
 	}
-
-	draws := random.New(w.Seed, negativeStream, uint64(epoch), uint64(number))
-	w.negatives = resize(w.negatives, w.negativesFor((w.end-w.first+3)/4))
-	for i := range w.negatives {
-		w.negatives[i] = w.words + w.noise.Draw(draws.At(uint64(i)))
+	if w.movers = w.inputs; w.frozen != nil {
+		w.spare = resize(w.spare, len(w.inputs))
+		for p, word := range w.inputs {
+			if w.spare[p] = word; w.frozen[word] {
+				w.spare[p] = w.sink()
+			}
+		}
+		w.movers = w.spare
 	}
 	w.reaches = random.New(w.Seed, reachStream, uint64(epoch), uint64(number))
-	return w.uses(), nil
+	uses := w.output.plan(random.New(w.Seed, negativeStream, uint64(epoch), uint64(number)))
+	return append(uses, sgd.Use{Rows: w.movers, Weight: w.inputWeight()}), nil
 }
 
 // trimMargins drops the positions that no window reaches, and returns how many are left.

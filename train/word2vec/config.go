@@ -3,8 +3,8 @@ package word2vec
 import (
 	"cmp"
 
-	"github.com/wordloom/wordloom/internal/parallel"
-	"github.com/wordloom/wordloom/text/corpus"
+	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/text/subword"
 	"github.com/wordloom/wordloom/train"
 )
 
@@ -18,95 +18,122 @@ const (
 	CBOW Kind = "cbow"
 )
 
+// Objective is how a prediction is scored.
+type Objective string
+
+const (
+	// NegativeSampling tells the true word from a few random ones.
+	NegativeSampling Objective = "negative"
+	// Hierarchical is a softmax as a path of choices down a Huffman tree.
+	Hierarchical Objective = "hierarchical"
+	// Softmax scores every word, so its time grows with the vocabulary.
+	Softmax Objective = "softmax"
+)
+
 // Limits on a [Config].
 const (
 	MaxNegative = 1000
-	MaxEpochs   = 1000000
 	MaxThreads  = 1024
 )
 
-// Config holds the options. A zero field takes its value from [Defaults], or
-// one that suits the corpus better.
+// NoSubwords is the MaxN of a model without character n-grams.
+const NoSubwords = -1
+
+// Config holds the options. A zero field takes its value from the model in
+// From, or else from the Recipe, fitted to the corpus.
 type Config struct {
-	Kind Kind `json:"-"`
-	Dim  int  `json:"dim"`
+	Recipe Recipe `json:"-"`
+	Kind   Kind   `json:"model,omitempty"`
+	Dim    int    `json:"dim"`
 	// Window is the greatest distance between a word and its context. A context
 	// at distance d counts (Window − d + 1)/Window on average. [train.WholeSentence]
 	// counts all of a sentence alike.
-	Window int `json:"window"`
+	Window    int       `json:"window"`
+	Objective Objective `json:"loss"`
 	// Negative is the weight of random words against one real context.
-	Negative int `json:"negative"`
+	Negative int `json:"negative,omitempty"`
 	// Exponent shapes the draw of negatives, which goes by count^Exponent.
-	Exponent *float64 `json:"negative_exponent"`
+	Exponent *float64 `json:"negative_exponent,omitempty"`
 	// Sample thins frequent words; see [train.KeepChance] and [train.FitSample].
 	Sample float64 `json:"sample"`
 	Epochs int     `json:"epochs"`
 	// Rate is the learning rate at the start. It falls linearly to zero.
 	Rate float64 `json:"rate"`
+
+	// Scheme gives the character n-grams.
+	subword.Scheme
+
+	// From is a model to go on from. The result has all its words, in its order,
+	// and then the new ones. Read the corpus as [train.Continuing] says.
+	From *embedding.Model `json:"-"`
+	// Freeze keeps the vectors of From's words as they are.
+	Freeze bool `json:"freeze,omitempty"`
+
 	// Threads is the number of workers. With the corpus, the other options and
 	// the kind of processor, it fixes the result to the byte.
-	Threads int    `json:"threads"`
-	Seed    uint64 `json:"seed"`
-	// Progress is called often, from the goroutine that called Train.
-	Progress func(train.Progress) `json:"-"`
-}
-
-// Defaults returns the default options for a kind.
-func Defaults(kind Kind) Config {
-	c := Config{
-		Kind: cmp.Or(kind, SkipGram), Dim: 100, Window: 5, Negative: 5, Sample: 1e-3, Epochs: 5, Rate: 0.05,
-		Exponent: new(0.75), Threads: parallel.Cores(0),
-	}
-	if kind == CBOW {
-		c.Rate = 0.075
-	}
-	return c
-}
-
-// defaultsFor fits the defaults to a corpus.
-func defaultsFor(kind Kind, c *corpus.Corpus) Config {
-	d, tokens := Defaults(kind), float64(c.Vocab.Total())
-	d.Sample = train.FitSample(d.Sample, c.Vocab.Total())
-	if c.Items { // a log has few events for each item, and long vectors overfit them
-		d.Window, d.Epochs = 10, int(max(5, min(15, 100e6/tokens)))
-		switch {
-		case tokens < 1e6:
-			d.Dim = 32
-		case tokens < 10e6:
-			d.Dim = 64
-		}
-	}
-	return d
+	Threads       int    `json:"threads"`
+	Seed          uint64 `json:"seed"`
+	train.Control `json:"-"`
 }
 
 // or fills the zero fields from d.
 func (c Config) or(d Config) Config {
-	c.Kind, c.Dim, c.Window = d.Kind, cmp.Or(c.Dim, d.Dim), cmp.Or(c.Window, d.Window)
-	c.Negative, c.Epochs = cmp.Or(c.Negative, d.Negative), cmp.Or(c.Epochs, d.Epochs)
-	c.Rate, c.Threads = cmp.Or(c.Rate, d.Rate), cmp.Or(c.Threads, d.Threads)
-	c.Sample = cmp.Or(c.Sample, d.Sample)
-	c.Exponent = cmp.Or(c.Exponent, d.Exponent)
-	if c.Progress == nil {
-		c.Progress = func(train.Progress) {}
+	c.Kind, c.Dim, c.Window = cmp.Or(c.Kind, d.Kind), cmp.Or(c.Dim, d.Dim), cmp.Or(c.Window, d.Window)
+	c.Epochs, c.Rate, c.Sample = cmp.Or(c.Epochs, d.Epochs), cmp.Or(c.Rate, d.Rate), cmp.Or(c.Sample, d.Sample)
+	c.Objective, c.Threads = cmp.Or(c.Objective, d.Objective), cmp.Or(c.Threads, d.Threads)
+	if c.Objective == NegativeSampling {
+		c.Negative, c.Exponent = cmp.Or(c.Negative, d.Negative), cmp.Or(c.Exponent, d.Exponent)
+	}
+	if c.MaxN == 0 && d.MaxN != 0 {
+		c.MaxN = max(d.MaxN, cmp.Or(c.MinN, NoSubwords))
+	}
+	if c.MaxN > 0 {
+		c.MinN, c.Buckets = cmp.Or(c.MinN, min(c.MaxN, d.MinN)), cmp.Or(c.Buckets, d.Buckets)
+		c.Jamo = c.Jamo || d.Jamo
 	}
 	return c
 }
 
-// Validate reports the first option that is out of range.
+// Validate reports the first option that is out of range, or would have no effect.
 func (c Config) Validate() error {
-	c = c.or(Defaults(c.Kind))
+	if err := c.fitsBase(); err != nil {
+		return err
+	}
+	c = c.or(c.Recipe.Defaults(c.Kind, c.Objective))
 	if c.Window == train.WholeSentence {
 		c.Window = 1
 	}
 	return cmp.Or(
-		train.OneOf("kind", c.Kind, SkipGram, CBOW),
+		train.OneOf("recipe", c.Recipe, Word2vec, FastText, Recommended),
+		train.OneOf("model", c.Kind, SkipGram, CBOW),
 		train.InRange("dim", c.Dim, 1, train.MaxDim),
 		train.InRange("window", c.Window, 1, train.MaxWindow),
-		train.InRange("negative", c.Negative, 1, MaxNegative),
-		train.InRange("negative-exponent", *c.Exponent, -4, 4),
 		train.InRange("sample", c.Sample, 0, 1),
-		train.InRange("epochs", c.Epochs, 1, MaxEpochs),
+		train.InRange("epochs", c.Epochs, 1, train.MaxEpochs),
 		train.InRange("rate", c.Rate, 1e-6, 1e6),
 		train.InRange("threads", c.Threads, 1, MaxThreads),
+		c.validateObjective(), c.validateSubwords(),
 	)
+}
+
+func (c Config) validateObjective() error {
+	if c.Objective == NegativeSampling {
+		return cmp.Or(train.InRange("negative", c.Negative, 1, MaxNegative), train.InRange("negative-exponent", *c.Exponent, -4, 4))
+	}
+	if c.Negative != 0 || c.Exponent != nil {
+		return &train.OptionError{Option: "loss", Value: c.Objective, Want: "negative for --negative or --negative-exponent to have an effect"}
+	}
+	return train.OneOf("loss", c.Objective, NegativeSampling, Hierarchical, Softmax)
+}
+
+func (c Config) validateSubwords() error {
+	if c.MaxN != NoSubwords {
+		return cmp.Or(
+			train.InRange("max-n", c.MaxN, 1, subword.MaxN), train.InRange("min-n", c.MinN, 1, c.MaxN),
+			train.InRange("buckets", c.Buckets, 1, subword.MaxBuckets))
+	}
+	if c.Scheme != (subword.Scheme{MaxN: NoSubwords}) {
+		return &train.OptionError{Option: "max-n", Value: 0, Want: "above 0 for --min-n, --buckets or --jamo to have an effect"}
+	}
+	return nil
 }

@@ -5,32 +5,44 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/internal/testenv"
 )
 
-// objective is the loss of the quad at p, written straight from the papers.
-// rows holds the parameters in float64.
-func objective(w *worker, p int, rows [][]float64) float64 {
-	window := w.windowAt(p)
-	negatives := w.negatives[(p-w.first)/4*w.fresh:][:window.negatives]
-	logSigmoid := func(x []float64, output uint32, sign float64) float64 {
-		score := -math.Log(float64(w.Negative))
-		for k := range x {
-			score += x[k] * rows[output][k]
-		}
-		return -math.Log1p(math.Exp(-sign * score))
-	}
-	pair := func(x []float64, output uint32) float64 {
-		sum := logSigmoid(x, output, 1)
+// pairLoss is the loss of x predicting the word at a position, written straight
+// from the papers. rows holds the parameters in float64.
+func pairLoss(w *worker, p int, rows [][]float64, x []float64, position int) (loss float64) {
+	dot := func(output uint32) float64 { return floats.Dot(x, rows[output]) }
+	minusLogSigmoid := func(score float64) float64 { return math.Log1p(math.Exp(-score)) }
+	output := w.outputs[position]
+	switch o := w.output.(type) {
+	case *sampler:
+		window, offset := w.windowAt(p), math.Log(float64(w.Negative))
+		negatives := o.negatives[(p-w.first)/4*o.fresh:][:len(window.targets)-window.predicted]
 		for _, negative := range negatives {
-			sum += float64(w.Negative) / float64(len(negatives)) * logSigmoid(x, negative, -1)
+			loss += float64(w.Negative) / float64(len(negatives)) * minusLogSigmoid(offset-dot(negative))
 		}
-		return -sum
+		return loss + minusLogSigmoid(dot(output)-offset)
+	case *paths:
+		nodes, signs := o.Path(output - w.words)
+		for k, node := range nodes {
+			loss += minusLogSigmoid(float64(signs[k]) * dot(w.words+node))
+		}
+		return loss
 	}
+	for word := range w.words {
+		loss += math.Exp(dot(w.words + word))
+	}
+	return math.Log(loss) - dot(output)
+}
+
+// quadLoss is the loss of the quad at p.
+func quadLoss(w *worker, p int, rows [][]float64) float64 {
+	window := w.windowAt(p)
 	loss := 0.0
 	for centre := p; centre < min(p+4, w.end); centre++ {
 		mean, contexts := make([]float64, w.Dim), 0.0
@@ -39,7 +51,7 @@ func objective(w *worker, p int, rows [][]float64) float64 {
 			switch {
 			case d == 0 || d > int(window.reach) || w.sentence[j] != w.sentence[centre]:
 			case w.Kind == SkipGram:
-				loss += float64(w.Window-d+1) / float64(w.Window) * pair(rows[w.inputs[centre]], w.outputs[j])
+				loss += float64(w.Window-d+1) / float64(w.Window) * pairLoss(w, p, rows, rows[w.inputs[centre]], j)
 			default:
 				contexts++
 				for k := range mean {
@@ -53,7 +65,7 @@ func objective(w *worker, p int, rows [][]float64) float64 {
 			for k := range mean {
 				mean[k] += (contexts - 1) * (mean[k] - frozenSum(w, centre, int(window.reach), k)/contexts)
 			}
-			loss += pair(mean, w.outputs[centre])
+			loss += pairLoss(w, p, rows, mean, centre)
 		}
 	}
 	return loss
@@ -70,18 +82,18 @@ func frozenSum(w *worker, centre, reach, k int) (sum float64) {
 }
 
 func TestStepsFollowFiniteDifferences(t *testing.T) {
-	c := load(t, "a b c d e f g a h i j\nk\nb c\nd e f\ng h i j k l a b\nc d", 1)
+	c := load(t, "a b c d e f g a h i j\nk\nb c\nd e f\ng h i j k l a b\nc d m", 1)
 	defer simd.Use("") //nolint:errcheck // "" is always there
 	for _, kernels := range simd.Names() {
 		testenv.Check(t, simd.Use(kernels))
-		for _, kind := range []Kind{SkipGram, CBOW} {
-			trainer, job := newJob(c, Config{Kind: kind, Dim: 19, Window: 3, Negative: 2}.or(Defaults("")), 3)
-			trainer.matrix = job.NewMatrix()
-			w := trainer.newWorker(job.ScratchRow(0))
-			testenv.Must(w.Plan(0, 0))(t)
-			for p := w.first; p < w.end; p += 4 {
-				t.Run(strings.Join([]string{kernels, string(kind), fmt.Sprint(p)}, "/"), func(t *testing.T) { checkStep(t, w, p) })
-			}
+		for _, cfg := range everyModel() {
+			cfg.Dim, cfg.Window = 19, 3
+			withWorker(t, c, cfg, func(w *worker) {
+				testenv.Must(w.Plan(0, 0))(t)
+				for p := w.first; p < w.end; p += 4 {
+					t.Run(fmt.Sprint(kernels, "/", cfg.Kind, "/", cfg.Objective, "/", p), func(t *testing.T) { checkStep(t, w, p) })
+				}
+			})
 		}
 	}
 }
@@ -96,19 +108,19 @@ func checkStep(t *testing.T, w *worker, p int) {
 			w.matrix.Row(uint32(i))[k], rows[i] = x, append(rows[i], float64(x))
 		}
 	}
-	loss := objective(w, p, rows)
+	loss := quadLoss(w, p, rows)
 	want := make([][]float64, len(rows))
 	for i, row := range rows {
 		for k, x := range slices.Clone(row) {
 			row[k] = x + h
-			above := objective(w, p, rows)
+			above := quadLoss(w, p, rows)
 			row[k] = x - h
-			want[i] = append(want[i], (objective(w, p, rows)-above)/(2*h))
+			want[i] = append(want[i], (quadLoss(w, p, rows)-above)/(2*h))
 			row[k] = x
 		}
 	}
 	copy(w.shares[p:], []float32{1, 1, 1, 1})
-	if got := w.loss(w.step(p, rate)).Sum; math.Abs(got-loss) > 1e-4 {
+	if got := w.output.loss(w.step(p, rate)); math.Abs(got-loss) > 2e-4 {
 		t.Errorf("the loss is %g, want %g", got, loss)
 	}
 	for i, row := range rows {

@@ -26,11 +26,12 @@ type window struct {
 	// weights[j][i] is the weight of context j for position i, and shares is
 	// the same divided by the position's total.
 	weights, shares []simd.Quad
-	// targets are the signed weights of the output rows: see [simd.Logistic].
-	// Positives come first, then negatives up to a multiple of 4.
+	// targets are the weights of the predicted words. With negative sampling those
+	// of the negatives follow, signed as for [simd.Logistic].
 	targets   []simd.Quad
-	negatives int
-	positive  float64 // the weight of all positives
+	predicted int
+	totals    simd.Quad // of the predicted words' weights
+	positive  float64   // and their sum
 	// damping scales the rate down where a position's contexts weigh over heaviest.
 	damping float32
 }
@@ -109,11 +110,8 @@ func (t *trainer) fill(w *window, o outline) {
 		}
 	}
 	w.positive = float64(positive[0] + positive[1] + positive[2] + positive[3])
-	w.negatives = (len(w.targets)+t.seen+3)&^3 - len(w.targets)
-	for i := range positive {
-		positive[i] *= -float32(t.Negative) / float32(w.negatives)
-	}
-	for range w.negatives {
-		w.targets = append(w.targets, positive)
+	w.predicted, w.totals = len(w.targets), positive
+	if n, sampling := t.objective.(*noise); sampling {
+		n.addTargets(w)
 	}
 }

@@ -1,5 +1,5 @@
-// Package word2vec trains skip-gram and CBOW with negative sampling (Mikolov et
-// al. 2013).
+// Package word2vec trains skip-gram and CBOW (Mikolov et al. 2013), with or
+// without fastText's character n-grams (Bojanowski et al. 2017).
 //
 // It takes four consecutive positions, a quad, at a time. They share their
 // context rows and their negatives, which turns many dot products into small
@@ -11,126 +11,40 @@ package word2vec
 import (
 	"context"
 	"errors"
-	"fmt"
-	"math"
 	"slices"
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/random"
+	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/internal/sgd"
 	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/train"
+	"github.com/wordloom/wordloom/train/internal/loop"
 )
 
 // trainer is what the workers share. Word i has the input row i and the output
-// row words + i.
+// row words + i. Then comes the sink, and then the composer's rows.
 type trainer struct {
 	Config
 	corpus *corpus.Corpus
 	words  uint32
 	span   int // the window, in tokens
+	job    sgd.Job
 	matrix *simd.Matrix
 
+	objective objective
+	composer  *composer // nil without n-grams
+	base      *base     // nil without From
+	// frozen marks the words whose steps go to the sink for now, or is nil.
+	frozen []bool
+
+	sweeps      int // over the whole vocabulary, in an epoch
 	batchSize   int64
 	keep        []uint32 // see keepChances
-	noise       random.Alias
-	seen        int // negatives that a quad sees, at least
-	fresh       int // how many of them the quad before did not see
-	lossEvery   int // quads
-	repeatReach int // see shareRepeats
-	// bias is added to every score: −ln(negative) lets scores approach PMI, so
-	// that the vectors need no common direction.
-	bias float32
-}
-
-// Train returns the vectors of the corpus's words.
-func Train(ctx context.Context, c *corpus.Corpus, cfg Config) (*embedding.Model, error) {
-	if err := errors.Join(cfg.Validate(), simd.Err()); err != nil {
-		return nil, err
-	}
-	chosen := cfg.Rate != 0
-	cfg = cfg.or(defaultsFor(cfg.Kind, c))
-	// The default rate is ours to get right: should some corpus not bear it,
-	// start again more slowly.
-	for tries := 1; ; tries++ {
-		m, err := run(ctx, c, cfg)
-		if chosen || tries == 4 || !errors.Is(err, train.ErrDiverged) {
-			return m, err
-		}
-		cfg.Rate /= 3
-	}
-}
-
-func run(ctx context.Context, c *corpus.Corpus, cfg Config) (*embedding.Model, error) {
-	span := cfg.Window
-	if span == train.WholeSentence {
-		var err error
-		if span, err = train.WholeWindow(ctx, c); err != nil {
-			return nil, err
-		}
-	}
-	t, job := newJob(c, cfg, span)
-	if err := train.CheckMemory(job.Bytes(), c.Vocab.Len(), t.Dim); err != nil {
-		return nil, err
-	}
-	machine.Release(job.Bytes())
-	t.matrix = job.NewMatrix()
-	job.Matrix = t.matrix
-	random.New(t.Seed, initialStream).Fill(t.matrix, int(t.words), 4/float32(t.Dim), t.Threads) // outputs start at zero
-	for w := range job.Workers {
-		job.Crew = append(job.Crew, t.newWorker(job.ScratchRow(w)))
-	}
-
-	var losses []float64
-	job.AfterRound = func(epoch, batches int, loss sgd.Loss) {
-		done := job.Done(epoch, batches)
-		t.Progress(train.Progress{
-			Epoch: epoch + 1, Epochs: t.Epochs, EpochEnded: batches == job.Batches,
-			Done: done, Tokens: int64(done * float64(t.Epochs) * float64(c.Stats.Tokens)), Loss: loss.Mean(),
-		})
-	}
-	job.AfterEpoch = func(epoch int, loss sgd.Loss) error {
-		losses = append(losses, loss.Mean())
-		if !(loss.Mean() < 1.5*t.untrainedLoss()) {
-			return train.Diverged(fmt.Sprintf("the loss of epoch %d is %.3g", epoch+1, loss.Mean()), t.Rate)
-		}
-		return nil
-	}
-	if err := job.Run(ctx); err != nil {
-		return nil, err
-	}
-	if slices.Max(losses) == 0 {
-		return nil, train.ErrNoPairs
-	}
-	return t.model(losses)
-}
-
-func newJob(c *corpus.Corpus, cfg Config, span int) (*trainer, *sgd.Job) {
-	t := &trainer{
-		Config: cfg, span: span, corpus: c, words: uint32(c.Vocab.Len()),
-		keep: keepChances(c.Vocab, cfg.Sample), noise: newNoise(c.Vocab, *cfg.Exponent),
-		bias: float32(-math.Log(float64(cfg.Negative))),
-	}
-	// With fewer negatives than these, each weighs so much that quality falls.
-	t.seen, t.repeatReach = max(8, min(span+1, 2*heaviest)*cfg.Negative/3), min(span, 2*heaviest)+15
-	if cfg.Kind == CBOW {
-		t.seen, t.repeatReach = max(8, cfg.Negative*8/5), 3
-	}
-	t.fresh = (t.seen + 3) / 4
-	t.lossEvery = int(max(8, c.Len()/(4*8192)))
-
-	workers, size := sgd.Divide(c.Len(), cfg.Threads)
-	t.batchSize = size
-	positions := int(size) + 2*t.margin()
-	return t, &sgd.Job{
-		Layout: sgd.Layout{
-			Rows: 2 * c.Vocab.Len(), Dim: cfg.Dim, Workers: workers,
-			Touched: 2*positions + t.negativesFor(positions/4+1), Scratch: scratchRows,
-		},
-		Epochs: cfg.Epochs, Batches: int((c.Len() + size - 1) / size), Seed: cfg.Seed, Rate: cfg.Rate,
-	}
+	lossEvery   int      // quads
+	repeatReach int      // see shareRepeats
 }
 
 // Keys of the random streams.
@@ -141,23 +55,161 @@ const (
 	reachStream
 )
 
-// untrainedLoss is the loss when all scores are 0.
-func (t *trainer) untrainedLoss() float64 {
-	k := float64(t.Negative)
-	return math.Log1p(k) + k*math.Log1p(1/k)
+// Train returns the vectors of the corpus's words.
+func Train(ctx context.Context, c *corpus.Corpus, cfg Config) (m *embedding.Model, err error) {
+	if err := errors.Join(cfg.Validate(), simd.Err()); err != nil {
+		return nil, err
+	}
+	err = withTrainer(ctx, c, cfg, func(t *trainer) error {
+		l := t.newLoop()
+		resumed, err := l.Resume()
+		if err != nil {
+			return err
+		}
+		// The default rate is ours to get right: should some corpus not bear it,
+		// start again more slowly.
+		for slowest := t.Rate / 20; ; t.Rate /= 3 {
+			if !resumed {
+				t.start()
+			}
+			if m, err = t.run(ctx, l); cfg.Rate != 0 || t.Rate < slowest || !errors.Is(err, train.ErrDiverged) {
+				return err
+			}
+			l.Rewind()
+			t.matrix.Clear(0, t.job.Rows+t.job.Reserved)
+			resumed = false
+		}
+	})
+	return m, err
 }
 
-func (t *trainer) model(losses []float64) (*embedding.Model, error) {
-	n := int(t.words)
-	rows := t.matrix.Pack(2 * n)
-	if sign := train.BlowUp(rows, t.Dim); sign != "" {
+// withTrainer lends use a trainer whose matrix is all zeros.
+func withTrainer(ctx context.Context, c *corpus.Corpus, cfg Config, use func(*trainer) error) error {
+	return withBase(cfg.From, c.Vocab, func(b *base) (err error) {
+		cfg = cfg.or(b.options(cfg))
+		if cfg = cfg.or(cfg.fitted(c)); cfg.MaxN == NoSubwords {
+			if err := cfg.validateSubwords(); err != nil {
+				return err
+			}
+		}
+		b.takeOutputs(cfg)
+		span := cfg.Window
+		if span == train.WholeSentence {
+			if span, err = train.WholeWindow(ctx, c); err != nil {
+				return err
+			}
+		}
+		t := newTrainer(c, cfg, span, b)
+		if err := train.CheckMemory(t.job.Bytes(), c.Vocab.Len(), t.Dim); err != nil {
+			return err
+		}
+		machine.Release(t.job.Bytes())
+		t.matrix = t.job.NewMatrix()
+		t.job.Matrix = t.matrix
+		for w := range t.job.Workers {
+			t.job.Crew = append(t.job.Crew, t.newWorker(t.job.ScratchRow(w)))
+		}
+		return use(t)
+	})
+}
+
+func newTrainer(c *corpus.Corpus, cfg Config, span int, b *base) *trainer {
+	t := &trainer{
+		Config: cfg, span: span, corpus: c, words: uint32(c.Vocab.Len()), base: b,
+		keep: keepChances(c.Vocab, cfg.Sample), lossEvery: int(max(8, c.Len()/(4*8192))), repeatReach: min(span, 2*heaviest) + 15,
+	}
+	if cfg.Kind == CBOW {
+		t.repeatReach = 3
+	}
+	t.objective = newObjective(t)
+	workers, size := sgd.Divide(c.Len(), cfg.Threads)
+	if cfg.Objective == Softmax { // so that a round does not take seconds
+		size = max(16, min(size, 1<<32/int64(cfg.Dim)/int64(t.words)/4))
+	}
+	t.batchSize = size
+	positions := int(size) + 2*t.margin()
+	t.job = sgd.Job{
+		Layout: sgd.Layout{
+			Rows: int(t.sink()) + 1, Dim: cfg.Dim, Workers: workers,
+			Touched: positions + 1 + t.objective.touched(positions), Scratch: scratchRows,
+		},
+		Batches: int((c.Len() + size - 1) / size), Seed: cfg.Seed,
+	}
+	// A sweep costs about as much as training on tokensPerWord tokens for each word.
+	const tokensPerWord, fewestSweeps = 8, 100
+	t.sweeps = min(t.job.Rounds(), max(int(c.Len()/tokensPerWord/int64(t.words)), (fewestSweeps+t.Epochs-1)/t.Epochs))
+	if cfg.MaxN > 0 {
+		t.composer = newComposer(t)
+		t.job.Reserved = t.composer.rows()
+	}
+	return t
+}
+
+// sink is the row that takes the steps of frozen words.
+func (t *trainer) sink() uint32 { return 2 * t.words }
+
+// start gives the rows their first values. Outputs start at zero.
+func (t *trainer) start() {
+	random.New(t.Seed, initialStream).Fill(t.matrix, int(t.words), 4/float32(t.Dim), t.Threads)
+	if t.base != nil {
+		t.base.load(t)
+	}
+	if t.composer != nil {
+		t.composer.start()
+	}
+}
+
+func (t *trainer) newLoop() *loop.Loop {
+	options := t.Config // before any retry changes the rate
+	l := &loop.Loop{
+		Control: t.Control, Epochs: t.Epochs, Steps: t.job.Rounds(), Tokens: t.corpus.Stats.Tokens,
+		Ceiling: 1.5*t.objective.untrainedLoss() + 0.1, Rate: &t.Rate, Snapshot: t.snapshot,
+		State: [][]byte{raw.Bytes(t.matrix.Slice(0, t.job.Rows+t.job.Reserved).Data)},
+		Identify: func() (loop.Identity, error) {
+			return loop.Identify(train.Record(t.kind(), t.corpus, options), map[string]loop.Hasher{"the corpus": t.corpus.Hash, "the model of --from": t.base.hash})
+		},
+	}
+	if t.base != nil { // it may be sure of what the new text denies
+		l.Ceiling *= 100
+	}
+	l.Step = func(epoch, round int) (sgd.Loss, error) {
+		done := l.Done(epoch, round)
+		rate := float32(t.Rate * max(1e-4, 1-done))
+		t.frozen = t.base.frozen(t.Freeze, done)
+		loss, err := t.job.Round(epoch, round, rate)
+		if (round+1)*t.sweeps/l.Steps > round*t.sweeps/l.Steps { // at even intervals, and at each epoch's end
+			t.sweep(rate)
+		}
+		return loss, err
+	}
+	return l
+}
+
+func (t *trainer) sweep(rate float32) {
+	if t.base != nil {
+		t.base.rehearse(t, rate)
+	}
+	if t.composer != nil {
+		t.composer.sweep(rate)
+	}
+}
+
+// reach returns the share of its way that a word goes between two sweeps, if it
+// is trained so many times an epoch.
+func (t *trainer) reach(uses, rate float32) float32 {
+	return sgd.Reach(uses*t.inputWeight()/float32(t.sweeps), rate)
+}
+
+func (t *trainer) run(ctx context.Context, l *loop.Loop) (*embedding.Model, error) {
+	losses, err := l.Run(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if slices.Max(losses) == 0 && t.words > 1 {
+		return nil, train.ErrNoPairs
+	}
+	if sign := train.BlowUp(t.matrix.Slice(0, int(t.sink())).Dense()); sign != "" {
 		return nil, train.Diverged(sign, t.Rate)
 	}
-	record := train.Record(string(t.Kind), t.corpus, t.Config)
-	record.Loss = losses
-	return embedding.New(embedding.Data{
-		Vocab: t.corpus.Vocab, Dim: t.Dim, Vectors: rows[:n*t.Dim], Tokenizer: t.corpus.Tokenizer,
-		Training: record,
-		Arrays:   map[string]embedding.Array{embedding.OutputArray: embedding.ArrayOf(rows[n*t.Dim:], n, t.Dim)},
-	})
+	return t.export(losses)
 }

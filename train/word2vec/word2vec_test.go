@@ -14,6 +14,7 @@ import (
 	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/internal/testenv"
 	"github.com/wordloom/wordloom/text/corpus"
+	"github.com/wordloom/wordloom/text/subword"
 	"github.com/wordloom/wordloom/train"
 )
 
@@ -23,9 +24,35 @@ func load(t *testing.T, text string, minCount int) *corpus.Corpus {
 	return c
 }
 
+func everyModel() (all []Config) {
+	for _, kind := range []Kind{SkipGram, CBOW} {
+		for _, objective := range []Objective{NegativeSampling, Hierarchical, Softmax} {
+			all = append(all, Config{Kind: kind, Objective: objective})
+		}
+	}
+	return all
+}
+
+func withWorker(t *testing.T, c *corpus.Corpus, cfg Config, use func(*worker)) {
+	cfg.Threads = 1
+	testenv.Check(t, withTrainer(t.Context(), c, cfg, func(tr *trainer) error {
+		use(tr.job.Crew[0].(*worker))
+		return nil
+	}))
+}
+
+func fileOf(t *testing.T, m *embedding.Model) []byte {
+	var out bytes.Buffer
+	testenv.Check(t, m.Write(&out))
+	return out.Bytes()
+}
+
 func TestLearnsTopics(t *testing.T) {
 	c := load(t, testenv.Topics(30_000), 5)
-	for _, cfg := range []Config{{Threads: 1}, {Threads: 8, Dim: 33, Window: 15}, {Kind: CBOW, Threads: 2}, {Kind: CBOW, Threads: 8, Window: 1, Dim: 7}} {
+	for _, cfg := range append(everyModel(), []Config{
+		{Threads: 1}, {Threads: 8, Dim: 33, Window: 15}, {Kind: CBOW, Threads: 8, Window: 1, Dim: 7},
+		{Recipe: FastText}, {Recipe: FastText, Kind: CBOW, Objective: Hierarchical},
+	}...) {
 		m := testenv.Must(Train(t.Context(), c, cfg))(t)
 		words := testenv.Must(m.Words(200))(t)[3:]
 		testenv.Check(t, m.EachSimilar(t.Context(), words, embedding.Search{N: 3}, func(word string, a embedding.Answer) error {
@@ -47,13 +74,10 @@ func TestSameBytesHoweverScheduled(t *testing.T) {
 	defer simd.Use("") //nolint:errcheck // "" is always there
 	for _, kernels := range []string{"", "go"} {
 		testenv.Check(t, simd.Use(kernels))
-		for _, kind := range []Kind{SkipGram, CBOW} {
+		for kind, recipe := range map[Kind]Recipe{SkipGram: FastText, CBOW: Word2vec} {
 			file := func(procs int, seed uint64) []byte {
 				runtime.GOMAXPROCS(procs)
-				var out bytes.Buffer
-				m := testenv.Must(Train(t.Context(), c, Config{Kind: kind, Dim: 8, Epochs: 1, Threads: 4, Seed: seed}))(t)
-				testenv.Check(t, m.Write(&out))
-				return out.Bytes()
+				return fileOf(t, testenv.Must(Train(t.Context(), c, Config{Recipe: recipe, Kind: kind, Dim: 8, Epochs: 1, Threads: 4, Seed: seed}))(t))
 			}
 			one, tail := file(1, 0), 1024
 			if !bytes.Equal(one, file(3, 0)) || bytes.Equal(one[tail:len(one)/2], file(3, 1)[tail:len(one)/2]) {
@@ -74,30 +98,31 @@ func TestEveryPairIsTrained(t *testing.T) {
 			want += 2 * float64(n-d) * float64(5-d+1) / 5
 		}
 	}
-	trainer, job := newJob(load(t, text.String(), 1), Config{Sample: train.NoSubsampling}.or(Defaults("")), 5)
-	w, got := trainer.newWorker(0), 0.0
-	for batch := range job.Batches {
-		testenv.Must(w.Plan(0, batch))(t)
-		for p := w.first; p < w.end; p += 4 {
-			got += w.windowAt(p).positive
+	withWorker(t, load(t, text.String(), 1), Config{Sample: train.NoSubsampling}, func(w *worker) {
+		got := 0.0
+		for batch := range w.job.Batches {
+			testenv.Must(w.Plan(0, batch))(t)
+			for p := w.first; p < w.end; p += 4 {
+				got += w.windowAt(p).positive
+			}
 		}
-	}
-	if job.Batches < 10 || math.Abs(got-want) > 0.01 {
-		t.Errorf("%d batches weigh %g, want %g", job.Batches, got, want)
-	}
+		if w.job.Batches < 10 || math.Abs(got-want) > 0.01 {
+			t.Errorf("%d batches weigh %g, want %g", w.job.Batches, got, want)
+		}
+	})
 }
 
 func TestSubsamplingKeepsWord2vecsShare(t *testing.T) {
 	c := load(t, strings.Repeat("a a a b\n", 50_000), 1)
-	trainer, job := newJob(c, Config{Sample: 0.01}.or(Defaults("")), 5)
-	w := trainer.newWorker(0)
 	var kept [2]float64
-	for batch := range job.Batches {
-		testenv.Must(w.Plan(0, batch))(t)
-		for _, word := range w.inputs[w.first:w.end] {
-			kept[word]++
+	withWorker(t, c, Config{Sample: 0.01}, func(w *worker) {
+		for batch := range w.job.Batches {
+			testenv.Must(w.Plan(0, batch))(t)
+			for _, word := range w.inputs[w.first:w.end] {
+				kept[word]++
+			}
 		}
-	}
+	})
 	for word, f := range []float64{0.75, 0.25} {
 		if want := 200_000 * f * (math.Sqrt(0.01/f) + 0.01/f); math.Abs(kept[word]-want) > 4*math.Sqrt(want) {
 			t.Errorf("word %d was kept %v times, want %v", word, kept[word], want)
@@ -117,9 +142,9 @@ func TestAwkwardCorporaDoNotDiverge(t *testing.T) {
 		"cycle":    strings.Repeat(cycle.String(), 10_000),
 	} {
 		c := load(t, text, 5)
-		for _, cfg := range []Config{{Threads: 2}, {Threads: 64}, {Threads: 2, Window: 100, Epochs: 1}} {
+		for _, cfg := range []Config{{Threads: 2}, {Threads: 64}, {Threads: 2, Window: 100, Epochs: 1}, {Threads: 8, Recipe: FastText}, {Threads: 8, Objective: Hierarchical}} {
 			for _, cfg.Kind = range []Kind{SkipGram, CBOW} {
-				cfg.Rate = Defaults(cfg.Kind).Rate // no second try
+				cfg.Rate = cfg.Recipe.Defaults(cfg.Kind, cfg.Objective).Rate // no second try
 				if _, err := Train(t.Context(), c, cfg); err != nil {
 					t.Errorf("%s, %+v: %v", name, cfg, err)
 				}
@@ -135,7 +160,10 @@ func TestFailures(t *testing.T) {
 			t.Errorf("rate %g gave %v", rate, err)
 		}
 	}
-	for _, cfg := range []Config{{Dim: -1}, {Rate: math.NaN()}, {Sample: 2}, {Window: train.MaxWindow + 1}, {Kind: "glove"}} {
+	for _, cfg := range []Config{
+		{Dim: -1}, {Rate: math.NaN()}, {Sample: 2}, {Window: train.MaxWindow + 1}, {Kind: "glove"},
+		{Objective: Hierarchical, Negative: 3}, {Scheme: subword.Scheme{Jamo: true}}, {Freeze: true}, {Recipe: FastText, Scheme: subword.Scheme{MinN: 5, MaxN: 4}},
+	} {
 		if _, err := Train(t.Context(), c, cfg); !errors.As(err, new(*train.OptionError)) {
 			t.Errorf("%+v gave %v", cfg, err)
 		}
@@ -144,7 +172,7 @@ func TestFailures(t *testing.T) {
 		t.Errorf("single words gave %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	if _, err := Train(ctx, c, Config{Progress: func(train.Progress) { cancel() }}); !errors.Is(err, context.Canceled) {
+	if _, err := Train(ctx, c, Config{Control: train.Control{Progress: func(train.Progress) { cancel() }}}); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelling gave %v", err)
 	}
 }

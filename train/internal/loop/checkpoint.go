@@ -1,0 +1,185 @@
+package loop
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/edsrzf/mmap-go"
+
+	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/fileio"
+	"github.com/wordloom/wordloom/internal/tensors"
+)
+
+// The layout of a checkpoint is in docs/formats.md.
+const (
+	formatName    = "wordloom-checkpoint"
+	formatVersion = "1"
+
+	defaultInterval = 30 * time.Second
+)
+
+// Identity is what a run's result depends on.
+type Identity struct {
+	Kind    string                     `json:"kind"`
+	Options map[string]json.RawMessage `json:"options"`
+	// Inputs has a hash of each input, by what a user would call it.
+	Inputs map[string]uint64 `json:"inputs"`
+}
+
+// Hasher returns the hash of an input.
+type Hasher func() (uint64, error)
+
+// Identify returns the identity of a run with this record and these inputs.
+func Identify(record embedding.Training, inputs map[string]Hasher) (id Identity, err error) {
+	id = Identity{record.Kind, record.Options, map[string]uint64{}}
+	for name, hash := range inputs {
+		if id.Inputs[name], err = hash(); err != nil {
+			break
+		}
+	}
+	return id, err
+}
+
+// difference names the first thing that has changed since old.
+func (id *Identity) difference(old *Identity) string {
+	if id.Kind != old.Kind {
+		return fmt.Sprintf("it is of %s, not %s", old.Kind, id.Kind)
+	}
+	// The corpus comes first, since defaults follow it.
+	for _, name := range keys(id.Inputs, old.Inputs) {
+		if id.Inputs[name] != old.Inputs[name] {
+			return name + " has changed"
+		}
+	}
+	for _, name := range keys(id.Options, old.Options) {
+		if was, is := string(old.Options[name]), string(id.Options[name]); was != is {
+			return fmt.Sprintf("--%s was %s and is now %s", strings.ReplaceAll(name, "_", "-"), cmp.Or(was, "not set"), cmp.Or(is, "not set"))
+		}
+	}
+	return ""
+}
+
+func keys[T any](a, b map[string]T) []string {
+	return slices.Concat(slices.Sorted(maps.Keys(a)), slices.Sorted(maps.Keys(b)))
+}
+
+func (l *Loop) identify() error {
+	if l.identity != nil {
+		return nil
+	}
+	identity, err := l.Identify()
+	l.identity = &identity
+	return err
+}
+
+// Resume fills State and Extra from the checkpoint, and reports whether it did.
+func (l *Loop) Resume() (bool, error) {
+	path := l.Checkpoint.Path
+	if !l.Checkpoint.Resumes() {
+		return false, nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false, fmt.Errorf("cannot read %s: %w", path, fileio.Cause(err))
+	}
+	defer file.Close()
+	data, err := mmap.Map(file, mmap.RDONLY, 0)
+	if err == nil {
+		defer data.Unmap() //nolint:errcheck // it is read-only
+	}
+	if err := l.restore(data); err != nil {
+		return false, fmt.Errorf("cannot resume from %s: %w, or leave out --resume to start again", path, err)
+	}
+	l.saved = true
+	return true, nil
+}
+
+func (l *Loop) restore(data []byte) error {
+	damaged := func(err error) error { return fmt.Errorf("it is damaged (%w); restore it from a copy", err) }
+	f, err := tensors.Parse(data)
+	if err == nil {
+		err = f.VerifyAll()
+	}
+	switch {
+	case err != nil:
+		return damaged(err)
+	case f.Metadata["format"] != formatName:
+		return errors.New("it is not a checkpoint; move it away")
+	case f.Metadata["version"] != formatVersion:
+		return errors.New("a later wordloom wrote it; upgrade")
+	}
+	var old Identity
+	if err := cmp.Or(json.Unmarshal([]byte(f.Metadata["identity"]), &old), l.identify()); err != nil {
+		return err
+	}
+	if change := l.identity.difference(&old); change != "" {
+		return errors.New(change + "; repeat the earlier command")
+	}
+	for i, memory := range l.State {
+		stored := f.Tensors[fmt.Sprint("state", i)].Bytes
+		if len(stored) != len(memory) {
+			return damaged(errors.New("an array has the wrong size"))
+		}
+		copy(memory, stored)
+	}
+	err = json.Unmarshal([]byte(f.Metadata["position"]), &[]any{&l.at, l.Rate, l.Extra})
+	if at := l.at; err != nil || uint(at.Epoch) > uint(l.Epochs) || uint(at.Step) >= uint(l.Steps) {
+		return damaged(errors.New("its position is not within the run"))
+	}
+	return nil
+}
+
+// schedule sets the time of the next checkpoint, after one that took so long.
+func (l *Loop) schedule(took time.Duration) {
+	l.due = time.Now().Add(cmp.Or(l.Checkpoint.Every, max(defaultInterval, 30*took)))
+}
+
+// pause saves a checkpoint if ctx is cancelled, or if one is due and the run
+// has a while left.
+func (l *Loop) pause(ctx context.Context, left time.Duration) error {
+	c, cancelled := l.Checkpoint, ctx.Err()
+	switch {
+	case c.Path == "", cancelled == nil && (time.Now().Before(l.due) || c.Every == 0 && left < defaultInterval/2):
+		return cancelled
+	case cancelled != nil && !l.saved:
+		// Someone who forgot to resume must be able to stop without losing the earlier run.
+		if _, err := os.Stat(c.Path); err == nil {
+			return cancelled
+		}
+	}
+	start := time.Now()
+	if err := fileio.WriteFile(context.WithoutCancel(ctx), c.Path, l.write); err != nil {
+		return err
+	}
+	l.saved = true
+	l.schedule(time.Since(start))
+	return cancelled
+}
+
+func (l *Loop) write(w io.Writer) error {
+	if err := l.identify(); err != nil {
+		return err
+	}
+	identity, err := json.Marshal(l.identity)
+	position, otherErr := json.Marshal([]any{l.at, l.Rate, l.Extra})
+	if err := cmp.Or(err, otherErr); err != nil {
+		return err
+	}
+	arrays := map[string]tensors.Tensor{}
+	for i, memory := range l.State {
+		arrays[fmt.Sprint("state", i)] = tensors.Of(memory)
+	}
+	return tensors.Write(w, map[string]string{
+		"format": formatName, "version": formatVersion, "identity": string(identity), "position": string(position),
+	}, arrays)
+}

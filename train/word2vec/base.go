@@ -1,0 +1,252 @@
+package word2vec
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/parallel"
+	"github.com/wordloom/wordloom/internal/raw"
+	"github.com/wordloom/wordloom/internal/simd"
+	"github.com/wordloom/wordloom/text/vocab"
+	"github.com/wordloom/wordloom/train"
+)
+
+// base is the model that training goes on from. A nil base has no words.
+type base struct {
+	*embedding.Data
+	ids     []int  // of each word of the corpus, or −1
+	known   []bool // ids ≥ 0
+	outputs []float32
+	centre  []float32 // if the polish is to be undone, and done again
+	// scale brings vectors of an unusual length to one that the rate suits. It is
+	// a power of two, so undoing it is exact.
+	scale float32
+}
+
+// warmUp is the share of a run in which a base without output vectors stays
+// frozen: outputs that do not fit it yet would pull it anywhere.
+const warmUp = 0.2
+
+func withBase(m *embedding.Model, words *vocab.Vocabulary, use func(*base) error) error {
+	if m == nil {
+		return use(nil)
+	}
+	return m.View(func(d *embedding.Data) error {
+		b := &base{Data: d, scale: usualScale(simd.Packed(d.Vectors, d.Dim))}
+		for word := range words.Len() {
+			id, known := d.Vocab.ID(raw.String(words.Bytes(word)))
+			b.ids, b.known = append(b.ids, id), append(b.known, known)
+		}
+		if !slices.Contains(b.known, true) {
+			return errors.New("the corpus has no word of the model in --from, so nothing would tie the new words to the old; leave out --from")
+		}
+		return use(b)
+	})
+}
+
+func usualScale(vectors simd.Dense) float32 {
+	const shortest, usual, longest = 1, 3, 8
+	squares := make([]float32, min(vectors.Rows, 10000))
+	simd.SquaredNorms(squares, vectors.Slice(0, len(squares)))
+	slices.Sort(squares)
+	if length := math.Sqrt(float64(squares[len(squares)/2])); length > 0 && length < shortest || length > longest {
+		return float32(math.Exp2(math.Round(math.Log2(usual / length))))
+	}
+	return 1
+}
+
+// recorded returns the options that this package trained the base with, if it did.
+func (b *base) recorded() (c Config) {
+	if kind := b.Training.Kind; kind == string(SkipGram) || kind == string(CBOW) || kind == string(FastText) {
+		text, _ := json.Marshal(b.Training.Options) // they came from JSON
+		if json.Unmarshal(text, &c) != nil || c.Validate() != nil {
+			return Config{}
+		}
+		c.Kind = cmp.Or(c.Kind, Kind(kind))
+	}
+	return c
+}
+
+// takeOutputs keeps the base's output vectors, if they predict as those of cfg would.
+func (b *base) takeOutputs(cfg Config) {
+	if b == nil {
+		return
+	}
+	outputs, _ := embedding.ValuesOf[float32](b.Arrays[embedding.OutputArray]) // many models have none
+	if old := b.recorded(); len(outputs) == len(b.Vectors) && old.Kind == cfg.Kind && old.Objective == cfg.Objective {
+		b.outputs = outputs
+		if centre, _ := embedding.ValuesOf[float32](b.Arrays[centreArray]); len(centre) == b.Dim {
+			b.centre, b.scale = centre, 1
+		}
+	}
+}
+
+// options returns what a run inherits: all that gives the vectors their meaning.
+func (b *base) options(cfg Config) Config {
+	if b == nil {
+		return Config{}
+	}
+	c := b.recorded()
+	c.Dim, c.Epochs, c.Rate, c.Sample, c.Threads = b.Dim, 0, 0, 0, 0
+	if b.Subwords != nil {
+		c.Scheme = b.Subwords.Scheme
+	} else if cfg.Recipe != FastText {
+		c.MaxN = NoSubwords
+	}
+	return c
+}
+
+// fitsBase reports an option that is at odds with From.
+func (c Config) fitsBase() error {
+	if c.From == nil {
+		if c.Freeze {
+			return &train.OptionError{Option: "from", Value: "not set", Want: "the model whose words --freeze is to keep"}
+		}
+		return nil
+	}
+	if c.From.Sparse() {
+		return errors.New("training cannot go on from a sparse model; train svd on it first")
+	}
+	same := func(option string, given, base int) error {
+		if given == 0 || given == base {
+			return nil
+		}
+		return &train.OptionError{Option: option, Value: max(0, given), Want: fmt.Sprint(base, ", as in the model of --from")}
+	}
+	return c.From.View(func(d *embedding.Data) error {
+		err := cmp.Or(same("dim", c.Dim, d.Dim), train.InRange("dim", d.Dim, 1, train.MaxDim))
+		if s := d.Subwords; s != nil {
+			err = cmp.Or(err, same("min-n", c.MinN, s.MinN), same("max-n", c.MaxN, s.MaxN), same("buckets", c.Buckets, s.Buckets))
+			if c.Jamo && !s.Jamo {
+				err = cmp.Or[error](err, &train.OptionError{Option: "jamo", Value: true, Want: "false, as in the model of --from"})
+			}
+		}
+		return err
+	})
+}
+
+func (b *base) hash() (uint64, error) {
+	if b == nil {
+		return 0, nil
+	}
+	return xxh3.HashSeed(raw.Bytes(b.Vectors), b.Vocab.Hash()), nil
+}
+
+// has reports whether a word of the corpus is in the base.
+func (b *base) has(word int) bool { return b != nil && b.known[word] }
+
+// frozen marks the words that must not move when so much of the run is done.
+func (b *base) frozen(always bool, done float64) []bool {
+	if b != nil && (always || b.outputs == nil && done < warmUp) {
+		return b.known
+	}
+	return nil
+}
+
+// load copies the base's rows into the trainer's matrix.
+func (b *base) load(t *trainer) {
+	for word, id := range b.ids {
+		if id >= 0 {
+			b.rows(id, t.matrix.Row(uint32(word)), t.matrix.Row(t.words+uint32(word)))
+		}
+	}
+}
+
+// rows sets a word's rows as the base has them. It may have no output.
+func (b *base) rows(id int, input, output []float32) {
+	if b.restore(input, b.Row(id)); b.outputs != nil {
+		copyScaled(output, b.outputs[id*b.Dim:], 1/b.scale)
+	}
+	if b.centre != nil {
+		addScaled(input, output, -outputShare)
+	}
+}
+
+// rehearse stands in for the old text: it pulls each old word back as far as its
+// occurrences there would have. Otherwise a little new text, gone through many
+// times, would undo what much old text has taught.
+func (b *base) rehearse(t *trainer, rate float32) {
+	parallel.Ranges(t.Threads, len(b.ids), 1024, func(_, from, to int) {
+		input, output := make([]float32, b.Dim), make([]float32, b.Dim)
+		for word := uint32(from); word < uint32(to); word++ {
+			if !b.known[word] {
+				continue
+			}
+			b.rows(b.ids[word], input, output)
+			share := t.reach(b.rehearsals(word)*t.keepChance(word), rate)
+			if !t.isFrozen(word) {
+				pull(t.matrix.Row(word), input, share)
+			}
+			if b.outputs != nil {
+				pull(t.matrix.Row(t.words+word), output, share)
+			}
+		}
+	})
+}
+
+// rehearsals returns how many occurrences in an epoch a word's past counts for.
+func (b *base) rehearsals(word uint32) float32 {
+	const share = 0.1 // measured best both for much new text and for little
+	if !b.has(int(word)) {
+		return 0
+	}
+	// Without counts, suppose Zipf's law down to a min count of 5.
+	id := b.ids[word]
+	return float32(share * cmp.Or(float64(b.Vocab.Counts[id]), 5*math.Pow(float64(b.Vocab.Len())/float64(id+1), 1.2)))
+}
+
+func pull(row, toward []float32, share float32) {
+	for k, x := range toward[:len(row)] {
+		row[k] += share * (x - row[k])
+	}
+}
+
+// restore sets a row from the base's vector of a word or an n-gram.
+func (b *base) restore(row, stored []float32) {
+	if copyScaled(row, stored, b.scale); b.centre != nil {
+		addScaled(row, b.centre, 1)
+	}
+}
+
+func copyScaled(dst, src []float32, by float32) {
+	for k, x := range src[:len(dst)] {
+		dst[k] = by * x
+	}
+}
+
+// complete adds the rest of the base to a model of the corpus's words.
+func (b *base) complete(d *embedding.Data, frozen bool) {
+	if b == nil {
+		return
+	}
+	words, ids := b.Vocab.Clone(), make([]int, len(b.ids))
+	for word, count := range d.Vocab.Counts {
+		ids[word] = words.Add(raw.String(d.Vocab.Bytes(word)), count)
+	}
+	merged := func(old, trained []float32, by float32) []float32 {
+		all := make([]float32, words.Len()*b.Dim)
+		copy(all, old)
+		for word, id := range ids {
+			copyScaled(all[id*b.Dim:][:b.Dim], trained[word*b.Dim:], by)
+		}
+		return all
+	}
+	d.Vocab, d.Vectors = words, merged(b.Vectors, d.Vectors, 1/b.scale)
+	if frozen {
+		copy(d.Vectors, b.Vectors)
+	}
+	if outputs, _ := embedding.ValuesOf[float32](d.Arrays[embedding.OutputArray]); outputs != nil {
+		d.Arrays[embedding.OutputArray] = embedding.ArrayOf(merged(b.outputs, outputs, b.scale), words.Len(), b.Dim)
+	}
+	if d.Subwords != nil {
+		copyScaled(d.Subwords.Vectors, d.Subwords.Vectors, 1/b.scale)
+		d.Subwords.Inherit(b.Subwords, b.Dim)
+	}
+}
