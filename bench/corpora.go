@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/wordloom/wordloom/internal/fileio"
 )
@@ -13,12 +14,14 @@ import (
 type corpus struct {
 	name, source string
 	copies       int
+	words        int // if set, only the lines that hold so many
 	lineWords    int // if set, the words are set in lines of this many
 }
 
 var (
 	english   = corpus{name: "en.txt", source: "en-wiki-17M.txt.xz", copies: 1}
 	korean    = corpus{name: "ko.txt", source: "ko-wiki-10M.txt.xz", copies: 1}
+	million   = corpus{name: "million.txt", source: english.source, copies: 1, words: 1e6}
 	tenfold   = corpus{name: "en10.txt", source: english.source, copies: 10}
 	fiveWords = corpus{name: "five.txt", source: english.source, copies: 1, lineWords: 5}
 )
@@ -47,6 +50,16 @@ func (c corpus) copy(w io.Writer, source string) error {
 	text, _, err := fileio.Decompress(file)
 	if err != nil {
 		return err
+	}
+	for lines, n := bufio.NewReader(text), 0; c.words > 0; {
+		line, err := lines.ReadString('\n')
+		if err != nil || n >= c.words {
+			return err
+		}
+		n += len(strings.Fields(line))
+		if _, err := io.WriteString(w, line); err != nil {
+			return err
+		}
 	}
 	if c.lineWords == 0 {
 		_, err = io.Copy(w, text)

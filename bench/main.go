@@ -17,20 +17,21 @@ import (
 )
 
 type bench struct {
-	shared, python, psgnscc, glove string
-	repeat                         int
-	selected                       *regexp.Regexp
-	dir, wordloom                  string
-	peerRuns                       map[string]measurement
+	shared, python, psgnscc, glove, fastText string
+	repeat                                   int
+	selected                                 *regexp.Regexp
+	dir, wordloom                            string
+	peerRuns                                 map[string]measurement
 }
 
 func main() {
 	log.SetFlags(0)
 	b := &bench{peerRuns: map[string]measurement{}}
 	flag.StringVar(&b.shared, "shared", "../shared", "the folder with data/ and tools/")
-	flag.StringVar(&b.python, "python", "python3", "a Python with gensim 4.4 and scikit-learn")
+	flag.StringVar(&b.python, "python", "python3", "a Python with gensim 4.4, scikit-learn and openTSNE")
 	flag.StringVar(&b.psgnscc, "psgnscc", "", "the pSGNScc program")
 	flag.StringVar(&b.glove, "glove", "", "the folder with Stanford GloVe's four programs")
+	flag.StringVar(&b.fastText, "fasttext", "", "the fastText program")
 	flag.IntVar(&b.repeat, "repeat", 5, "runs of wordloom, of which the median is reported")
 	pattern := flag.String("run", "^(skipgram|cbow|queries)$", "a regular expression for the cases to run")
 	flag.Parse()
@@ -55,10 +56,12 @@ func (b *bench) run(pattern string) (err error) {
 		log.Printf("%s has no gensim, so gensim is left out; name another with -python", b.python)
 		b.python = ""
 	}
-	if err := b.training(); err != nil {
-		return err
+	for _, cases := range []func() error{b.training, b.queries, b.maps, b.server} {
+		if err := cases(); err != nil {
+			return err
+		}
 	}
-	return b.queries()
+	return nil
 }
 
 func (b *bench) path(name string) string { return filepath.Join(b.dir, name) }

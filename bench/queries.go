@@ -22,12 +22,8 @@ func (b *bench) queries() error {
 	if !small && !large {
 		return nil
 	}
-	text, err := b.prepare(english)
+	path, err := b.skipGram(english)
 	if err != nil {
-		return err
-	}
-	path := b.path("model.wl")
-	if _, err := measure(nil, b.wordloom, "train", "skipgram", text, "-o", path); err != nil {
 		return err
 	}
 	t := &table{[]string{"model", "job", "wordloom ms", "gensim ms", "wordloom is"}}
@@ -40,6 +36,15 @@ func (b *bench) queries() error {
 		}
 	}
 	return err
+}
+
+// skipGram trains a model for the cases that use one.
+func (b *bench) skipGram(c corpus, flags ...string) (path string, err error) {
+	text, err := b.prepare(c)
+	if path = b.path("model.wl"); err == nil {
+		_, err = measure(nil, append([]string{b.wordloom, "train", "skipgram", text, "-o", path}, flags...)...)
+	}
+	return path, err
 }
 
 // enlarge replaces a model with one of random vectors, for its words and more.

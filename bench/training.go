@@ -11,12 +11,12 @@ import (
 
 // trainingCase is one run of wordloom train, and the same job for the peers.
 type trainingCase struct {
-	name           string
-	corpus         corpus
-	kernels        string
-	ours           string // the kind and flags
-	gensim         string // the model and flags for tools/peers.py
-	psgnscc, glove bool
+	name                     string
+	corpus                   corpus
+	kernels                  string
+	ours                     string // the kind and flags
+	gensim                   string // the model and flags for tools/peers.py
+	psgnscc, glove, fastText bool
 }
 
 const textbookSVD = "svd --window 5 --weights linear --sample 0 --shift 1 --damp-rare 0 --exponent 0.5"
@@ -33,6 +33,11 @@ var trainingCases = []trainingCase{
 	{name: "cbow", corpus: english, ours: "cbow", gensim: "cbow"},
 	{name: "cbow-threads16", corpus: english, ours: "cbow --threads 16"},
 	{name: "cbow-threads64", corpus: english, ours: "cbow --threads 64"},
+	{name: "hierarchical", corpus: english, ours: "skipgram --loss hierarchical", gensim: "skipgram --hs"},
+	{name: "fasttext", corpus: english, ours: "fasttext", fastText: true},
+	{name: "default", corpus: english, gensim: "cbow"},
+	{name: "default-million", corpus: million, fastText: true},
+	{name: "default-korean", corpus: korean, gensim: "skipgram"},
 	{name: "svd", corpus: english, ours: textbookSVD, gensim: "svd"},
 	{name: "svd-dim300", corpus: english, ours: textbookSVD + " --dim 300", gensim: "svd --dim 300"},
 	{name: "svd-default", corpus: english, ours: "svd"},
@@ -60,9 +65,8 @@ func (b *bench) train(t *table, c trainingCase) error {
 		return err
 	}
 	out := b.path("out.bin")
-	kind, flags, _ := strings.Cut(c.ours, " ")
 	ours, err := b.median(nil, slices.Concat(
-		[]string{"WORDLOOM_KERNELS=" + c.kernels, b.wordloom, "train", kind, text, "-o", out, "--threads", "2"}, strings.Fields(flags))...)
+		[]string{"WORDLOOM_KERNELS=" + c.kernels, b.wordloom, "train"}, strings.Fields(c.ours), []string{text, "-o", out, "--threads", "2"})...)
 	if err != nil {
 		return err
 	}
@@ -92,6 +96,10 @@ func (b *bench) train(t *table, c trainingCase) error {
 		if err := peer("pSGNScc", once(append(command, strings.Fields(settings)...)...)); err != nil {
 			return err
 		}
+	}
+	if c.fastText && b.fastText != "" {
+		out = b.path("fasttext.vec")
+		return peer("fastText", once(b.fastText, "skipgram", "-input", text, "-output", b.path("fasttext"), "-thread", "2", "-verbose", "0"))
 	}
 	if c.glove && b.glove != "" {
 		return peer("Stanford GloVe", func() (measurement, error) { return b.stanford(text, out) })

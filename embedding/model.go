@@ -36,6 +36,9 @@ type Model struct {
 	prepareOnce sync.Once
 	prepareErr  error
 	scales      []float32 // 1/|vector|, or 0 for a zero vector
+
+	loneQueries atomic.Int64
+	sketch      atomic.Pointer[sketch]
 }
 
 // New returns a model of d, whose arrays must not change afterwards.

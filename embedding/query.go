@@ -98,7 +98,7 @@ func (m *Model) SimilarBatch(queries []Query, s Search) ([]Answer, error) {
 					probes[i].answer.Err = m.aim(probes[i], queries[from+i])
 				}
 			})
-			space.search(slices.DeleteFunc(probes, func(p *probe) bool { return p.answer.Err != nil }), s.N, d.Vocab.Word)
+			m.search(space, slices.DeleteFunc(probes, func(p *probe) bool { return p.answer.Err != nil }), s.N)
 		}
 		return nil
 	})

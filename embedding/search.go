@@ -43,9 +43,8 @@ type space struct {
 func (m *Model) space(s Search) (*space, error) {
 	top := min(cmp.Or(s.Top, m.Len()), m.Len())
 	all := simd.Dense{Data: m.data.Vectors, Rows: top, Cols: m.Dim(), RowStep: m.Dim(), ColStep: 1}
-	sp := &space{rows: all, sparse: m.data.Sparse, scales: m.scales[:top]}
 	if s.Among == nil {
-		return sp, nil
+		return &space{rows: all, sparse: m.data.Sparse, scales: m.scales[:top]}, nil
 	}
 	var ids []int
 	for _, word := range s.Among {
@@ -57,14 +56,34 @@ func (m *Model) space(s Search) (*space, error) {
 		return nil, errors.New("none of the words to search among is in the model")
 	}
 	slices.Sort(ids)
-	sp.ids, sp.scales, sp.rows.Data = slices.Compact(ids), nil, nil
-	sp.rows.Rows = len(sp.ids)
-	for _, id := range sp.ids {
+	return m.spaceOf(slices.Compact(ids)), nil
+}
+
+// spaceOf returns a copy of some rows, in their order.
+func (m *Model) spaceOf(ids []int) *space {
+	sp := &space{rows: simd.Dense{Rows: len(ids), Cols: m.Dim(), RowStep: m.Dim(), ColStep: 1}, sparse: m.data.Sparse, ids: ids}
+	for _, id := range ids {
 		if sp.scales = append(sp.scales, m.scales[id]); sp.sparse == nil {
-			sp.rows.Data = append(raw.Grow(sp.rows.Data, len(sp.ids)*m.Dim()), m.data.Row(id)...)
+			sp.rows.Data = append(raw.Grow(sp.rows.Data, len(ids)*m.Dim()), m.data.Row(id)...)
 		}
 	}
-	return sp, nil
+	return sp
+}
+
+// search gives each probe its n best words.
+func (m *Model) search(s *space, probes []*probe, n int) {
+	sketch := m.sketchFor(s, probes, n)
+	if sketch == nil {
+		s.search(probes, n, m.data.Vocab.Word)
+		return
+	}
+	for i, p := range probes {
+		few := s
+		if ids := sketch.candidates(p, s.rows.Rows, n); len(ids) < s.rows.Rows/8 { // or many words are alike
+			few = m.spaceOf(ids)
+		}
+		few.search(probes[i:i+1], n, m.data.Vocab.Word)
+	}
 }
 
 func (s *space) id(row int) int {

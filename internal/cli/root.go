@@ -93,7 +93,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(
 		a.demoCommand(), a.trainCommand(), a.infoCommand(),
 		a.similarCommand(), a.analogyCommand(), a.similarityCommand(), a.oddCommand(), a.vectorCommand(), a.contextsCommand(),
-		a.compareCommand(), a.evalCommand(), a.convertCommand(), a.tokenizeCommand(), a.wordsCommand(),
+		a.compareCommand(), a.evalCommand(), a.plotCommand(), a.exploreCommand(), a.convertCommand(), a.tokenizeCommand(), a.wordsCommand(),
 	)
 	return root
 }

@@ -88,3 +88,28 @@ func BenchmarkMulAdd(b *testing.B) {
 	}
 	b.ReportMetric(2*96*100*64*float64(b.N)/b.Elapsed().Seconds()/1e9, "GFLOP/s")
 }
+
+func TestCoarseDotsAreWithinWhatWasLost(t *testing.T) {
+	defer Use("") //nolint:errcheck // "" is always there
+	for _, name := range Names() {
+		_ = Use(name)
+		for _, dim := range testDims {
+			m, c, dots := newProblem(dim, 0).m, NewCoarse(48, dim), make([]float32, 32)
+			var steps, losses [48]float32
+			for i := range steps {
+				steps[i], losses[i] = c.Set(i, m.Row(uint32(i)))
+			}
+			c.Dots(dots, 16, m.Data)
+			for i := 16; i < 48; i++ {
+				var want, square float64
+				for k, x := range m.Row(0) {
+					want, square = want+float64(x*m.Row(uint32(i))[k]), square+float64(x*x)
+				}
+				bound := float64(losses[i]) * math.Sqrt(square)
+				if got := float64(dots[i-16] * steps[i]); math.Abs(got-want) > bound+1e-5 || bound > 0.001*float64(dim) {
+					t.Fatalf("%s, dimension %d: got %v, want %v ± %v", name, dim, got, want, bound)
+				}
+			}
+		}
+	}
+}

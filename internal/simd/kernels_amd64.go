@@ -48,6 +48,9 @@ func scaleAVX512(x []float32, by *Quad)
 func repelAVX512(group *Group, sources []Quad, one float32)
 
 //go:noescape
+func coarseAVX512(dst []float32, codes *uint32, x []float32)
+
+//go:noescape
 func columnMaxAVX512(dst *float32, m *Matrix, scales []float32)
 
 //go:noescape
@@ -73,6 +76,7 @@ var avx512 = kernels{
 	exp:       expAVX512,
 	scale:     scaleAVX512,
 	repel:     repelAVX512,
+	coarse:    coarseAVX512,
 	columnMax: columnMaxAVX512,
 	prefetch:  prefetchAVX512,
 	acquire:   acquireAVX512,
@@ -124,6 +128,9 @@ func scaleAVX2(x []float32, by *Quad)
 func repelAVX2(group *Group, sources []Quad, one float32)
 
 //go:noescape
+func coarseAVX2(dst []float32, codes *uint32, x []float32)
+
+//go:noescape
 func columnMaxAVX2(dst *float32, m *Matrix, scales []float32)
 
 //go:noescape
@@ -149,6 +156,7 @@ var avx2 = kernels{
 	exp:       expAVX2,
 	scale:     scaleAVX2,
 	repel:     repelAVX2,
+	coarse:    coarseAVX2,
 	columnMax: columnMaxAVX2,
 	prefetch:  prefetchAVX2,
 	acquire:   acquireAVX2,

@@ -48,6 +48,9 @@ func scaleNEON(x []float32, by *Quad)
 func repelNEON(group *Group, sources []Quad, one float32)
 
 //go:noescape
+func coarseNEON(dst []float32, codes *uint32, x []float32)
+
+//go:noescape
 func columnMaxNEON(dst *float32, m *Matrix, scales []float32)
 
 //go:noescape
@@ -73,6 +76,7 @@ var neon = kernels{
 	exp:       expNEON,
 	scale:     scaleNEON,
 	repel:     repelNEON,
+	coarse:    coarseNEON,
 	columnMax: columnMaxNEON,
 	prefetch:  prefetchNEON,
 	acquire:   acquireNEON,

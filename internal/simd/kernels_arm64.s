@@ -3731,6 +3731,125 @@ l8:
 	FMOVQ F4, 304(R0)
 	RET
 
+// func coarseNEON(dst []float32, codes *uint32, x []float32)
+TEXT ·coarseNEON(SB), NOSPLIT, $0-56
+	MOVD dst_base+0(FP), R0
+	MOVD codes+24(FP), R1
+	MOVD x_base+32(FP), R2
+	MOVD x_len+40(FP), R3
+	ADD R3, R3
+	ADD R3, R3
+	ADD R2, R3
+	MOVD dst_len+8(FP), R4
+	ADD R4, R4
+	ADD R4, R4
+	ADD R0, R4
+	CMP R4, R0
+	BGE l2
+l1:
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	VEOR V8.B16, V8.B16, V8.B16
+	VEOR V9.B16, V9.B16, V9.B16
+	VEOR V10.B16, V10.B16, V10.B16
+	VEOR V11.B16, V11.B16, V11.B16
+	VEOR V12.B16, V12.B16, V12.B16
+	VEOR V13.B16, V13.B16, V13.B16
+	VEOR V14.B16, V14.B16, V14.B16
+	VEOR V15.B16, V15.B16, V15.B16
+	VEOR V16.B16, V16.B16, V16.B16
+	VEOR V17.B16, V17.B16, V17.B16
+	VEOR V18.B16, V18.B16, V18.B16
+	VEOR V19.B16, V19.B16, V19.B16
+	VEOR V20.B16, V20.B16, V20.B16
+	VEOR V21.B16, V21.B16, V21.B16
+	MOVD x_base+32(FP), R2
+	CMP R3, R2
+	BGE l4
+l3:
+	PRFM 3072(R1), PLDL1KEEP
+	VLD1R (R2), [V0.S4]
+	ADD $4, R2, R16
+	VLD1R (R16), [V1.S4]
+	ADD $8, R2, R16
+	VLD1R (R16), [V2.S4]
+	ADD $12, R2, R16
+	VLD1R (R16), [V3.S4]
+	FMOVQ 0(R1), F4
+	WORD $0x4e21d885 // SCVTF V4.S4, V5.S4
+	WORD $0x4e25cc06 // fmla v6.4s, v0.4s, v5.4s
+	VSHL $8, V4.S4, V4.S4
+	WORD $0x4e21d885 // SCVTF V4.S4, V5.S4
+	WORD $0x4e25cc27 // fmla v7.4s, v1.4s, v5.4s
+	VSHL $8, V4.S4, V4.S4
+	WORD $0x4e21d885 // SCVTF V4.S4, V5.S4
+	WORD $0x4e25cc48 // fmla v8.4s, v2.4s, v5.4s
+	VSHL $8, V4.S4, V4.S4
+	WORD $0x4e21d885 // SCVTF V4.S4, V5.S4
+	WORD $0x4e25cc69 // fmla v9.4s, v3.4s, v5.4s
+	FMOVQ 16(R1), F4
+	WORD $0x4e21d885 // SCVTF V4.S4, V5.S4
+	WORD $0x4e25cc0a // fmla v10.4s, v0.4s, v5.4s
+	VSHL $8, V4.S4, V4.S4
+	WORD $0x4e21d885 // SCVTF V4.S4, V5.S4
+	WORD $0x4e25cc2b // fmla v11.4s, v1.4s, v5.4s
+	VSHL $8, V4.S4, V4.S4
+	WORD $0x4e21d885 // SCVTF V4.S4, V5.S4
+	WORD $0x4e25cc4c // fmla v12.4s, v2.4s, v5.4s
+	VSHL $8, V4.S4, V4.S4
+	WORD $0x4e21d885 // SCVTF V4.S4, V5.S4
+	WORD $0x4e25cc6d // fmla v13.4s, v3.4s, v5.4s
+	FMOVQ 32(R1), F4
+	WORD $0x4e21d885 // SCVTF V4.S4, V5.S4
+	WORD $0x4e25cc0e // fmla v14.4s, v0.4s, v5.4s
+	VSHL $8, V4.S4, V4.S4
+	WORD $0x4e21d885 // SCVTF V4.S4, V5.S4
+	WORD $0x4e25cc2f // fmla v15.4s, v1.4s, v5.4s
+	VSHL $8, V4.S4, V4.S4
+	WORD $0x4e21d885 // SCVTF V4.S4, V5.S4
+	WORD $0x4e25cc50 // fmla v16.4s, v2.4s, v5.4s
+	VSHL $8, V4.S4, V4.S4
+	WORD $0x4e21d885 // SCVTF V4.S4, V5.S4
+	WORD $0x4e25cc71 // fmla v17.4s, v3.4s, v5.4s
+	FMOVQ 48(R1), F4
+	WORD $0x4e21d885 // SCVTF V4.S4, V5.S4
+	WORD $0x4e25cc12 // fmla v18.4s, v0.4s, v5.4s
+	VSHL $8, V4.S4, V4.S4
+	WORD $0x4e21d885 // SCVTF V4.S4, V5.S4
+	WORD $0x4e25cc33 // fmla v19.4s, v1.4s, v5.4s
+	VSHL $8, V4.S4, V4.S4
+	WORD $0x4e21d885 // SCVTF V4.S4, V5.S4
+	WORD $0x4e25cc54 // fmla v20.4s, v2.4s, v5.4s
+	VSHL $8, V4.S4, V4.S4
+	WORD $0x4e21d885 // SCVTF V4.S4, V5.S4
+	WORD $0x4e25cc75 // fmla v21.4s, v3.4s, v5.4s
+	ADD $64, R1
+	ADD $16, R2
+	CMP R3, R2
+	BLT l3
+l4:
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	FMOVQ F6, 0(R0)
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	FMOVQ F10, 16(R0)
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	FMOVQ F14, 32(R0)
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	FMOVQ F18, 48(R0)
+	ADD $64, R0
+	CMP R4, R0
+	BLT l1
+l2:
+	RET
+
 // func columnMaxNEON(dst *float32, m *Matrix, scales []float32)
 TEXT ·columnMaxNEON(SB), NOSPLIT, $0-40
 	MOVD m+8(FP), R0

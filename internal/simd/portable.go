@@ -22,6 +22,7 @@ var portable = kernels{
 	mulAdd:    mulAddGo,
 	combine:   combineGo,
 	spread:    spreadGo,
+	coarse:    coarseGo,
 	columnMax: columnMaxGo,
 	highest:   highestGo,
 	exp:       expGo,

@@ -32,6 +32,7 @@ type kernels struct {
 	mulAdd          func(c *Matrix, a *float32, rowBytes, stepBytes int, b *Matrix, steps int)
 	combine         func(dst *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
 	spread          func(x *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
+	coarse          func(dst []float32, codes *uint32, x []float32)
 	columnMax       func(dst *float32, m *Matrix, scales []float32)
 
 	highest func(x []float32, top *[lineFloats]float32)

@@ -50,6 +50,8 @@ func quadLoss(w *worker, p int, rows [][]float64) float64 {
 			d := max(j-centre, centre-j)
 			switch {
 			case d == 0 || d > int(window.reach) || w.sentence[j] != w.sentence[centre]:
+			case w.Kind == SkipGram && w.drawsWindow():
+				loss += pairLoss(w, p, rows, rows[w.inputs[centre]], j)
 			case w.Kind == SkipGram:
 				loss += float64(w.Window-d+1) / float64(w.Window) * pairLoss(w, p, rows, rows[w.inputs[centre]], j)
 			default:

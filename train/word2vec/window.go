@@ -36,11 +36,18 @@ type window struct {
 	damping float32
 }
 
+// drawsWindow reports whether each quad gets a random reach, instead of weights
+// by distance. The noise keeps CBOW from overfitting, and it spares a
+// hierarchical softmax a third of its many rows.
+func (t *trainer) drawsWindow() bool {
+	return (t.Kind == CBOW || t.Objective == Hierarchical) && t.Window != train.WholeSentence
+}
+
 // windowAt returns the weights of the quad at p. Few outlines are common, so
 // they are cached.
 func (w *worker) windowAt(p int) *window {
 	reach := w.span
-	if w.Kind == CBOW && w.Window != train.WholeSentence {
+	if w.drawsWindow() {
 		reach = 1 + int(w.reaches.At(uint64(p))>>32*uint64(reach)>>32)
 	}
 	s := w.sentence
@@ -82,7 +89,7 @@ func (t *trainer) fill(w *window, o outline) {
 					break
 				}
 				weight := float32(1)
-				if t.Kind == SkipGram && t.Window != train.WholeSentence {
+				if !t.drawsWindow() && t.Window != train.WholeSentence {
 					weight = float32(t.Window-d+1) / float32(t.Window)
 				}
 				w.weights[left+j][i] = weight

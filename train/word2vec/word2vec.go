@@ -3,9 +3,8 @@
 //
 // It takes four consecutive positions, a quad, at a time. They share their
 // context rows and their negatives, which turns many dot products into small
-// matrix products. Skip-gram draws no window: it weighs each context by the
-// chance that a drawn window would reach it. CBOW draws one for each quad, since
-// the noise keeps it from overfitting.
+// matrix products. Skip-gram weighs each context by the chance that a drawn
+// window would reach it, instead of drawing one.
 package word2vec
 
 import (

@@ -100,6 +100,9 @@ func (m x86) apply(o op, dst, a, b vec) {
 	m.emit("%s %s, %s, %s", mnemonic, m.v(b), m.v(a), m.v(dst))
 }
 
+func (m x86) shiftByte(r vec)      { m.emit("VPSLLD $8, %s, %[1]s", m.v(r)) }
+func (m x86) toFloat(dst, src vec) { m.emit("VCVTDQ2PS %s, %s", m.v(src), m.v(dst)) }
+
 func (m x86) fold(group int, a, b, scratch vec) {
 	shuffle, even, odd := "VSHUFPS", 0x88, 0xdd
 	switch {

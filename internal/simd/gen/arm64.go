@@ -103,3 +103,9 @@ func (m arm) apply(o op, dst, a, b vec) {
 }
 
 func (m arm) fold(_ int, a, b, _ vec) { m.word(encoding{"faddp", 0x6e20d400}, a, a, b) }
+
+func (m arm) shiftByte(r vec) { m.emit("VSHL $8, V%d.S4, V%[1]d.S4", r) }
+
+func (m arm) toFloat(dst, src vec) {
+	m.emit("WORD $%#x // SCVTF V%d.S4, V%d.S4", 0x4e21d800|int(src)<<5|int(dst), src, dst)
+}

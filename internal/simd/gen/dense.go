@@ -213,3 +213,43 @@ func spread(m machine) {
 		m.advance(x, width*size)
 	})
 }
+
+// coarse follows coarseGo: a line of codes holds four dimensions of 16 rows.
+func coarse(m machine) {
+	const x, code, y, first vec = 0, 4, 5, 6
+	size := m.shape().bytes
+	acc := func(offset, j int) vec { return first + vec(offset/size*quad+j) }
+	dst, codes, xs := argument(m, "dst_base"), argument(m, "codes"), argument(m, "x_base")
+	end := endOf(m, "x", xs, 0)
+	while(m, dst, endOf(m, "dst", dst, 0), func() {
+		for r := first; r < acc(lineSize, 0); r++ {
+			m.zero(r)
+		}
+		m.arg(xs, "x_base")
+		while(m, xs, end, func() {
+			m.prefetch(at(codes, 48*lineSize), false)
+			for j := range quad {
+				m.broadcast(x+vec(j), at(xs, j*floatSize))
+			}
+			for offset := 0; offset < lineSize; offset += size {
+				m.load(code, at(codes, offset))
+				for j := range quad {
+					if j > 0 {
+						m.shiftByte(code)
+					}
+					m.toFloat(y, code)
+					m.apply(mulAdd, acc(offset, j), x+vec(j), y)
+				}
+			}
+			m.advance(codes, lineSize)
+			m.advance(xs, quadSize)
+		})
+		for offset := 0; offset < lineSize; offset += size {
+			for j := 1; j < quad; j++ {
+				m.apply(add, acc(offset, 0), acc(offset, 0), acc(offset, j))
+			}
+			m.store(at(dst, offset), acc(offset, 0))
+		}
+		m.advance(dst, lineSize)
+	})
+}

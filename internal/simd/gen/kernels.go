@@ -23,6 +23,7 @@ var kernels = []struct {
 	{"exp", "x []float32, shift *Quad, c *[11]float32, sums *[16]float32", exp},
 	{"scale", "x []float32, by *Quad", scale},
 	{"repel", "group *Group, sources []Quad, one float32", repel},
+	{"coarse", "dst []float32, codes *uint32, x []float32", coarse},
 	{"columnMax", "dst *float32, m *Matrix, scales []float32", columnMax},
 	{"prefetch", "m *Matrix, rows []uint32", func(m machine) { prefetch(m, false) }},
 	{"acquire", "m *Matrix, rows []uint32", func(m machine) { prefetch(m, true) }},

@@ -78,6 +78,9 @@ type machine interface {
 	broadcastArg(dst vec, name string)
 	broadcastQuad(dst vec, a addr)
 	apply(o op, dst, a, b vec)
+	// shiftByte and toFloat take their source as 32-bit whole numbers.
+	shiftByte(r vec)
+	toFloat(dst, src vec)
 	// fold is one level of a tree that sums registers across their lanes. It
 	// adds neighbouring groups of `group` floats (1, or 4 for 128 bits) and
 	// leaves a's sums followed by b's in a. Sums of single floats stay within

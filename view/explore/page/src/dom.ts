@@ -1,0 +1,35 @@
+// Elements are built from nodes and never from markup, so a word is always text.
+
+type Child = Node | string;
+
+function fill<E extends Element>(element: E, attributes: Record<string, string>, children: Child[]): E {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+export function el<K extends keyof HTMLElementTagNameMap>(
+  tag: K,
+  attributes: Record<string, string> = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[K] {
+  return fill(document.createElement(tag), attributes, children);
+}
+
+export function svg(tag: string, attributes: Record<string, string>, ...children: Child[]): SVGElement {
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+export function button(className: string, click: () => void, ...children: Child[]): HTMLButtonElement {
+  const b = el("button", { type: "button", class: className }, ...children);
+  b.addEventListener("click", click);
+  return b;
+}
+
+export function byId<E extends HTMLElement>(id: string): E {
+  return document.getElementById(id) as E;
+}
+
+export function count(n: number): string {
+  return n.toLocaleString("en");
+}
