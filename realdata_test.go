@@ -9,19 +9,24 @@ import (
 	"github.com/wordloom/wordloom/internal/testenv"
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/text/events"
+	"github.com/wordloom/wordloom/text/tokenize"
+	"github.com/wordloom/wordloom/thesaurus"
 	"github.com/wordloom/wordloom/train"
 	"github.com/wordloom/wordloom/train/count"
 	"github.com/wordloom/wordloom/train/glove"
+	"github.com/wordloom/wordloom/train/lm"
 	"github.com/wordloom/wordloom/train/word2vec"
 )
 
 // These tests hold the quality that the docs claim, on public data.
 
-func loadShared(t *testing.T, name string) *corpus.Corpus {
+func loadShared(t *testing.T, name string) *corpus.Corpus { return loadWith(t, name, corpus.Config{}) }
+
+func loadWith(t *testing.T, name string, cfg corpus.Config) *corpus.Corpus {
 	if testing.Short() {
 		t.Skip("trains on millions of words")
 	}
-	c := testenv.Must(corpus.Load(t.Context(), []string{testenv.Shared(t, "data/corpora/"+name)}, corpus.Config{}))(t)
+	c := testenv.Must(corpus.Load(t.Context(), []string{testenv.Shared(t, "data/corpora/"+name)}, cfg))(t)
 	t.Cleanup(func() { testenv.Check(t, c.Close()) })
 	return c
 }
@@ -44,11 +49,27 @@ func TestEnglishQuality(t *testing.T) {
 		if got := meanScore(t, m, englishSets...); got < least || m.Len() != 68046 {
 			t.Errorf("%s scores %.1f with %d words", kind, got, m.Len())
 		}
+		if kind == word2vec.SkipGram {
+			t.Run("retrofit", func(t *testing.T) { checkRetrofit(t, m) })
+		}
 	}
 	reduced := testenv.Must(count.SVD(t.Context(), testenv.Must(count.Contexts(t.Context(), c, count.ForSVD))(t), count.SVDConfig{}))(t)
 	fitted := testenv.Must(glove.Train(t.Context(), testenv.Must(count.Contexts(t.Context(), c, glove.Counting))(t), glove.Config{}))(t)
 	if svd, glove := meanScore(t, reduced, englishSets...), meanScore(t, fitted, englishSets...); svd < 45 || glove < 42 {
 		t.Errorf("svd scores %.1f, and glove %.1f", svd, glove)
+	}
+}
+
+func checkRetrofit(t *testing.T, m *embedding.Model) {
+	wordnet, err := thesaurus.Open("")
+	if err != nil {
+		testenv.Missing(t, "WordNet's files")
+	}
+	fitted, _, err := thesaurus.Retrofit(t.Context(), m, wordnet, thesaurus.DefaultStrength)
+	testenv.Check(t, err)
+	gain := func(sets ...string) float64 { return meanScore(t, fitted, sets...) - meanScore(t, m, sets...) }
+	if simLex, mean := gain("en/simlex999.txt"), gain(englishSets...); simLex < 5 || mean < 0 {
+		t.Errorf("SimLex gains %.1f, and the mean %.1f", simLex, mean)
 	}
 }
 
@@ -76,6 +97,15 @@ func TestRecommendedOnAMillionWords(t *testing.T) {
 		if got := meanScore(t, m, englishSets...); got < 45 {
 			t.Errorf("run %d scores %.1f", i+1, got)
 		}
+	}
+}
+
+func TestPerplexityOnThePennTreebank(t *testing.T) {
+	cfg := corpus.Config{Tokenizer: tokenize.Tokenizer{Kind: tokenize.Space}, MinCount: 1}
+	m := testenv.Must(lm.Train(t.Context(), loadWith(t, "ptb/train.txt.gz", cfg), lm.Config{Kind: lm.RNNLM, Dim: 128, Epochs: 3}))(t)
+	got := testenv.Must(testenv.Must(lm.NewPredictor(m, 0))(t).Perplexity(t.Context(), loadWith(t, "ptb/test.txt.gz", cfg)))(t)
+	if got.Value > 145 || got.Tokens != 82430 {
+		t.Errorf("got %+v", got)
 	}
 }
 

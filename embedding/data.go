@@ -1,6 +1,7 @@
 package embedding
 
 import (
+	"cmp"
 	"encoding/json"
 
 	"github.com/wordloom/wordloom/internal/matrix"
@@ -55,6 +56,16 @@ type Training struct {
 	Dropped int64 `json:"dropped,omitempty"`
 	// Loss is the mean loss of each epoch.
 	Loss []float64 `json:"loss,omitempty"`
+	// Validation is the loss on other text after each epoch, and HeldOut counts
+	// the tokens of the corpus that were kept from training for it.
+	Validation []float64 `json:"validation_loss,omitempty"`
+	HeldOut    int64     `json:"held_out,omitempty"`
+}
+
+// Decode sets the fields of a trainer's Config from the options.
+func (t Training) Decode(config any) error {
+	text, err := json.Marshal(t.Options)
+	return cmp.Or(err, json.Unmarshal(text, config))
 }
 
 // Array is numbers with a shape, and a Type as safetensors names it, such as "F32".

@@ -28,6 +28,9 @@ func addUnit(sum, v []float32, sign float64) []float32 {
 	return sum
 }
 
+// Length returns the Euclidean length of v.
+func Length(v []float32) float32 { return float32(norm(v)) }
+
 // Cosine returns the cosine of two vectors of one length, or 0 if either is zero.
 func Cosine(a, b []float32) float64 {
 	lengths := norm(a) * norm(b)

@@ -43,6 +43,8 @@ type Progress struct {
 	Tokens int64
 	// Loss is the mean loss so far in this epoch.
 	Loss float64
+	// Validation is the loss on other text, at an epoch's end in a trainer that has any.
+	Validation float64
 }
 
 // Checkpoint lets a run be stopped and taken up again, with the same result to

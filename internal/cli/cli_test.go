@@ -9,11 +9,14 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/wordloom/wordloom/internal/testenv"
+	"github.com/wordloom/wordloom/thesaurus"
 )
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"wordloom": func() { os.Exit(Main()) }})
 }
+
+type testKey struct{}
 
 // TestScripts runs the program as testdata/*.txtar say. Each finds topics.txt,
 // which is [testenv.Topics].
@@ -21,6 +24,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
+			env.Values[testKey{}] = env.T()
 			testenv.WriteFile(t, env.WorkDir, "topics.txt", testenv.Topics(8000))
 			return nil
 		},
@@ -29,6 +33,11 @@ func TestScripts(t *testing.T) {
 			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
 				if err := ts.Exec(args[1], args[2:]...); err == nil || !strings.HasSuffix(err.Error(), "status "+args[0]) {
 					ts.Fatalf("got %v, want exit status %s", err, args[0])
+				}
+			},
+			"need-wordnet": func(ts *testscript.TestScript, _ bool, _ []string) {
+				if _, err := thesaurus.Open(""); err != nil {
+					testenv.Missing(ts.Value(testKey{}).(testing.TB), "WordNet's files")
 				}
 			},
 			// write FILE TEXT writes a file, with Go's escapes in TEXT.

@@ -48,10 +48,14 @@ func (f *corpusFlags) registerReading(cmd *cobra.Command) {
 	flags.Var((*byteSize)(&f.Memory), "memory", "what counting may use before it spills to disk (default 128MiB a core)")
 }
 
+func (f *corpusFlags) registerLayout(cmd *cobra.Command) {
+	cmd.Flags().StringVar((*string)(&f.Layout), "layout", string(corpus.AutoLayout), "what ends a sentence: auto, prose, lines, wrapped or doublespace")
+}
+
 func (f *corpusFlags) registerTokenizing(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar((*string)(&f.Tokenizer.Kind), "tokenizer", string(tokenize.Auto), "auto, words, space, korean, cohesion, maxscore or dictionary")
-	flags.StringVar((*string)(&f.Layout), "layout", string(corpus.AutoLayout), "what ends a sentence: auto, prose, lines, wrapped or doublespace")
+	f.registerLayout(cmd)
 	flags.BoolVar(&f.Tokenizer.KeepCase, "keep-case", false, "do not put words in lower case")
 	flags.BoolVar(&f.Tokenizer.Nouns, "nouns", false, "keep only Korean nouns")
 	flags.StringArrayVar(&f.stopWords, "stop-words", nil, "drop the words in this `file`; can be repeated")
@@ -112,24 +116,33 @@ func (f *corpusFlags) readLists() error {
 	return nil
 }
 
-// readList reads an entry a line, up to any tab. A list that is not UTF-8 is
-// taken to be in the corpus's encoding.
+// readList reads an entry a line, up to any tab.
 func readList(paths []string, opts source.Options) (entries []string, err error) {
 	for _, path := range paths {
-		lines, err := fileio.ReadLines(path)
+		lines, err := readLines(path, opts.Encoding)
 		if err != nil {
 			return nil, err
 		}
-		for i, line := range lines {
-			if line, err = source.Decode(line, opts.Encoding); err != nil {
-				return nil, fmt.Errorf("%s: line %d %w", path, i+1, err)
-			}
-			if line, _, _ = strings.Cut(strings.TrimSpace(line), "\t"); line != "" && !strings.HasPrefix(line, "# ") {
-				entries = append(entries, line)
-			}
+		for _, line := range lines {
+			entry, _, _ := strings.Cut(line, "\t")
+			entries = append(entries, entry)
 		}
 	}
 	return entries, nil
+}
+
+// readLines leaves out blank lines and comments. What is not UTF-8 is taken to be in the given encoding.
+func readLines(path, encoding string) (kept []string, err error) {
+	lines, err := fileio.ReadLines(path)
+	for i, line := range lines {
+		if line, err = source.Decode(line, encoding); err != nil {
+			return nil, fmt.Errorf("%s: line %d %w", path, i+1, err)
+		}
+		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "# ") {
+			kept = append(kept, line)
+		}
+	}
+	return kept, err
 }
 
 // loadCorpus reads a corpus, showing progress and what was skipped or assumed.
@@ -158,4 +171,11 @@ func (a *app) loadCorpus(paths []string, f *corpusFlags) (c *corpus.Corpus, log 
 		a.note("replaced %s invalid bytes", comma(c.Stats.Replaced))
 	}
 	return c, log, nil
+}
+
+// loadWhole reads a text to be scored: every token, by a tokenizer that has already learned.
+func (a *app) loadWhole(paths []string, f corpusFlags, tokenizer tokenize.Tokenizer) (*corpus.Corpus, error) {
+	f.Tokenizer, f.MinCount, f.MaxWords, f.Phrases = tokenizer, 1, 0, 0
+	c, _, err := a.loadCorpus(paths, &f)
+	return c, err
 }

@@ -105,6 +105,7 @@ func (info *modelInfo) rows() (rows [][]string) {
 		add("cells", fmt.Sprintf("%s (%.3g%% of all)", comma(info.Cells), 100*float64(info.Cells)/float64(info.Words)/float64(info.Dim)))
 	}
 	add("loss", ends(info.Loss)...)
+	add("validation loss", ends(info.Validation)...)
 	add("singular values", ends(info.Singular)...)
 	for _, band := range info.Bias {
 		add("bias and frequency", fmt.Sprintf("correlation %.2f for ranks %s to %s", band.Correlation, comma(band.From), comma(band.To)))

@@ -103,6 +103,9 @@ func (p *progress) training(now train.Progress) {
 		if status += fmt.Sprintf("  %s left", left); now.Loss > 0 {
 			status += fmt.Sprintf("  loss %.4g", now.Loss)
 		}
+		if now.Validation > 0 {
+			status += fmt.Sprintf("  validation loss %.4g", now.Validation)
+		}
 		return status
 	})
 }

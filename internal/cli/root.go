@@ -92,8 +92,10 @@ func (a *app) rootCommand() *cobra.Command {
 	}
 	root.AddCommand(
 		a.demoCommand(), a.trainCommand(), a.infoCommand(),
-		a.similarCommand(), a.analogyCommand(), a.similarityCommand(), a.oddCommand(), a.vectorCommand(), a.contextsCommand(),
-		a.compareCommand(), a.evalCommand(), a.plotCommand(), a.exploreCommand(), a.convertCommand(), a.tokenizeCommand(), a.wordsCommand(),
+		a.similarCommand(), a.analogyCommand(), a.similarityCommand(), a.oddCommand(), a.vectorCommand(), a.contextsCommand(), a.sensesCommand(),
+		a.compareCommand(), a.evalCommand(), a.perplexityCommand(), a.nextCommand(),
+		a.plotCommand(), a.exploreCommand(), a.convertCommand(), a.tokenizeCommand(), a.wordsCommand(),
+		a.thesaurusCommand(), a.retrofitCommand(),
 	)
 	return root
 }

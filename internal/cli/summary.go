@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/wordloom/wordloom/format"
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/text/tokenize"
+	"github.com/wordloom/wordloom/train/lm"
 )
 
 // summary is what a run tells at its end.
@@ -93,6 +95,16 @@ func (s *summary) rows() [][]string {
 		{"tokens", tokens},
 		{"vocabulary", words},
 		{"time", fmt.Sprintf("%.1f s, of which %.1f s reading", s.Seconds, s.ReadSeconds)},
+	}
+	if v := s.Training.Validation; len(v) > 0 {
+		text := fmt.Sprintf("loss %.4g after %d epochs", slices.Min(v), len(v))
+		if s.Training.Kind != string(lm.CW) {
+			text += fmt.Sprintf(", perplexity %.1f", math.Exp(slices.Min(v)))
+		}
+		if s.Training.HeldOut > 0 {
+			text += fmt.Sprintf(", on %s tokens that were held out of training", comma(s.Training.HeldOut))
+		}
+		rows = append(rows, []string{"validation", text})
 	}
 	if h := s.Holdout; h != nil {
 		rows = append(rows, []string{"hit rate", fmt.Sprintf("%.1f%% at %d, against %.1f%% for the most popular items, on %s held-out items",

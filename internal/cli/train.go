@@ -18,6 +18,7 @@ import (
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/text/events"
 	"github.com/wordloom/wordloom/train"
+	"github.com/wordloom/wordloom/train/lm"
 	"github.com/wordloom/wordloom/train/word2vec"
 )
 
@@ -38,6 +39,8 @@ type traits struct {
 	fromCounts   bool // --from takes saved counts in place of a corpus
 	// base, if set, is where the trainer wants the model of --from.
 	base **embedding.Model
+	// validation, if set, is where it wants the text of --validation.
+	validation **corpus.Corpus
 }
 
 func (a *app) trainCommand() *cobra.Command {
@@ -55,6 +58,10 @@ func (a *app) trainCommand() *cobra.Command {
 		a.kindCommand("counts", "Count contexts, as sparse vectors that ppmi, svd and glove can start from", newCounts()),
 		a.kindCommand("lsa", "Reduce the word × document matrix by a truncated SVD", &lsaTrainer{}),
 		a.kindCommand("onehot", "Give each word its own dimension", oneHotTrainer{}),
+		a.kindCommand("nnlm", "Train Bengio's feed-forward language model", newLM(lm.NNLM)),
+		a.kindCommand("rnnlm", "Train Mikolov's recurrent language model", newLM(lm.RNNLM)),
+		a.kindCommand("hlbl", "Train Mnih and Hinton's hierarchical log-bilinear language model", newLM(lm.HLBL)),
+		a.kindCommand("cw", "Train Collobert and Weston's model, which ranks windows of text", newLM(lm.CW)),
 	)
 	return cmd
 }
@@ -65,11 +72,12 @@ type trainRun struct {
 	cmd     *cobra.Command
 	trainer trainer
 	traits
-	input   corpusFlags
-	epochs  epochFlags
-	save    format.Options
-	holdout bool
-	from    string
+	input           corpusFlags
+	epochs          epochFlags
+	save            format.Options
+	holdout         bool
+	from            string
+	validationPaths []string
 	summary
 }
 
@@ -83,6 +91,9 @@ func (a *app) kindCommand(name, short string, t trainer) *cobra.Command {
 		flags.StringVar(&r.from, "from", "", "start from this `model` of counts, which can also be given as CORPUS")
 	} else if r.base != nil {
 		flags.StringVar(&r.from, "from", "", "go on training this `model`, ours or another tool's, and add the new words")
+	}
+	if r.validation != nil {
+		flags.StringArrayVar(&r.validationPaths, "validation", nil, "the `text` that steers the rate and ends the run (default a little of the corpus)")
 	}
 	if r.traits.epochs {
 		r.epochs.register(cmd)
@@ -139,7 +150,7 @@ func (r *trainRun) check(paths []string) (err error) {
 		return err
 	}
 	r.input.FitMinCount = r.fitsMinCount && !r.input.Items && !r.cmd.Flags().Changed("min-count")
-	inputs := slices.Concat(paths, r.input.stopWords, r.input.dictionary, r.epochs.setPaths)
+	inputs := slices.Concat(paths, r.input.stopWords, r.input.dictionary, r.epochs.setPaths, r.validationPaths)
 	if r.base == nil { // a model that is trained on may replace itself
 		inputs = append(inputs, r.from)
 	}
@@ -188,6 +199,12 @@ func (r *trainRun) onCorpus(paths []string) error {
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", r.Path, err)
+	}
+	if len(r.validationPaths) > 0 {
+		if *r.validation, err = r.loadWhole(r.validationPaths, r.input, c.Tokenizer); err != nil {
+			return err
+		}
+		defer (*r.validation).Close()
 	}
 	if log != nil && r.holdout && !r.epochs.Resumes() {
 		if r.Holdout, err = r.holdOut(r.trainer, log, r.input.Config); err != nil {

@@ -27,7 +27,10 @@ func (t *Tree) Path(word uint32) (nodes []uint32, signs []float32) {
 }
 
 // New returns the tree of words with these counts.
-func New(counts []uint64) *Tree {
+func New(counts []uint64) *Tree { return FromParents(Parents(counts)) }
+
+// Parents returns that tree as [FromParents] takes it.
+func Parents(counts []uint64) []int32 {
 	// Merged nodes come out in the order of their weight, so two queues do for a heap.
 	n := len(counts)
 	leaves, weights := make([]int, n), append(make([]uint64, 0, 2*n), counts...)
@@ -35,31 +38,47 @@ func New(counts []uint64) *Tree {
 		leaves[i] = n - 1 - i
 	}
 	slices.SortStableFunc(leaves, func(a, b int) int { return cmp.Compare(counts[a], counts[b]) })
-	parents, signs, merged := make([]int, 2*n-1), make([]float32, 2*n-1), n
+	parents, merged := make([]int32, 2*n-1), n
 	for node := n; node < 2*n-1; node++ {
 		var weight uint64
-		for _, sign := range []float32{-1, 1} {
+		for branch := range 2 {
 			child := merged
 			if len(leaves) > 0 && (merged == node || weights[leaves[0]] <= weights[merged]) {
 				child, leaves = leaves[0], leaves[1:]
 			} else {
 				merged++
 			}
-			parents[child], signs[child], weight = node, sign, weight+weights[child]
+			parents[child], weight = int32(2*node+branch), weight+weights[child]
 		}
 		weights = append(weights, weight)
 	}
-	return FromParents(n, parents, signs)
+	return parents
 }
 
-// FromParents returns the tree in which node i hangs from parents[i] by the
-// branch signs[i]. The first nodes are the words, and the last is the root.
-func FromParents(words int, parents []int, signs []float32) *Tree {
-	t, root := &Tree{Starts: make([]uint32, 1, words+1)}, len(parents)-1
+// Valid reports whether parents from a file are a tree of a sensible depth.
+func Valid(parents []int32) bool {
+	const deepest = 255
+	depths, taken := make([]int, len(parents)), make([]bool, 2*len(parents))
+	for node := len(parents) - 2; node >= 0; node-- {
+		branch := int(parents[node])
+		if branch/2 <= max(node, len(parents)/2) || branch >= len(taken) || taken[branch] || depths[branch/2] == deepest {
+			return false
+		}
+		depths[node], taken[branch] = depths[branch/2]+1, true
+	}
+	return len(parents)%2 == 1
+}
+
+// FromParents returns the tree in which node i hangs from node parents[i]/2, by
+// the branch with the sign 1 if that number is odd. The first nodes are the
+// words, a parent comes after its children, and the last node is the root.
+func FromParents(parents []int32) *Tree {
+	words, root := len(parents)/2+1, len(parents)-1
+	t := &Tree{Starts: make([]uint32, 1, words+1)}
 	for word := range words {
 		start := len(t.Nodes)
-		for node := word; node != root; node = parents[node] {
-			t.Nodes, t.Signs = append(t.Nodes, uint32(root-parents[node])), append(t.Signs, signs[node])
+		for node := word; node != root; node = int(parents[node] / 2) {
+			t.Nodes, t.Signs = append(t.Nodes, uint32(root)-uint32(parents[node]/2)), append(t.Signs, float32(parents[node]%2*2-1))
 		}
 		slices.Reverse(t.Nodes[start:])
 		slices.Reverse(t.Signs[start:])

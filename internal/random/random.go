@@ -62,6 +62,15 @@ func NewAlias(weights []float64) Alias {
 	return table
 }
 
+// ByCount returns a table that draws i in proportion to counts[i]^exponent.
+func ByCount(counts []uint64, exponent float64) Alias {
+	weights := make([]float64, len(counts))
+	for i, count := range counts {
+		weights[i] = math.Pow(float64(count), exponent)
+	}
+	return NewAlias(weights)
+}
+
 // Draw turns 64 random bits into an outcome.
 func (a Alias) Draw(x uint64) uint32 {
 	column, within := bits.Mul64(x, uint64(len(a)))

@@ -121,12 +121,3 @@ func (m *Matrix) Combine(dst *Matrix, i int, rows []uint32, coef []float32, ahea
 	}
 	active.combine(&dst.Row(uint32(i))[0], m, rows, unsafe.SliceData(coef[:len(rows)]), ahead)
 }
-
-// Spread adds coef[j] times row i of src, which has m's dimension, to each of
-// rows[j]. It prefetches as [Matrix.Gather] does.
-func (m *Matrix) Spread(src *Matrix, i int, rows []uint32, coef []float32, ahead []uint32) {
-	if src.dimBytes != m.dimBytes {
-		panic("simd: the shapes of a product do not match")
-	}
-	active.spread(&src.Row(uint32(i))[0], m, rows, unsafe.SliceData(coef[:len(rows)]), ahead)
-}

@@ -32,21 +32,21 @@ func Softmax(x []float32, by Quad, joint bool) (logSums Quad) {
 	for k := range lanes {
 		lanes[k] = Lowest
 	}
-	active.highest(x, &lanes)
+	active.highest(x, hidden(&lanes))
 	top := fold(func(a, b float32) float32 { return max(a, b) })
 	clear(lanes[:])
-	active.exp(x, &top, &expConstants, &lanes)
+	active.exp(x, hidden(&top), &expConstants, hidden(&lanes))
 	for i, sum := range fold(func(a, b float32) float32 { return a + b }) {
 		if by[i] /= sum; i == 0 || !joint {
 			logSums[i] = top[i] + float32(math.Log(float64(sum)))
 		}
 	}
-	active.scale(x, &by)
+	active.scale(x, hidden(&by))
 	return logSums
 }
 
 // Scale multiplies x, whose length is a multiple of 16.
-func Scale(x []float32, by float32) { active.scale(x, &Quad{by, by, by, by}) }
+func Scale(x []float32, by float32) { active.scale(x, hidden(&Quad{by, by, by, by})) }
 
 func highestGo(x []float32, top *[lineFloats]float32) {
 	for k, y := range x {

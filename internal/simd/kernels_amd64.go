@@ -33,9 +33,6 @@ func mulAddAVX512(c *Matrix, a *float32, rowBytes int, stepBytes int, b *Matrix,
 func combineAVX512(dst *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
 
 //go:noescape
-func spreadAVX512(x *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
-
-//go:noescape
 func highestAVX512(x []float32, top *[16]float32)
 
 //go:noescape
@@ -43,6 +40,21 @@ func expAVX512(x []float32, shift *Quad, c *[11]float32, sums *[16]float32)
 
 //go:noescape
 func scaleAVX512(x []float32, by *Quad)
+
+//go:noescape
+func mixAVX512(x []float32, y []float32, keep float32, by float32)
+
+//go:noescape
+func timesAVX512(x []float32, y []float32)
+
+//go:noescape
+func dotAVX512(x []float32, y []float32, sums *[16]float32)
+
+//go:noescape
+func tanhAVX512(x []float32, c *[9]float32)
+
+//go:noescape
+func tanhSlopeAVX512(x []float32, y []float32)
 
 //go:noescape
 func repelAVX512(group *Group, sources []Quad, one float32)
@@ -71,10 +83,14 @@ var avx512 = kernels{
 	squares:   squaresAVX512,
 	mulAdd:    mulAddAVX512,
 	combine:   combineAVX512,
-	spread:    spreadAVX512,
 	highest:   highestAVX512,
 	exp:       expAVX512,
 	scale:     scaleAVX512,
+	mix:       mixAVX512,
+	times:     timesAVX512,
+	dot:       dotAVX512,
+	tanh:      tanhAVX512,
+	tanhSlope: tanhSlopeAVX512,
 	repel:     repelAVX512,
 	coarse:    coarseAVX512,
 	columnMax: columnMaxAVX512,
@@ -113,9 +129,6 @@ func mulAddAVX2(c *Matrix, a *float32, rowBytes int, stepBytes int, b *Matrix, s
 func combineAVX2(dst *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
 
 //go:noescape
-func spreadAVX2(x *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
-
-//go:noescape
 func highestAVX2(x []float32, top *[16]float32)
 
 //go:noescape
@@ -123,6 +136,21 @@ func expAVX2(x []float32, shift *Quad, c *[11]float32, sums *[16]float32)
 
 //go:noescape
 func scaleAVX2(x []float32, by *Quad)
+
+//go:noescape
+func mixAVX2(x []float32, y []float32, keep float32, by float32)
+
+//go:noescape
+func timesAVX2(x []float32, y []float32)
+
+//go:noescape
+func dotAVX2(x []float32, y []float32, sums *[16]float32)
+
+//go:noescape
+func tanhAVX2(x []float32, c *[9]float32)
+
+//go:noescape
+func tanhSlopeAVX2(x []float32, y []float32)
 
 //go:noescape
 func repelAVX2(group *Group, sources []Quad, one float32)
@@ -151,10 +179,14 @@ var avx2 = kernels{
 	squares:   squaresAVX2,
 	mulAdd:    mulAddAVX2,
 	combine:   combineAVX2,
-	spread:    spreadAVX2,
 	highest:   highestAVX2,
 	exp:       expAVX2,
 	scale:     scaleAVX2,
+	mix:       mixAVX2,
+	times:     timesAVX2,
+	dot:       dotAVX2,
+	tanh:      tanhAVX2,
+	tanhSlope: tanhSlopeAVX2,
 	repel:     repelAVX2,
 	coarse:    coarseAVX2,
 	columnMax: columnMaxAVX2,

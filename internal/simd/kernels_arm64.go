@@ -33,9 +33,6 @@ func mulAddNEON(c *Matrix, a *float32, rowBytes int, stepBytes int, b *Matrix, s
 func combineNEON(dst *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
 
 //go:noescape
-func spreadNEON(x *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
-
-//go:noescape
 func highestNEON(x []float32, top *[16]float32)
 
 //go:noescape
@@ -43,6 +40,21 @@ func expNEON(x []float32, shift *Quad, c *[11]float32, sums *[16]float32)
 
 //go:noescape
 func scaleNEON(x []float32, by *Quad)
+
+//go:noescape
+func mixNEON(x []float32, y []float32, keep float32, by float32)
+
+//go:noescape
+func timesNEON(x []float32, y []float32)
+
+//go:noescape
+func dotNEON(x []float32, y []float32, sums *[16]float32)
+
+//go:noescape
+func tanhNEON(x []float32, c *[9]float32)
+
+//go:noescape
+func tanhSlopeNEON(x []float32, y []float32)
 
 //go:noescape
 func repelNEON(group *Group, sources []Quad, one float32)
@@ -71,10 +83,14 @@ var neon = kernels{
 	squares:   squaresNEON,
 	mulAdd:    mulAddNEON,
 	combine:   combineNEON,
-	spread:    spreadNEON,
 	highest:   highestNEON,
 	exp:       expNEON,
 	scale:     scaleNEON,
+	mix:       mixNEON,
+	times:     timesNEON,
+	dot:       dotNEON,
+	tanh:      tanhNEON,
+	tanhSlope: tanhSlopeNEON,
 	repel:     repelNEON,
 	coarse:    coarseNEON,
 	columnMax: columnMaxNEON,

@@ -2901,582 +2901,6 @@ l47:
 	ADD $-16, R9
 	RET
 
-// func spreadNEON(x *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
-TEXT ·spreadNEON(SB), NOSPLIT, $0-72
-	MOVD m+8(FP), R0
-	MOVD Matrix_Data(R0), R1
-	MOVD x+0(FP), R2
-	MOVD rows_base+16(FP), R3
-	MOVD ahead_base+48(FP), R4
-	MOVD rows_len+24(FP), R7
-	ADD R7, R7
-	ADD R7, R7
-	ADD R3, R7
-	MOVD ahead_len+56(FP), R8
-	ADD R8, R8
-	ADD R8, R8
-	ADD R4, R8
-	MOVD $144, R9
-	JMP l2
-l1:
-	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F3
-	FMOVQ 32(R2), F4
-	FMOVQ 48(R2), F5
-	FMOVQ 64(R2), F6
-	FMOVQ 80(R2), F7
-	FMOVQ 96(R2), F8
-	FMOVQ 112(R2), F9
-	FMOVQ 128(R2), F10
-	FMOVQ 144(R2), F11
-	MOVD rows_base+16(FP), R3
-	MOVD ahead_base+48(FP), R4
-	MOVD coef+40(FP), R5
-	CMP R7, R3
-	BGE l4
-l3:
-	CMP R8, R4
-	BGE l5
-	MOVWU 0(R4), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R6
-	PRFM 0(R6), PSTL1KEEP
-	PRFM 64(R6), PSTL1KEEP
-	PRFM 128(R6), PSTL1KEEP
-	ADD $4, R4
-l5:
-	MOVWU 0(R3), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R6
-	VLD1R (R5), [V0.S4]
-	FMOVQ 0(R6), F1
-	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 0(R6)
-	FMOVQ 16(R6), F1
-	WORD $0x4e23cc01 // fmla v1.4s, v0.4s, v3.4s
-	FMOVQ F1, 16(R6)
-	FMOVQ 32(R6), F1
-	WORD $0x4e24cc01 // fmla v1.4s, v0.4s, v4.4s
-	FMOVQ F1, 32(R6)
-	FMOVQ 48(R6), F1
-	WORD $0x4e25cc01 // fmla v1.4s, v0.4s, v5.4s
-	FMOVQ F1, 48(R6)
-	FMOVQ 64(R6), F1
-	WORD $0x4e26cc01 // fmla v1.4s, v0.4s, v6.4s
-	FMOVQ F1, 64(R6)
-	FMOVQ 80(R6), F1
-	WORD $0x4e27cc01 // fmla v1.4s, v0.4s, v7.4s
-	FMOVQ F1, 80(R6)
-	FMOVQ 96(R6), F1
-	WORD $0x4e28cc01 // fmla v1.4s, v0.4s, v8.4s
-	FMOVQ F1, 96(R6)
-	FMOVQ 112(R6), F1
-	WORD $0x4e29cc01 // fmla v1.4s, v0.4s, v9.4s
-	FMOVQ F1, 112(R6)
-	FMOVQ 128(R6), F1
-	WORD $0x4e2acc01 // fmla v1.4s, v0.4s, v10.4s
-	FMOVQ F1, 128(R6)
-	FMOVQ 144(R6), F1
-	WORD $0x4e2bcc01 // fmla v1.4s, v0.4s, v11.4s
-	FMOVQ F1, 144(R6)
-	ADD $4, R5
-	ADD $4, R3
-	CMP R7, R3
-	BLT l3
-l4:
-	ADD $160, R2
-	ADD $160, R1
-	ADD $160, R9
-l2:
-	MOVD Matrix_dimBytes(R0), R17
-	CMP R17, R9
-	BLT l1
-	ADD $-16, R9
-	JMP l7
-l6:
-	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F3
-	FMOVQ 32(R2), F4
-	FMOVQ 48(R2), F5
-	FMOVQ 64(R2), F6
-	FMOVQ 80(R2), F7
-	FMOVQ 96(R2), F8
-	FMOVQ 112(R2), F9
-	FMOVQ 128(R2), F10
-	MOVD rows_base+16(FP), R3
-	MOVD ahead_base+48(FP), R4
-	MOVD coef+40(FP), R5
-	CMP R7, R3
-	BGE l9
-l8:
-	CMP R8, R4
-	BGE l10
-	MOVWU 0(R4), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R6
-	PRFM 0(R6), PSTL1KEEP
-	PRFM 64(R6), PSTL1KEEP
-	PRFM 128(R6), PSTL1KEEP
-	ADD $4, R4
-l10:
-	MOVWU 0(R3), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R6
-	VLD1R (R5), [V0.S4]
-	FMOVQ 0(R6), F1
-	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 0(R6)
-	FMOVQ 16(R6), F1
-	WORD $0x4e23cc01 // fmla v1.4s, v0.4s, v3.4s
-	FMOVQ F1, 16(R6)
-	FMOVQ 32(R6), F1
-	WORD $0x4e24cc01 // fmla v1.4s, v0.4s, v4.4s
-	FMOVQ F1, 32(R6)
-	FMOVQ 48(R6), F1
-	WORD $0x4e25cc01 // fmla v1.4s, v0.4s, v5.4s
-	FMOVQ F1, 48(R6)
-	FMOVQ 64(R6), F1
-	WORD $0x4e26cc01 // fmla v1.4s, v0.4s, v6.4s
-	FMOVQ F1, 64(R6)
-	FMOVQ 80(R6), F1
-	WORD $0x4e27cc01 // fmla v1.4s, v0.4s, v7.4s
-	FMOVQ F1, 80(R6)
-	FMOVQ 96(R6), F1
-	WORD $0x4e28cc01 // fmla v1.4s, v0.4s, v8.4s
-	FMOVQ F1, 96(R6)
-	FMOVQ 112(R6), F1
-	WORD $0x4e29cc01 // fmla v1.4s, v0.4s, v9.4s
-	FMOVQ F1, 112(R6)
-	FMOVQ 128(R6), F1
-	WORD $0x4e2acc01 // fmla v1.4s, v0.4s, v10.4s
-	FMOVQ F1, 128(R6)
-	ADD $4, R5
-	ADD $4, R3
-	CMP R7, R3
-	BLT l8
-l9:
-	ADD $144, R2
-	ADD $144, R1
-	ADD $144, R9
-l7:
-	MOVD Matrix_dimBytes(R0), R17
-	CMP R17, R9
-	BLT l6
-	ADD $-16, R9
-	JMP l12
-l11:
-	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F3
-	FMOVQ 32(R2), F4
-	FMOVQ 48(R2), F5
-	FMOVQ 64(R2), F6
-	FMOVQ 80(R2), F7
-	FMOVQ 96(R2), F8
-	FMOVQ 112(R2), F9
-	MOVD rows_base+16(FP), R3
-	MOVD ahead_base+48(FP), R4
-	MOVD coef+40(FP), R5
-	CMP R7, R3
-	BGE l14
-l13:
-	CMP R8, R4
-	BGE l15
-	MOVWU 0(R4), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R6
-	PRFM 0(R6), PSTL1KEEP
-	PRFM 64(R6), PSTL1KEEP
-	ADD $4, R4
-l15:
-	MOVWU 0(R3), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R6
-	VLD1R (R5), [V0.S4]
-	FMOVQ 0(R6), F1
-	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 0(R6)
-	FMOVQ 16(R6), F1
-	WORD $0x4e23cc01 // fmla v1.4s, v0.4s, v3.4s
-	FMOVQ F1, 16(R6)
-	FMOVQ 32(R6), F1
-	WORD $0x4e24cc01 // fmla v1.4s, v0.4s, v4.4s
-	FMOVQ F1, 32(R6)
-	FMOVQ 48(R6), F1
-	WORD $0x4e25cc01 // fmla v1.4s, v0.4s, v5.4s
-	FMOVQ F1, 48(R6)
-	FMOVQ 64(R6), F1
-	WORD $0x4e26cc01 // fmla v1.4s, v0.4s, v6.4s
-	FMOVQ F1, 64(R6)
-	FMOVQ 80(R6), F1
-	WORD $0x4e27cc01 // fmla v1.4s, v0.4s, v7.4s
-	FMOVQ F1, 80(R6)
-	FMOVQ 96(R6), F1
-	WORD $0x4e28cc01 // fmla v1.4s, v0.4s, v8.4s
-	FMOVQ F1, 96(R6)
-	FMOVQ 112(R6), F1
-	WORD $0x4e29cc01 // fmla v1.4s, v0.4s, v9.4s
-	FMOVQ F1, 112(R6)
-	ADD $4, R5
-	ADD $4, R3
-	CMP R7, R3
-	BLT l13
-l14:
-	ADD $128, R2
-	ADD $128, R1
-	ADD $128, R9
-l12:
-	MOVD Matrix_dimBytes(R0), R17
-	CMP R17, R9
-	BLT l11
-	ADD $-16, R9
-	JMP l17
-l16:
-	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F3
-	FMOVQ 32(R2), F4
-	FMOVQ 48(R2), F5
-	FMOVQ 64(R2), F6
-	FMOVQ 80(R2), F7
-	FMOVQ 96(R2), F8
-	MOVD rows_base+16(FP), R3
-	MOVD ahead_base+48(FP), R4
-	MOVD coef+40(FP), R5
-	CMP R7, R3
-	BGE l19
-l18:
-	CMP R8, R4
-	BGE l20
-	MOVWU 0(R4), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R6
-	PRFM 0(R6), PSTL1KEEP
-	PRFM 64(R6), PSTL1KEEP
-	ADD $4, R4
-l20:
-	MOVWU 0(R3), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R6
-	VLD1R (R5), [V0.S4]
-	FMOVQ 0(R6), F1
-	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 0(R6)
-	FMOVQ 16(R6), F1
-	WORD $0x4e23cc01 // fmla v1.4s, v0.4s, v3.4s
-	FMOVQ F1, 16(R6)
-	FMOVQ 32(R6), F1
-	WORD $0x4e24cc01 // fmla v1.4s, v0.4s, v4.4s
-	FMOVQ F1, 32(R6)
-	FMOVQ 48(R6), F1
-	WORD $0x4e25cc01 // fmla v1.4s, v0.4s, v5.4s
-	FMOVQ F1, 48(R6)
-	FMOVQ 64(R6), F1
-	WORD $0x4e26cc01 // fmla v1.4s, v0.4s, v6.4s
-	FMOVQ F1, 64(R6)
-	FMOVQ 80(R6), F1
-	WORD $0x4e27cc01 // fmla v1.4s, v0.4s, v7.4s
-	FMOVQ F1, 80(R6)
-	FMOVQ 96(R6), F1
-	WORD $0x4e28cc01 // fmla v1.4s, v0.4s, v8.4s
-	FMOVQ F1, 96(R6)
-	ADD $4, R5
-	ADD $4, R3
-	CMP R7, R3
-	BLT l18
-l19:
-	ADD $112, R2
-	ADD $112, R1
-	ADD $112, R9
-l17:
-	MOVD Matrix_dimBytes(R0), R17
-	CMP R17, R9
-	BLT l16
-	ADD $-16, R9
-	JMP l22
-l21:
-	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F3
-	FMOVQ 32(R2), F4
-	FMOVQ 48(R2), F5
-	FMOVQ 64(R2), F6
-	FMOVQ 80(R2), F7
-	MOVD rows_base+16(FP), R3
-	MOVD ahead_base+48(FP), R4
-	MOVD coef+40(FP), R5
-	CMP R7, R3
-	BGE l24
-l23:
-	CMP R8, R4
-	BGE l25
-	MOVWU 0(R4), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R6
-	PRFM 0(R6), PSTL1KEEP
-	PRFM 64(R6), PSTL1KEEP
-	ADD $4, R4
-l25:
-	MOVWU 0(R3), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R6
-	VLD1R (R5), [V0.S4]
-	FMOVQ 0(R6), F1
-	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 0(R6)
-	FMOVQ 16(R6), F1
-	WORD $0x4e23cc01 // fmla v1.4s, v0.4s, v3.4s
-	FMOVQ F1, 16(R6)
-	FMOVQ 32(R6), F1
-	WORD $0x4e24cc01 // fmla v1.4s, v0.4s, v4.4s
-	FMOVQ F1, 32(R6)
-	FMOVQ 48(R6), F1
-	WORD $0x4e25cc01 // fmla v1.4s, v0.4s, v5.4s
-	FMOVQ F1, 48(R6)
-	FMOVQ 64(R6), F1
-	WORD $0x4e26cc01 // fmla v1.4s, v0.4s, v6.4s
-	FMOVQ F1, 64(R6)
-	FMOVQ 80(R6), F1
-	WORD $0x4e27cc01 // fmla v1.4s, v0.4s, v7.4s
-	FMOVQ F1, 80(R6)
-	ADD $4, R5
-	ADD $4, R3
-	CMP R7, R3
-	BLT l23
-l24:
-	ADD $96, R2
-	ADD $96, R1
-	ADD $96, R9
-l22:
-	MOVD Matrix_dimBytes(R0), R17
-	CMP R17, R9
-	BLT l21
-	ADD $-16, R9
-	JMP l27
-l26:
-	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F3
-	FMOVQ 32(R2), F4
-	FMOVQ 48(R2), F5
-	FMOVQ 64(R2), F6
-	MOVD rows_base+16(FP), R3
-	MOVD ahead_base+48(FP), R4
-	MOVD coef+40(FP), R5
-	CMP R7, R3
-	BGE l29
-l28:
-	CMP R8, R4
-	BGE l30
-	MOVWU 0(R4), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R6
-	PRFM 0(R6), PSTL1KEEP
-	PRFM 64(R6), PSTL1KEEP
-	ADD $4, R4
-l30:
-	MOVWU 0(R3), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R6
-	VLD1R (R5), [V0.S4]
-	FMOVQ 0(R6), F1
-	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 0(R6)
-	FMOVQ 16(R6), F1
-	WORD $0x4e23cc01 // fmla v1.4s, v0.4s, v3.4s
-	FMOVQ F1, 16(R6)
-	FMOVQ 32(R6), F1
-	WORD $0x4e24cc01 // fmla v1.4s, v0.4s, v4.4s
-	FMOVQ F1, 32(R6)
-	FMOVQ 48(R6), F1
-	WORD $0x4e25cc01 // fmla v1.4s, v0.4s, v5.4s
-	FMOVQ F1, 48(R6)
-	FMOVQ 64(R6), F1
-	WORD $0x4e26cc01 // fmla v1.4s, v0.4s, v6.4s
-	FMOVQ F1, 64(R6)
-	ADD $4, R5
-	ADD $4, R3
-	CMP R7, R3
-	BLT l28
-l29:
-	ADD $80, R2
-	ADD $80, R1
-	ADD $80, R9
-l27:
-	MOVD Matrix_dimBytes(R0), R17
-	CMP R17, R9
-	BLT l26
-	ADD $-16, R9
-	JMP l32
-l31:
-	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F3
-	FMOVQ 32(R2), F4
-	FMOVQ 48(R2), F5
-	MOVD rows_base+16(FP), R3
-	MOVD ahead_base+48(FP), R4
-	MOVD coef+40(FP), R5
-	CMP R7, R3
-	BGE l34
-l33:
-	CMP R8, R4
-	BGE l35
-	MOVWU 0(R4), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R6
-	PRFM 0(R6), PSTL1KEEP
-	ADD $4, R4
-l35:
-	MOVWU 0(R3), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R6
-	VLD1R (R5), [V0.S4]
-	FMOVQ 0(R6), F1
-	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 0(R6)
-	FMOVQ 16(R6), F1
-	WORD $0x4e23cc01 // fmla v1.4s, v0.4s, v3.4s
-	FMOVQ F1, 16(R6)
-	FMOVQ 32(R6), F1
-	WORD $0x4e24cc01 // fmla v1.4s, v0.4s, v4.4s
-	FMOVQ F1, 32(R6)
-	FMOVQ 48(R6), F1
-	WORD $0x4e25cc01 // fmla v1.4s, v0.4s, v5.4s
-	FMOVQ F1, 48(R6)
-	ADD $4, R5
-	ADD $4, R3
-	CMP R7, R3
-	BLT l33
-l34:
-	ADD $64, R2
-	ADD $64, R1
-	ADD $64, R9
-l32:
-	MOVD Matrix_dimBytes(R0), R17
-	CMP R17, R9
-	BLT l31
-	ADD $-16, R9
-	JMP l37
-l36:
-	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F3
-	FMOVQ 32(R2), F4
-	MOVD rows_base+16(FP), R3
-	MOVD ahead_base+48(FP), R4
-	MOVD coef+40(FP), R5
-	CMP R7, R3
-	BGE l39
-l38:
-	CMP R8, R4
-	BGE l40
-	MOVWU 0(R4), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R6
-	PRFM 0(R6), PSTL1KEEP
-	ADD $4, R4
-l40:
-	MOVWU 0(R3), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R6
-	VLD1R (R5), [V0.S4]
-	FMOVQ 0(R6), F1
-	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 0(R6)
-	FMOVQ 16(R6), F1
-	WORD $0x4e23cc01 // fmla v1.4s, v0.4s, v3.4s
-	FMOVQ F1, 16(R6)
-	FMOVQ 32(R6), F1
-	WORD $0x4e24cc01 // fmla v1.4s, v0.4s, v4.4s
-	FMOVQ F1, 32(R6)
-	ADD $4, R5
-	ADD $4, R3
-	CMP R7, R3
-	BLT l38
-l39:
-	ADD $48, R2
-	ADD $48, R1
-	ADD $48, R9
-l37:
-	MOVD Matrix_dimBytes(R0), R17
-	CMP R17, R9
-	BLT l36
-	ADD $-16, R9
-	JMP l42
-l41:
-	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F3
-	MOVD rows_base+16(FP), R3
-	MOVD ahead_base+48(FP), R4
-	MOVD coef+40(FP), R5
-	CMP R7, R3
-	BGE l44
-l43:
-	CMP R8, R4
-	BGE l45
-	MOVWU 0(R4), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R6
-	PRFM 0(R6), PSTL1KEEP
-	ADD $4, R4
-l45:
-	MOVWU 0(R3), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R6
-	VLD1R (R5), [V0.S4]
-	FMOVQ 0(R6), F1
-	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 0(R6)
-	FMOVQ 16(R6), F1
-	WORD $0x4e23cc01 // fmla v1.4s, v0.4s, v3.4s
-	FMOVQ F1, 16(R6)
-	ADD $4, R5
-	ADD $4, R3
-	CMP R7, R3
-	BLT l43
-l44:
-	ADD $32, R2
-	ADD $32, R1
-	ADD $32, R9
-l42:
-	MOVD Matrix_dimBytes(R0), R17
-	CMP R17, R9
-	BLT l41
-	ADD $-16, R9
-	JMP l47
-l46:
-	FMOVQ 0(R2), F2
-	MOVD rows_base+16(FP), R3
-	MOVD ahead_base+48(FP), R4
-	MOVD coef+40(FP), R5
-	CMP R7, R3
-	BGE l49
-l48:
-	CMP R8, R4
-	BGE l50
-	MOVWU 0(R4), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R6
-	PRFM 0(R6), PSTL1KEEP
-	ADD $4, R4
-l50:
-	MOVWU 0(R3), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R6
-	VLD1R (R5), [V0.S4]
-	FMOVQ 0(R6), F1
-	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 0(R6)
-	ADD $4, R5
-	ADD $4, R3
-	CMP R7, R3
-	BLT l48
-l49:
-	ADD $16, R2
-	ADD $16, R1
-	ADD $16, R9
-l47:
-	MOVD Matrix_dimBytes(R0), R17
-	CMP R17, R9
-	BLT l46
-	ADD $-16, R9
-	RET
-
 // func highestNEON(x []float32, top *[16]float32)
 TEXT ·highestNEON(SB), NOSPLIT, $0-32
 	MOVD top+24(FP), R0
@@ -3583,6 +3007,156 @@ l1:
 	FMOVQ 0(R1), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	FMOVQ F1, 0(R1)
+	ADD $16, R1
+	CMP R2, R1
+	BLT l1
+l2:
+	RET
+
+// func mixNEON(x []float32, y []float32, keep float32, by float32)
+TEXT ·mixNEON(SB), NOSPLIT, $0-56
+	FMOVS keep+48(FP), F2
+	VDUP V2.S[0], V2.S4
+	FMOVS by+52(FP), F3
+	VDUP V3.S[0], V3.S4
+	MOVD y_base+24(FP), R0
+	MOVD x_base+0(FP), R1
+	MOVD x_len+8(FP), R2
+	ADD R2, R2
+	ADD R2, R2
+	ADD R1, R2
+	CMP R2, R1
+	BGE l2
+l1:
+	FMOVQ 0(R1), F0
+	FMOVQ 0(R0), F1
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e23cc20 // fmla v0.4s, v1.4s, v3.4s
+	FMOVQ F0, 0(R1)
+	ADD $16, R0
+	ADD $16, R1
+	CMP R2, R1
+	BLT l1
+l2:
+	RET
+
+// func timesNEON(x []float32, y []float32)
+TEXT ·timesNEON(SB), NOSPLIT, $0-48
+	MOVD y_base+24(FP), R0
+	MOVD x_base+0(FP), R1
+	MOVD x_len+8(FP), R2
+	ADD R2, R2
+	ADD R2, R2
+	ADD R1, R2
+	CMP R2, R1
+	BGE l2
+l1:
+	FMOVQ 0(R1), F0
+	FMOVQ 0(R0), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R1)
+	ADD $16, R0
+	ADD $16, R1
+	CMP R2, R1
+	BLT l1
+l2:
+	RET
+
+// func dotNEON(x []float32, y []float32, sums *[16]float32)
+TEXT ·dotNEON(SB), NOSPLIT, $0-56
+	VEOR V2.B16, V2.B16, V2.B16
+	MOVD y_base+24(FP), R0
+	MOVD x_base+0(FP), R1
+	MOVD x_len+8(FP), R2
+	ADD R2, R2
+	ADD R2, R2
+	ADD R1, R2
+	CMP R2, R1
+	BGE l2
+l1:
+	FMOVQ 0(R1), F0
+	FMOVQ 0(R0), F1
+	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
+	ADD $16, R0
+	ADD $16, R1
+	CMP R2, R1
+	BLT l1
+l2:
+	MOVD sums+48(FP), R3
+	FMOVQ F2, 0(R3)
+	RET
+
+// func tanhNEON(x []float32, c *[9]float32)
+TEXT ·tanhNEON(SB), NOSPLIT, $0-32
+	MOVD c+24(FP), R0
+	VLD1R (R0), [V0.S4]
+	ADD $4, R0, R16
+	VLD1R (R16), [V1.S4]
+	ADD $8, R0, R16
+	VLD1R (R16), [V2.S4]
+	ADD $12, R0, R16
+	VLD1R (R16), [V3.S4]
+	ADD $16, R0, R16
+	VLD1R (R16), [V4.S4]
+	ADD $20, R0, R16
+	VLD1R (R16), [V5.S4]
+	ADD $24, R0, R16
+	VLD1R (R16), [V6.S4]
+	ADD $28, R0, R16
+	VLD1R (R16), [V7.S4]
+	ADD $32, R0, R16
+	VLD1R (R16), [V8.S4]
+	MOVD x_base+0(FP), R1
+	MOVD x_len+8(FP), R2
+	ADD R2, R2
+	ADD R2, R2
+	ADD R1, R2
+	CMP R2, R1
+	BGE l2
+l1:
+	FMOVQ 0(R1), F9
+	WORD $0x4e27f529 // fmax v9.4s, v9.4s, v7.4s
+	WORD $0x4ea8f529 // fmin v9.4s, v9.4s, v8.4s
+	WORD $0x6e29dd2a // fmul v10.4s, v9.4s, v9.4s
+	VMOV V1.B16, V11.B16
+	WORD $0x4e2acc0b // fmla v11.4s, v0.4s, v10.4s
+	VMOV V2.B16, V13.B16
+	WORD $0x4e2acd6d // fmla v13.4s, v11.4s, v10.4s
+	VMOV V6.B16, V11.B16
+	WORD $0x4e2acdab // fmla v11.4s, v13.4s, v10.4s
+	VMOV V4.B16, V12.B16
+	WORD $0x4e2acc6c // fmla v12.4s, v3.4s, v10.4s
+	VMOV V5.B16, V13.B16
+	WORD $0x4e2acd8d // fmla v13.4s, v12.4s, v10.4s
+	VMOV V6.B16, V12.B16
+	WORD $0x4e2acdac // fmla v12.4s, v13.4s, v10.4s
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x6e2cfd29 // fdiv v9.4s, v9.4s, v12.4s
+	FMOVQ F9, 0(R1)
+	ADD $16, R1
+	CMP R2, R1
+	BLT l1
+l2:
+	RET
+
+// func tanhSlopeNEON(x []float32, y []float32)
+TEXT ·tanhSlopeNEON(SB), NOSPLIT, $0-48
+	MOVD y_base+24(FP), R0
+	MOVD x_base+0(FP), R1
+	MOVD x_len+8(FP), R2
+	ADD R2, R2
+	ADD R2, R2
+	ADD R1, R2
+	CMP R2, R1
+	BGE l2
+l1:
+	FMOVQ 0(R1), F0
+	FMOVQ 0(R0), F1
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R1)
+	ADD $16, R0
 	ADD $16, R1
 	CMP R2, R1
 	BLT l1

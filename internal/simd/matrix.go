@@ -48,6 +48,14 @@ func (m *Matrix) Row(i uint32) []float32 {
 	return m.Data[int(i)*(m.strideBytes>>2):][:m.dimBytes>>2]
 }
 
+// Line returns row i with its padding.
+func (m *Matrix) Line(i int) []float32 { return m.Data[i*(m.strideBytes>>2):][:m.strideBytes>>2] }
+
+// Joined returns a view in which each row is n rows of m, with their padding.
+func (m *Matrix) Joined(n int) *Matrix {
+	return &Matrix{Data: m.Data, strideBytes: n * m.strideBytes, dimBytes: n * m.strideBytes}
+}
+
 // Clear zeroes count rows from first on.
 func (m *Matrix) Clear(first uint32, count int) {
 	stride := m.strideBytes >> 2
@@ -67,13 +75,27 @@ func (m *Matrix) Pack(rows int) []float32 {
 // Transposed returns the given rows as the columns of a new matrix, which is
 // the form in which [MulAdd] takes dot products with them.
 func (m *Matrix) Transposed(rows []uint32) *Matrix {
-	t, stride := NewMatrix(m.Dim(), len(rows)), Stride(len(rows))
-	for column, row := range rows {
-		for k, x := range m.Row(row) {
-			t.Data[k*stride+column] = x
+	t := NewMatrix(m.Dim(), len(rows))
+	m.Transpose(t, 0, rows)
+	return t
+}
+
+// Transpose writes the given rows into the columns of dst from first on.
+func (m *Matrix) Transpose(dst *Matrix, first int, rows []uint32) {
+	stride := dst.strideBytes >> 2
+	for ; len(rows) >= 4; rows, first = rows[4:], first+4 {
+		a := m.Row(rows[0])
+		b, c, d := m.Row(rows[1])[:len(a)], m.Row(rows[2])[:len(a)], m.Row(rows[3])[:len(a)]
+		for k := range a {
+			to := (*Quad)(dst.Data[k*stride+first:])
+			to[0], to[1], to[2], to[3] = a[k], b[k], c[k], d[k]
 		}
 	}
-	return t
+	for column, row := range rows {
+		for k, x := range m.Row(row) {
+			dst.Data[k*stride+first+column] = x
+		}
+	}
 }
 
 // Range returns the row numbers from 0 to n − 1.

@@ -21,12 +21,16 @@ var portable = kernels{
 	squares:   squaresGo,
 	mulAdd:    mulAddGo,
 	combine:   combineGo,
-	spread:    spreadGo,
 	coarse:    coarseGo,
 	columnMax: columnMaxGo,
 	highest:   highestGo,
 	exp:       expGo,
 	scale:     scaleGo,
+	mix:       mixGo,
+	times:     timesGo,
+	dot:       dotGo,
+	tanh:      tanhGo,
+	tanhSlope: tanhSlopeGo,
 	repel:     repelGo,
 }
 
@@ -168,14 +172,5 @@ func combineGo(dst *float32, m *Matrix, rows []uint32, coef *float32, _ []uint32
 			}
 		}
 		copy(unsafe.Slice(dst, to)[from:], sums[:])
-	}
-}
-
-func spreadGo(x *float32, m *Matrix, rows []uint32, coef *float32, _ []uint32) {
-	for j, weight := range unsafe.Slice(coef, len(rows)) {
-		row := m.Row(rows[j])
-		for k, y := range unsafe.Slice(x, len(row)) {
-			row[k] += weight * y
-		}
 	}
 }

@@ -31,14 +31,17 @@ type kernels struct {
 	matVec, squares rowKernel
 	mulAdd          func(c *Matrix, a *float32, rowBytes, stepBytes int, b *Matrix, steps int)
 	combine         func(dst *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
-	spread          func(x *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
 	coarse          func(dst []float32, codes *uint32, x []float32)
 	columnMax       func(dst *float32, m *Matrix, scales []float32)
 
-	highest func(x []float32, top *[lineFloats]float32)
-	exp     func(x []float32, shift *Quad, c *[11]float32, sums *[lineFloats]float32)
-	scale   func(x []float32, by *Quad)
-	repel   func(g *Group, sources []Quad, one float32)
+	highest          func(x []float32, top *[lineFloats]float32)
+	exp              func(x []float32, shift *Quad, c *[11]float32, sums *[lineFloats]float32)
+	scale            func(x []float32, by *Quad)
+	mix              func(x, y []float32, keep, by float32)
+	times, tanhSlope func(x, y []float32)
+	dot              func(x, y []float32, sums *[lineFloats]float32)
+	tanh             func(x []float32, c *[9]float32)
+	repel            func(g *Group, sources []Quad, one float32)
 }
 
 var (

@@ -59,8 +59,14 @@ func TestKernelsAgreeWithTheirTwin(t *testing.T) {
 		"combine": func(k kernels, p *problem) {
 			k.combine(&p.m.Row(1)[0], p.m, p.rows, unsafe.SliceData(Floats(p.coef)), p.x[:])
 		},
-		"spread": func(k kernels, p *problem) {
-			k.spread(&p.m.Row(1)[0], p.m, p.rows, unsafe.SliceData(Floats(p.coef)), p.x[:])
+		"mix":   func(k kernels, p *problem) { k.mix(p.m.Line(1), p.m.Line(2), 0.5, -3) },
+		"times": func(k kernels, p *problem) { k.times(p.m.Line(1), p.m.Line(2)) },
+		"tanh":  func(k kernels, p *problem) { k.scale(p.m.Data, &Quad{1, 5, 10, 99}); k.tanh(p.m.Data, &tanhConstants) },
+		"slope": func(k kernels, p *problem) { k.tanhSlope(p.m.Line(1), p.m.Line(2)) },
+		"dot": func(k kernels, p *problem) {
+			var sums [lineFloats]float32
+			k.dot(p.m.Line(1), p.m.Line(2), &sums)
+			p.m.Data[0] = sumOf(&sums)
 		},
 		"repel": func(k kernels, p *problem) {
 			g := Group{X: [GroupSize]float32{1, 2, 15: -3}, Y: [GroupSize]float32{0.5, 7: 4}}

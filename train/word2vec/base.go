@@ -2,7 +2,6 @@ package word2vec
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -65,8 +64,7 @@ func usualScale(vectors simd.Dense) float32 {
 // recorded returns the options that this package trained the base with, if it did.
 func (b *base) recorded() (c Config) {
 	if kind := b.Training.Kind; kind == string(SkipGram) || kind == string(CBOW) || kind == string(FastText) {
-		text, _ := json.Marshal(b.Training.Options) // they came from JSON
-		if json.Unmarshal(text, &c) != nil || c.Validate() != nil {
+		if b.Training.Decode(&c) != nil || c.Validate() != nil {
 			return Config{}
 		}
 		c.Kind = cmp.Or(c.Kind, Kind(kind))

@@ -20,11 +20,7 @@ type noise struct {
 }
 
 func newNoise(t *trainer) *noise {
-	weights := make([]float64, t.words)
-	for i, count := range t.corpus.Vocab.Counts {
-		weights[i] = math.Pow(float64(count), *t.Exponent)
-	}
-	n := &noise{Alias: random.NewAlias(weights), weight: float64(t.Negative), bias: float32(-math.Log(float64(t.Negative)))}
+	n := &noise{Alias: random.ByCount(t.corpus.Vocab.Counts, *t.Exponent), weight: float64(t.Negative), bias: float32(-math.Log(float64(t.Negative)))}
 	// With fewer negatives than these, each weighs so much that quality falls.
 	if n.seen = max(8, min(t.span+1, 2*heaviest)*t.Negative/3); t.Kind == CBOW {
 		n.seen = max(8, t.Negative*8/5)

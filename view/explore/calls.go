@@ -27,6 +27,7 @@ var calls = map[string]struct {
 	"similarity": {"a b", (*request).similarity},
 	"odd":        {"word", (*request).odd},
 	"axis":       {"from to word", (*request).axis},
+	"senses":     {"word sentence", (*request).senses},
 	"complete":   {"prefix n", (*request).complete},
 	"map/words":  {"", (*request).mapWords},
 	"map":        {"method", (*request).mapPoints},
@@ -189,5 +190,33 @@ func (r *request) complete() work {
 			return nil, err
 		}
 		return wordsOf(c.complete(prefix, n)), nil
+	}
+}
+
+func (r *request) senses() work {
+	type item struct {
+		Share  float32 `json:"share"`
+		Words  []word  `json:"words"`
+		Chosen bool    `json:"chosen,omitempty"`
+	}
+	text, sentence := r.word("word"), r.values.Get("sentence")
+	return func() (any, error) {
+		finder, err := r.finder()
+		if err != nil {
+			return nil, err
+		}
+		w, err := finder.Of(text)
+		chosen := -1
+		if err == nil && sentence != "" {
+			chosen, _, err = w.Pick(sentence)
+		}
+		if err != nil {
+			return nil, err
+		}
+		items := make([]item, len(w.Senses))
+		for k, s := range w.Senses {
+			items[k] = item{s.Share, wordsOf(s.Words), k == chosen}
+		}
+		return items, nil
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/senses"
 	"github.com/wordloom/wordloom/view/project"
 )
 
@@ -54,6 +55,7 @@ type served struct {
 	searcher  *searcher
 	completer func() (*completer, error)
 	atlas     func() (*atlas, error)
+	finder    func() (*senses.Finder, error)
 	mapped    int
 }
 
@@ -65,6 +67,7 @@ func Handler(ctx context.Context, models []Model, cfg Config) http.Handler {
 		s.models = append(s.models, &served{
 			Model: m, searcher: newSearcher(ctx, m.Model), mapped: top,
 			completer: sync.OnceValues(func() (*completer, error) { return newCompleter(m.Model) }),
+			finder:    sync.OnceValues(func() (*senses.Finder, error) { return senses.New(m.Model) }),
 			atlas:     sync.OnceValues(func() (*atlas, error) { return newAtlas(ctx, m.Model, top, cfg.TSNE) }),
 		})
 	}

@@ -91,6 +91,7 @@ func TestPage(t *testing.T) {
 
 	for hash, check := range map[string][2]string{
 		"tab=analogy&a=man&b=king&c=woman":   {`text("h2") + $("[name=b]").value`, "queenking"},
+		"tab=senses&word=w7&sentence=w1,w2":  {`$(".chosen").querySelectorAll(".chip").length`, "10"},
 		"tab=odd&odd=man,king,woman":         {`text("h2")`, "woman"},
 		"tab=axis&from=man&to=woman&on=king": {`text("#result ol")`, "man-1.00king-0.71woman1.00"},
 		"tab=compare&word=king":              {`$(".columns").children.length + text(".columns > :last-child h3")`, "2b c.bin"},

@@ -184,36 +184,6 @@ func combine(m machine) {
 	})
 }
 
-// spread is the transpose of combine: a strip of x stays in registers.
-func spread(m machine) {
-	const weight, y, strip vec = 0, 1, 2
-	size := m.shape().bytes
-	matrix, base := matrixArg(m)
-	x, rows, ahead, coef, row := argument(m, "x"), argument(m, "rows_base"), argument(m, "ahead_base"), m.reg(), m.reg()
-	rowsEnd, aheadEnd := endOf(m, "rows", rows, 0), endOf(m, "ahead", ahead, 0)
-	columns(m, matrix, base, 10, func(width int) {
-		for c := range width {
-			m.load(strip+vec(c), at(x, c*size))
-		}
-		m.arg(rows, "rows_base")
-		m.arg(ahead, "ahead_base")
-		m.arg(coef, "coef")
-		while(m, rows, rowsEnd, func() {
-			prefetchNext(m, matrix, base, row, ahead, aheadEnd, width, true)
-			m.row(row, base, matrix, at(rows, 0))
-			m.broadcast(weight, at(coef, 0))
-			for c := range width {
-				m.load(y, at(row, c*size))
-				m.apply(mulAdd, y, weight, strip+vec(c))
-				m.store(at(row, c*size), y)
-			}
-			m.advance(coef, floatSize)
-			m.advance(rows, 4)
-		})
-		m.advance(x, width*size)
-	})
-}
-
 // coarse follows coarseGo: a line of codes holds four dimensions of 16 rows.
 func coarse(m machine) {
 	const x, code, y, first vec = 0, 4, 5, 6

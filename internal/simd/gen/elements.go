@@ -59,6 +59,79 @@ func scale(m machine) {
 	})
 }
 
+// pairs is elements for two slices, which it loads into the first two registers.
+func pairs(m machine, body func(a addr, x, y vec)) {
+	ys := argument(m, "y_base")
+	elements(m, func(a addr) {
+		m.load(0, a)
+		m.load(1, at(ys, 0))
+		body(a, 0, 1)
+		m.advance(ys, m.shape().bytes)
+	})
+}
+
+func mix(m machine) {
+	const keep, by vec = 2, 3
+	m.broadcastArg(keep, "keep")
+	m.broadcastArg(by, "by")
+	pairs(m, func(a addr, x, y vec) {
+		m.apply(mul, x, x, keep)
+		m.apply(mulAdd, x, y, by)
+		m.store(a, x)
+	})
+}
+
+func times(m machine) {
+	pairs(m, func(a addr, x, y vec) {
+		m.apply(mul, x, x, y)
+		m.store(a, x)
+	})
+}
+
+func dot(m machine) {
+	const sum vec = 2
+	m.zero(sum)
+	pairs(m, func(_ addr, x, y vec) { m.apply(mulAdd, sum, x, y) })
+	m.store(at(argument(m, "sums"), 0), sum)
+}
+
+func tanhSlope(m machine) {
+	pairs(m, func(a addr, x, y vec) {
+		m.apply(mul, y, y, y)
+		m.apply(mul, y, y, x)
+		m.apply(sub, x, x, y)
+		m.store(a, x)
+	})
+}
+
+// tanh follows tanhGo.
+func tanh(m machine) {
+	const above, below, both, low, high, x, square, p, q, spare vec = 0, 3, 6, 7, 8, 9, 10, 11, 12, 13
+	constants := argument(m, "c")
+	for r := above; r <= high; r++ {
+		m.broadcast(r, at(constants, int(r)*floatSize))
+	}
+	cubic := func(dst, first vec) {
+		m.copy(dst, first+1)
+		m.apply(mulAdd, dst, first, square)
+		m.copy(spare, first+2)
+		m.apply(mulAdd, spare, dst, square)
+		m.copy(dst, both)
+		m.apply(mulAdd, dst, spare, square)
+	}
+	elements(m, func(a addr) {
+		m.load(x, a)
+		m.apply(maximum, x, x, low)
+		m.apply(minimum, x, x, high)
+		m.apply(mul, square, x, x)
+		cubic(p, above)
+		cubic(q, below)
+		m.apply(mul, x, x, p)
+		m.apply(div, x, x, q)
+		m.store(a, x)
+	})
+}
+
 // repel follows repelGo, for a register's worth of the group at a time.
 func repel(m machine) {
 	const x, y, fx, fy, sum, one, dx, dy, q, w vec = 0, 1, 2, 3, 4, 5, 6, 7, 8, 9

@@ -3,7 +3,6 @@
 package loop
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,8 +22,8 @@ type Loop struct {
 	// Step trains for a moment. Between steps State and Extra are all that a
 	// trainer may remember.
 	Step func(epoch, step int) (sgd.Loss, error)
-	// EndEpoch, if set, can end the run early with [Enough].
-	EndEpoch func(epoch int) error
+	// EndEpoch, if set, returns the loss on other text. It can end the run early with [Enough].
+	EndEpoch func(epoch int) (validation float64, err error)
 	// Snapshot returns the model for AfterEpoch.
 	Snapshot func() (*embedding.Model, error)
 	// An epoch whose mean loss is not below Ceiling has diverged, at this Rate.
@@ -74,22 +73,29 @@ func (l *Loop) Run(ctx context.Context) (losses []float64, err error) {
 		at.Loss.Add(loss)
 		at.Step++
 		done, mean, ended := l.Done(at.Epoch, at.Step), at.Loss.Mean(), at.Step == l.Steps
-		if math.IsNaN(mean) || math.IsInf(mean, 0) || ended && mean >= l.Ceiling {
-			return nil, train.Diverged(fmt.Sprintf("the loss of epoch %d is %.3g", at.Epoch+1, mean), *l.Rate)
+		var validation float64
+		if ended && l.EndEpoch != nil {
+			if validation, err = l.EndEpoch(at.Epoch); err != nil && !errors.Is(err, Enough) {
+				return nil, err
+			}
+		}
+		if sum := mean + validation; math.IsNaN(sum) || math.IsInf(sum, 0) || ended && mean >= l.Ceiling {
+			return nil, train.Diverged(fmt.Sprintf("the loss of epoch %d is %.3g", at.Epoch+1, max(mean, validation)), *l.Rate)
 		}
 		if l.Progress != nil {
 			l.Progress(train.Progress{
 				Epoch: at.Epoch + 1, Epochs: l.Epochs, EpochEnded: ended, Done: done, Resumed: resumed,
-				Tokens: int64((done - resumed) * float64(l.Epochs) * float64(l.Tokens)), Loss: mean,
+				Tokens: int64((done - resumed) * float64(l.Epochs) * float64(l.Tokens)), Loss: mean, Validation: validation,
 			})
 		}
 		if ended {
 			*at = position{Epoch: at.Epoch + 1, Losses: append(at.Losses, mean)}
-			if err := l.endEpoch(at.Epoch); errors.Is(err, Enough) {
-				break
-			} else if err != nil && ctx.Err() == nil {
-				return nil, err
+			if failure := l.show(at.Epoch); failure != nil && ctx.Err() == nil {
+				return nil, failure
 			}
+		}
+		if errors.Is(err, Enough) {
+			at.Epoch = l.Epochs
 		}
 		left := time.Duration(float64(time.Since(start)) * (1 - done) / (done - resumed))
 		if err := l.pause(ctx, left); err != nil {
@@ -99,19 +105,14 @@ func (l *Loop) Run(ctx context.Context) (losses []float64, err error) {
 	return at.Losses, nil
 }
 
-// endEpoch follows the epoch of this number, counted from 1.
-func (l *Loop) endEpoch(epoch int) (err error) {
-	if l.EndEpoch != nil {
-		if err = l.EndEpoch(epoch - 1); err != nil && !errors.Is(err, Enough) {
-			return err
-		}
-	}
+// show gives AfterEpoch the model after so many epochs.
+func (l *Loop) show(epochs int) error {
 	if l.AfterEpoch == nil {
+		return nil
+	}
+	m, err := l.Snapshot()
+	if err != nil {
 		return err
 	}
-	m, failure := l.Snapshot()
-	if failure == nil {
-		failure = l.AfterEpoch(epoch, m)
-	}
-	return cmp.Or(failure, err)
+	return l.AfterEpoch(epochs, m)
 }

@@ -14,6 +14,12 @@ export interface Understood {
 export type Scored = Word & Understood & { score: number };
 export type Described = Word & Understood & { rank?: number; count?: number };
 
+export interface Sense {
+  share: number;
+  words: Word[];
+  chosen?: boolean;
+}
+
 export interface ModelInfo {
   name: string;
   words: number;

@@ -51,7 +51,7 @@ async function showPanel(state: State, info: ModelInfo, fly: boolean): Promise<v
   map.light({ strong, others, lines: (shown.lines ?? []).map(find).filter((ends): ends is [number, number] => ends.length === 2) });
   pointer.on = (word) => map.hover(word ? atlas.find(word) : -1);
   map.onChoose = (i) => (i < 0 ? go({ word: "" }) : choose(keyOf(atlas.words[i])));
-  keepInView = () => fly && strong.length + others.length > 0 && map.visit([...strong, ...others], state.word !== "" && strong.length < 2 && state.tab !== "odd");
+  keepInView = () => fly && strong.length + others.length > 0 && map.visit([...strong, ...others], state.tab === "" || state.tab === "compare");
   keepInView();
 }
 

@@ -1,11 +1,11 @@
 // The tabs. Each turns the state into content, and into words to light on the map.
 
-import { get, keyOf, keyOfText, labelOf, textOfKey, type Described, type ModelInfo, type Scored, type Word } from "./api";
+import { get, keyOf, keyOfText, labelOf, textOfKey, type Described, type ModelInfo, type Scored, type Sense, type Word } from "./api";
 import { atlasOf } from "./atlas";
 import { css, ofCluster } from "./colours";
 import { button, count, el } from "./dom";
 import { Field, WordField } from "./field";
-import { choose, curve, failure, ranking, remarks } from "./parts";
+import { chips, choose, curve, failure, ranking, remarks } from "./parts";
 import { list, type State } from "./state";
 
 export interface Shown {
@@ -66,6 +66,25 @@ const word: Panel = {
       strong: [chosen],
       others: near,
       lines: near.map((other) => [chosen, other]),
+    };
+  },
+};
+
+const senses: Panel = {
+  title: "Senses",
+  fields: [new Field("sentence", "A sentence that uses the word", "to see which sense it has there")],
+  async show({ model, word, sentence }) {
+    if (!word) return hint("Search for a word to separate its meanings.");
+    const [[chosen], found] = await Promise.all([describe(model, word), get<Sense[]>("senses", { model, word, sentence: list(sentence).join("%20") })]);
+    const sections = found.map((sense, i) => {
+      const title = `Sense ${i + 1} · ${Math.round(100 * sense.share)}%${sense.chosen ? " · used in the sentence" : ""}`;
+      return el("div", { class: sense.chosen ? "chosen" : "" }, el("h3", {}, title), chips(sense.words));
+    });
+    return {
+      content: [el("h2", {}, labelOf(chosen)), ...remarks(chosen), ...sections],
+      strong: [chosen],
+      others: found.flatMap((sense) => sense.words.slice(0, 5)),
+      lines: found.flatMap((sense) => sense.words.slice(0, 2).map((other): [Word, Word] => [chosen, other])),
     };
   },
 };
@@ -147,4 +166,4 @@ const about: Panel = {
 };
 
 /** By their names in the address. */
-export const panels: Record<string, Panel> = { "": word, analogy, odd, axis, compare, model: about };
+export const panels: Record<string, Panel> = { "": word, senses, analogy, odd, axis, compare, model: about };

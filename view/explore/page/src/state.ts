@@ -1,6 +1,6 @@
 // All that the page shows follows from its address, so that it can be bookmarked.
 
-const names = ["model", "tab", "word", "a", "b", "c", "odd", "from", "to", "on", "layout", "colour", "theme", "view"] as const;
+const names = ["model", "tab", "word", "a", "b", "c", "odd", "sentence", "from", "to", "on", "layout", "colour", "theme", "view"] as const;
 
 export type Name = (typeof names)[number];
 /** Values are keys, or keys joined by commas. */

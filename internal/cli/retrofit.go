@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/wordloom/wordloom/format"
+	"github.com/wordloom/wordloom/thesaurus"
+	"github.com/wordloom/wordloom/train"
+)
+
+func (a *app) retrofitCommand() *cobra.Command {
+	var (
+		output, dir, list, encoding string
+		strength                    float64
+		opts                        format.Options
+	)
+	cmd := &cobra.Command{
+		Use:   "retrofit MODEL -o OUT",
+		Short: "Pull a model's words toward their synonyms",
+		Long: `Pull a model's words toward their synonyms in WordNet, or in your own list. Each line of
+a list has a word and then its synonyms, separated by tabs, commas, semicolons or else spaces.`,
+		Example: "  wordloom retrofit wiki.wl -o closer.wl\n  wordloom retrofit shop.wl --lexicon synonyms.csv -o closer.wl",
+		Args:    cobra.MaximumNArgs(1),
+	}
+	flags := cmd.Flags()
+	flags.StringVarP(&output, "output", "o", "", "the new model's `file`")
+	flags.StringVar(&dir, "wordnet", "", wordnetHelp)
+	flags.StringVar(&list, "lexicon", "", "use the synonyms in this `file`, not WordNet's")
+	flags.StringVar(&encoding, "encoding", "", "that of a --lexicon that is not UTF-8, such as cp949")
+	flags.Float64Var(&strength, "strength", thesaurus.DefaultStrength, "how much a word's synonyms count, with the word as 1")
+	flags.BoolVar(&opts.Escape, "escape", false, "write bytes that the output format cannot hold in a word as %XX")
+	return a.command(cmd, 1, func(args []string) (err error) {
+		if output == "" {
+			return usagef("name the new model's file with -o")
+		}
+		if opts.Format, err = checkOutput(cmd, output, "", []string{args[0], list}); err != nil {
+			return err
+		}
+		var lexicon thesaurus.Lexicon
+		if list == "" {
+			lexicon, err = thesaurus.Open(dir)
+			err = cmp.Or(rejectFlags(cmd, "without --lexicon", "encoding"), err)
+		} else {
+			lexicon, err = readSynonyms(list, encoding)
+			err = cmp.Or(rejectFlags(cmd, "with --lexicon", "wordnet"), err)
+		}
+		if err = cmp.Or(requirePositive(cmd, "strength"), train.InRange("strength", strength, 0, 100), err); err != nil {
+			return err
+		}
+		f, err := a.open(args[0])
+		if err != nil {
+			return err
+		}
+		m, moved, err := thesaurus.Retrofit(a.ctx, f.Model, lexicon, strength)
+		if err != nil {
+			return fmt.Errorf("%s: %w", args[0], err)
+		}
+		if err := format.Save(a.ctx, m, output, opts); err != nil {
+			return err
+		}
+		if a.json {
+			return a.printJSON(map[string]any{"model": output, "words": m.Len(), "moved": moved})
+		}
+		a.say("moved %s of %s words, and wrote %s", comma(moved), comma(m.Len()), output)
+		return nil
+	})
+}
+
+func readSynonyms(path, encoding string) (thesaurus.List, error) {
+	lines, err := readLines(path, encoding)
+	list := thesaurus.List{}
+	for _, line := range lines {
+		words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune("\t,;", r) })
+		if len(words) == 1 {
+			words = strings.Fields(words[0])
+		}
+		for i := range words {
+			words[i] = strings.Trim(words[i], ` "`)
+		}
+		if words = slices.DeleteFunc(words, func(word string) bool { return word == "" }); len(words) > 1 {
+			list.Add(words[0], words[1:]...)
+		}
+	}
+	if err == nil && len(list) == 0 {
+		err = fmt.Errorf("%s: no line has two words; put a word and its synonyms on each line", path)
+	}
+	return list, err
+}

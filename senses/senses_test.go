@@ -1,0 +1,34 @@
+package senses
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/wordloom/wordloom/internal/testenv"
+	"github.com/wordloom/wordloom/text/corpus"
+	"github.com/wordloom/wordloom/train/word2vec"
+)
+
+func TestAMergedWordComesApart(t *testing.T) {
+	text := strings.NewReplacer("t1w1 ", "bank ", "t5w2 ", "bank ").Replace(testenv.Topics(20_000))
+	c := testenv.Must(corpus.Read(t.Context(), strings.NewReader(text), corpus.Config{}))(t)
+	defer c.Close()
+	f := testenv.Must(New(testenv.Must(word2vec.Train(t.Context(), c, word2vec.Config{Dim: 30}))(t)))(t)
+	if plain := testenv.Must(f.Of("t2w1"))(t); len(plain.Senses) != 1 || plain.Senses[0].Share != 1 {
+		t.Errorf("a word of one topic has %+v", plain.Senses)
+	}
+	bank := testenv.Must(f.Of("Bank"))(t)
+	for _, topic := range []string{"t1w", "t5w"} {
+		sense, _, err := bank.Pick("the " + topic + "4 bank of " + topic + "7")
+		testenv.Check(t, err)
+		for _, word := range bank.Senses[sense].Words {
+			if len(bank.Senses) != 2 || !testenv.SameTopic(topic, word) {
+				t.Fatalf("a sentence of %s picks sense %d of %+v", topic, sense, bank.Senses)
+			}
+		}
+	}
+	if _, _, err := bank.Pick("bank xyzzy"); !errors.Is(err, ErrNoContext) {
+		t.Errorf("a sentence without context gave %v", err)
+	}
+}

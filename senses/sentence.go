@@ -1,0 +1,84 @@
+package senses
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/simd"
+)
+
+// ErrNoContext is returned for a sentence that gives nothing to go by.
+var ErrNoContext = errors.New("the sentence has no other word that the model knows; give a longer one")
+
+// Pick returns the number of the sense that a sentence uses, and each sense's
+// share of the evidence. A word of the sentence speaks for the senses that it is
+// like, the more the rarer it is and the nearer it stands.
+func (w *Word) Pick(sentence string) (sense int, evidence []float32, err error) {
+	f := w.finder
+	tokens, err := f.model.Tokenize(sentence)
+	if err != nil {
+		return 0, nil, err
+	}
+	evidence, known := make([]float32, len(w.Senses)), false
+	err = f.model.View(func(d *embedding.Data) error {
+		for i, distance := range distances(tokens, w.Parts) {
+			id, has := d.Vocab.ID(tokens[i])
+			if !has || distance == 0 {
+				continue
+			}
+			known = true
+			v := f.centred(d.Row(id))
+			if output := outputOf(d, id); output != nil {
+				simd.Mix(v, f.unit(output, f.meanOfOutput), 1, 1)
+			}
+			weight := float32(f.rarity(d, id) / math.Sqrt(float64(distance)))
+			for k, s := range w.Senses {
+				cosine := max(0, simd.Dot(v, s.direction))
+				evidence[k] += weight * cosine * cosine
+			}
+		}
+		return nil
+	})
+	if err != nil || !known {
+		return 0, nil, cmp.Or(err, ErrNoContext)
+	}
+	var total float32
+	for k, s := range w.Senses {
+		evidence[k] = (evidence[k] + 1e-9) * float32(math.Pow(float64(s.Share), 0.3))
+		total += evidence[k]
+	}
+	for k := range evidence {
+		evidence[k] /= total
+	}
+	return slices.Index(evidence, slices.Max(evidence)), evidence, nil
+}
+
+// rarity is the weight a/(a + frequency) of Arora, Liang and Ma (2017). Without
+// counts, the frequency is Zipf's by rank.
+func (f *Finder) rarity(d *embedding.Data, id int) float64 {
+	const a = 5e-4
+	if f.total == 0 {
+		return a / (a + 0.1/float64(id+1))
+	}
+	return a / (a + float64(d.Vocab.Counts[id])/f.total)
+}
+
+// distances returns how far each token is from the nearest of own. If there is
+// none, all are equally far.
+func distances(tokens, own []string) []int {
+	far := make([]int, len(tokens))
+	for i, token := range tokens {
+		if !slices.Contains(own, token) {
+			if far[i] = len(tokens); i > 0 {
+				far[i] = min(far[i], far[i-1]+1)
+			}
+		}
+	}
+	for i := len(far) - 2; i >= 0; i-- {
+		far[i] = min(far[i], far[i+1]+1)
+	}
+	return far
+}

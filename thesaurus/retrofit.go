@@ -1,0 +1,161 @@
+package thesaurus
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/parallel"
+	"github.com/wordloom/wordloom/internal/simd"
+)
+
+// Lexicon says which words belong together.
+type Lexicon interface {
+	// Links returns a word's synonyms.
+	Links(word string) ([]Link, error)
+}
+
+// Link is a synonym, with a weight of up to 1.
+type Link struct {
+	Word   string
+	Weight float32
+}
+
+// Links implements [Lexicon]. A synonym weighs 1/(r·s), if the sense that it shares
+// is the word's rth and its own sth, since rare senses say little of a word.
+// Names are left out, since their synonyms are mostly abbreviations and nicknames.
+func (w *WordNet) Links(word string) (links []Link, err error) {
+	for _, part := range Parts {
+		senses, err := w.sensesOf(keyOf(word), part)
+		if err != nil {
+			return nil, err
+		}
+		for r, sense := range senses {
+			for _, synonym := range sense.Words {
+				offsets, err := w.offsets(keyOf(synonym), part)
+				if err != nil {
+					return nil, err
+				}
+				if s := slices.Index(offsets, sense.offset); s >= 0 && sense.Words[0] == strings.ToLower(sense.Words[0]) {
+					links = append(links, Link{synonym, 1 / float32((r+1)*(s+1))})
+				}
+			}
+		}
+	}
+	return links, nil
+}
+
+// List is a [Lexicon] of a user's synonyms, by the word in lower case.
+type List map[string][]Link
+
+// Add makes the first word and each of the others synonyms.
+func (l List) Add(word string, synonyms ...string) {
+	for _, synonym := range synonyms {
+		l[keyOf(word)], l[keyOf(synonym)] = append(l[keyOf(word)], Link{synonym, 1}), append(l[keyOf(synonym)], Link{word, 1})
+	}
+}
+
+// Links implements [Lexicon].
+func (l List) Links(word string) ([]Link, error) { return l[keyOf(word)], nil }
+
+// DefaultStrength is how much all of a word's synonyms count, with the word as 1.
+// More than this costs analogies what it gains in similarity.
+const DefaultStrength = 0.6
+
+// graph is a lexicon in a model's words.
+type graph struct {
+	synonyms [][]uint32
+	weights  [][]float32
+}
+
+func newGraph(ctx context.Context, d *embedding.Data, lexicon Lexicon) (*graph, error) {
+	n := d.Vocab.Len()
+	g := &graph{make([][]uint32, n), make([][]float32, n)}
+	find := func(word string) int {
+		id, known := d.Vocab.ID(word)
+		if !known {
+			id, _ = d.Vocab.ID(keyOf(word))
+		}
+		return id
+	}
+	return g, parallel.Try(0, n, func(_, id int) error {
+		links, err := lexicon.Links(d.Vocab.Word(id))
+		for _, link := range links {
+			if other := find(link.Word); other >= 0 && other != id && !slices.Contains(g.synonyms[id], uint32(other)) {
+				g.synonyms[id], g.weights[id] = append(g.synonyms[id], uint32(other)), append(g.weights[id], link.Weight)
+			}
+		}
+		return cmp.Or(err, ctx.Err())
+	})
+}
+
+// relax solves q = (q̂ + strength·mean of the synonyms' q)/(1 + strength), where q̂
+// are the unit vectors.
+func (g *graph) relax(d *embedding.Data, strength float32) *simd.Matrix {
+	const iterations = 10
+	n := d.Vocab.Len()
+	start, now, next := simd.NewMatrix(n, d.Dim), simd.NewMatrix(n, d.Dim), simd.NewMatrix(n, d.Dim)
+	for id := range n {
+		copy(start.Line(id), d.Row(id))
+		embedding.Normalize(start.Line(id))
+	}
+	copy(now.Data, start.Data)
+	for range iterations {
+		parallel.Ranges(0, n, 1024, func(_, from, to int) {
+			for id := from; id < to; id++ {
+				var total float32
+				for _, weight := range g.weights[id] {
+					total += weight
+				}
+				pull := strength / max(1, total) // a few weak links pull less
+				now.Combine(next, id, g.synonyms[id], g.weights[id], nil)
+				simd.Mix(next.Line(id), start.Line(id), pull/(1+pull*total), 1/(1+pull*total))
+			}
+		})
+		now, next = next, now
+	}
+	return now
+}
+
+// Retrofit returns a copy of a model whose words are pulled toward their synonyms
+// (Faruqui et al. 2015), and the number that moved. Vectors keep their lengths.
+func Retrofit(ctx context.Context, m *embedding.Model, lexicon Lexicon, strength float64) (fitted *embedding.Model, moved int, err error) {
+	if !(strength > 0 && strength <= 100) {
+		return nil, 0, fmt.Errorf("--strength is %v, but must be above 0 and at most 100", strength)
+	}
+	if m.Sparse() {
+		return nil, 0, errors.New("a sparse model cannot be retrofitted; train svd on it first")
+	}
+	err = m.View(func(d *embedding.Data) error {
+		g, err := newGraph(ctx, d, lexicon)
+		if err != nil {
+			return err
+		}
+		out := embedding.Data{
+			Vocab: d.Vocab.Clone(), Dim: d.Dim, Vectors: slices.Clone(d.Vectors), Subwords: d.Subwords.Clone(), Tokenizer: d.Tokenizer.Clone(), Training: d.Training,
+		}
+		relaxed := g.relax(d, float32(strength))
+		for id, synonyms := range g.synonyms {
+			if row, line := out.Row(id), relaxed.Line(id); synonyms != nil {
+				embedding.Normalize(line)
+				simd.Scale(line, embedding.Length(row))
+				copy(row, line)
+				moved++
+			}
+		}
+		if moved == 0 {
+			return errors.New("no two of the model's words are synonyms in the lexicon; WordNet is English, so for other words give your own list with --lexicon")
+		}
+		out.Training.Options = map[string]json.RawMessage{"retrofitted": fmt.Append(nil, strength)}
+		maps.Insert(out.Training.Options, maps.All(d.Training.Options))
+		fitted, err = embedding.New(out)
+		return err
+	})
+	return fitted, moved, err
+}

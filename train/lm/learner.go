@@ -1,0 +1,108 @@
+package lm
+
+import (
+	"github.com/wordloom/wordloom/internal/parallel"
+	"github.com/wordloom/wordloom/internal/random"
+	"github.com/wordloom/wordloom/internal/sgd"
+	"github.com/wordloom/wordloom/internal/simd"
+)
+
+// head is the part of a network from the top of a batch to its loss.
+type head interface {
+	prepare(draws random.Stream)
+	// backward returns a shard's loss, and sets its rows of slopes.
+	backward(shard int) sgd.Loss
+	// apply moves the head's parameters. It comes before that of the inputs.
+	apply(move optimiser)
+}
+
+// learner is a batch with its gradients. Every sum in it has a fixed order, so
+// nothing depends on the cores.
+type learner struct {
+	*batch
+	head  head
+	dense *dense
+	// slopes are those of the loss by the top, and then by the hidden layer's
+	// sums. inputSlopes are by the rows of embedded, with room for two more for each row.
+	slopes, xSlopes, inputSlopes *simd.Matrix
+	inputTally                   *tally
+}
+
+func (n *network) newLearner(shards int, counts []uint64) *learner {
+	depth := 16
+	if n.Kind == RNNLM {
+		depth = n.Window
+	}
+	l := &learner{batch: n.newBatch(shards, simd.BlockRows, depth, samples), dense: newDense(n.weights)}
+	rows := len(l.targets)
+	l.masks, l.slopes, l.inputSlopes = newMasks(*n.Dropout, n.Seed), simd.NewMatrix(rows, n.width()), simd.NewMatrix(len(l.inputs)+2*rows, n.Dim)
+	l.xSlopes, l.inputTally = l.inputSlopes.Joined(len(l.offsets)), newTally(n.input, nil, l.inputSlopes)
+	switch n.Kind {
+	case CW:
+		l.head = newRanking(l, counts)
+	case HLBL:
+		l.head = newBranching(l)
+	default:
+		l.head = newSampling(l, counts)
+	}
+	return l
+}
+
+// gradients has fill fill each shard, and returns the loss.
+func (l *learner) gradients(draws random.Stream, fill func(shard int) error) (total sgd.Loss, err error) {
+	l.draws = draws
+	l.dense.prepare(l.Threads)
+	l.head.prepare(random.New(uint64(draws)))
+	losses := make([]sgd.Loss, l.shards)
+	err = parallel.Try(l.Threads, l.shards, func(_, shard int) error {
+		if err := fill(shard); err != nil {
+			return err
+		}
+		l.forward(shard, l.statesOf(shard))
+		losses[shard] = l.head.backward(shard)
+		l.backward(shard)
+		return nil
+	})
+	for _, loss := range losses {
+		total.Add(loss)
+	}
+	return total, err
+}
+
+// backward takes a shard's slopes from the top down to the inputs.
+func (l *learner) backward(shard int) {
+	from, to := l.rows(shard)
+	for i := from; i < to; i++ {
+		l.drop(l.slopes.Line(i), -1-i)
+	}
+	slopes, xSlopes := l.slopes.Slice(from, to), l.xSlopes.Slice(from, to)
+	switch l.Kind {
+	case RNNLM:
+		for at := to - l.lanes; at >= from; at -= l.lanes {
+			now := l.slopes.Slice(at, at+l.lanes)
+			if simd.TanhSlope(now.Data, l.hidden.Slice(at, to).Data); at > from {
+				simd.MulAdd(l.slopes.Slice(at-l.lanes, at), now.Dense(), l.dense.transposed)
+			}
+		}
+		copy(xSlopes.Data, slopes.Data)
+	case NNLM:
+		simd.TanhSlope(slopes.Data, l.hidden.Slice(from, to).Data)
+		fallthrough
+	default:
+		l.dense.backward(xSlopes, slopes)
+	}
+	for i := from * len(l.offsets); i < to*len(l.offsets); i++ {
+		l.drop(l.inputSlopes.Line(i), i)
+	}
+}
+
+// apply moves all parameters by the last gradients.
+func (l *learner) apply(move optimiser) {
+	l.head.apply(move)
+	l.dense.apply(l.Threads, l.x, l.slopes, move)
+	move(l.bias, 0, sumRows(make([]float32, len(l.bias.Data)), l.slopes))
+	for i, symbol := range l.inputs {
+		l.inputTally.add(symbol, i, 1, 0)
+	}
+	l.inputTally.apply(l.Threads, move)
+}

@@ -1,0 +1,183 @@
+// Package lm trains neural language models, and predicts with them.
+//
+// All kinds share one body, from a window of words or a recurrent state to a
+// hidden layer, and differ in their head. A step takes several hundred positions
+// at once, as matrix products. The result does not depend on the number of threads.
+package lm
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/huffman"
+	"github.com/wordloom/wordloom/internal/random"
+	"github.com/wordloom/wordloom/internal/raw"
+	"github.com/wordloom/wordloom/internal/sgd"
+	"github.com/wordloom/wordloom/internal/simd"
+	"github.com/wordloom/wordloom/text/corpus"
+	"github.com/wordloom/wordloom/train"
+	"github.com/wordloom/wordloom/train/internal/loop"
+)
+
+// Keys of the random streams.
+const (
+	initialStream = iota
+	maskStream
+	stepStream
+	validationStream
+)
+
+type trainer struct {
+	*learner
+	text   *text
+	counts []uint64
+	// Each lane trains on its span of the text, from start to end in each epoch.
+	spans []span
+	steps int
+	judge *judge
+}
+
+// Train returns the model, whose vectors are the network's inputs.
+func Train(ctx context.Context, c *corpus.Corpus, cfg Config) (*embedding.Model, error) {
+	if err := errors.Join(cfg.Validate(), simd.Err()); err != nil {
+		return nil, err
+	}
+	t, err := newTrainer(c, cfg.fitted(c.Len()))
+	if err != nil {
+		return nil, err
+	}
+	l := t.newLoop(ctx)
+	resumed, err := l.Resume()
+	switch {
+	case err != nil:
+		return nil, err
+	case !resumed:
+		t.start(t.counts)
+	case t.parents != nil:
+		t.tree = huffman.FromParents(t.parents)
+	}
+	losses, err := l.Run(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return t.model(losses)
+}
+
+func newTrainer(c *corpus.Corpus, cfg Config) (*trainer, error) {
+	// A step is a small part of the corpus, but large enough to keep the cores busy.
+	shards := int(max(1, min(8, float64(c.Len())/50_000), min(64, math.Sqrt(float64(c.Len()))/256)))
+	batchNumbers := uint64(shards*simd.BlockRows*max(16, cfg.Window)) * uint64(2*cfg.inputSize()+4*cfg.width()+samples)
+	if err := train.CheckMemory(4*(4*cfg.parameters(c.Vocab.Len())+batchNumbers), c.Vocab.Len(), cfg.Dim); err != nil {
+		return nil, err
+	}
+	t := &trainer{text: newText(c, c.Vocab)}
+	t.counts = t.text.counts()
+	t.learner = newNetwork(cfg, c.Vocab.Len()).newLearner(shards, t.counts)
+	t.spans = divide(c.Len(), int64(shards*t.lanes))
+	var err error
+	t.judge, err = t.newJudge()
+	t.steps = stepsOf(t.spans, t.depth)
+	return t, err
+}
+
+func stepsOf(spans []span, depth int) (steps int) {
+	for _, s := range spans {
+		steps = max(steps, (int(s.to-s.from)+depth-1)/depth)
+	}
+	return steps
+}
+
+// filler returns what reads a step's part of each lane's span.
+func (b *batch) filler(t *text, spans []span, step int) func(shard int) error {
+	return func(shard int) (err error) {
+		for lane, s := range spans[shard*b.lanes:][:b.lanes] {
+			err = cmp.Or(err, b.fill(shard, lane, t, span{s.from + int64(step*b.depth), s.to}))
+		}
+		return err
+	}
+}
+
+func (t *trainer) newLoop(ctx context.Context) *loop.Loop {
+	l := &loop.Loop{
+		Control: t.Control, Epochs: t.Epochs, Steps: t.steps, Tokens: t.text.Stats.Tokens,
+		Ceiling: 3 * math.Log(float64(t.symbols())), Rate: &t.Rate, Extra: &t.judge.verdicts,
+		State:    slices.Concat(t.memory(), t.judge.best),
+		Snapshot: func() (*embedding.Model, error) { return t.model(nil) },
+		Identify: func() (loop.Identity, error) {
+			return loop.Identify(t.record(), map[string]loop.Hasher{"the corpus": t.text.Hash, "the validation text": t.judge.text.Hash})
+		},
+	}
+	for _, layer := range t.layers() {
+		l.State = append(l.State, raw.Memory(layer.history))
+	}
+	if t.states != nil {
+		l.State = append(l.State, raw.Bytes(t.states.Data))
+	}
+	l.Step = func(epoch, step int) (sgd.Loss, error) {
+		loss, err := t.gradients(random.New(t.Seed, stepStream, uint64(epoch), uint64(step)), t.filler(t.text, t.spans, step))
+		if err == nil {
+			t.apply(descent(uint32(epoch*t.steps+step+1), float32(t.Rate*(1-l.Done(epoch, step))*t.judge.pace())))
+		}
+		return loss, err
+	}
+	l.EndEpoch = func(epoch int) (validation float64, err error) {
+		// Once begun this must finish, or a checkpoint would lack its verdict.
+		ctx := context.WithoutCancel(ctx)
+		if validation, err = t.validate(ctx); err != nil {
+			return 0, err
+		}
+		if t.Kind == HLBL && epoch == t.Epochs/10 && t.Epochs > 1 {
+			t.judge.startAgain(validation)
+			return validation, t.replant(ctx)
+		}
+		return validation, t.judge.decide(validation)
+	}
+	return l
+}
+
+// memory returns that of the parameters.
+func (n *network) memory() (memory [][]byte) {
+	for _, l := range n.layers() {
+		memory = append(memory, raw.Bytes(l.Data))
+	}
+	return append(memory, raw.Bytes(n.parents))
+}
+
+// replant grows HLBL's tree from the mean top before each symbol.
+func (t *trainer) replant(ctx context.Context) error {
+	s, contexts, seen := t.newScorer(), simd.NewMatrix(t.symbols(), t.width()), make([]float32, t.symbols())
+	for _, part := range t.spans {
+		part.to = min(part.to, part.from+int64(max(1e6, 100*t.symbols())/len(t.spans)))
+		err := s.each(ctx, t.text, part, func(shards int) {
+			for row, target := range s.targets[:shards*s.depth] {
+				if target != none {
+					seen[target]++
+					simd.Mix(contexts.Line(int(target)), s.top.Line(row), 1-1/seen[target], 1/seen[target])
+				}
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	t.plant(growTree(contexts, t.counts), t.counts)
+	return nil
+}
+
+func (t *trainer) record() embedding.Training {
+	return train.Record(string(t.Kind), t.text.Corpus, t.Config)
+}
+
+func (t *trainer) model(losses []float64) (*embedding.Model, error) {
+	if sign := train.BlowUp(t.input.Dense()); sign != "" {
+		return nil, train.Diverged(sign, t.Rate)
+	}
+	d := embedding.Data{Vocab: t.text.Vocab, Tokenizer: t.text.Tokenizer, Training: t.record()}
+	d.Training.Loss, d.Training.Validation, d.Training.HeldOut = losses, slices.Clone(t.judge.Losses), t.judge.heldOut
+	t.export(&d)
+	return embedding.New(d)
+}
