@@ -17,11 +17,11 @@ import (
 )
 
 type bench struct {
-	shared, python, psgnscc, glove, fastText string
-	repeat                                   int
-	selected                                 *regexp.Regexp
-	dir, wordloom                            string
-	peerRuns                                 map[string]measurement
+	shared, python, psgnscc, glove, fastText, spark string
+	repeat                                          int
+	selected                                        *regexp.Regexp
+	dir, wordloom                                   string
+	peerRuns                                        map[string]measurement
 }
 
 func main() {
@@ -32,6 +32,7 @@ func main() {
 	flag.StringVar(&b.psgnscc, "psgnscc", "", "the pSGNScc program")
 	flag.StringVar(&b.glove, "glove", "", "the folder with Stanford GloVe's four programs")
 	flag.StringVar(&b.fastText, "fasttext", "", "the fastText program")
+	flag.StringVar(&b.spark, "spark", "", "the address of a Spark master, such as spark/local-cluster prints")
 	flag.IntVar(&b.repeat, "repeat", 5, "runs of wordloom, of which the median is reported")
 	pattern := flag.String("run", "^(skipgram|cbow|queries)$", "a regular expression for the cases to run")
 	flag.Parse()

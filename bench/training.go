@@ -1,8 +1,11 @@
 package main
 
 import (
+	_ "embed"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -11,13 +14,17 @@ import (
 
 // trainingCase is one run of wordloom train, and the same job for the peers.
 type trainingCase struct {
-	name                     string
-	corpus                   corpus
-	kernels                  string
-	ours                     string // the kind and flags
-	gensim                   string // the model and flags for tools/peers.py
-	psgnscc, glove, fastText bool
+	name                            string
+	corpus                          corpus
+	kernels                         string
+	ours                            string // the kind and flags
+	gensim                          string // the model and flags for tools/peers.py
+	psgnscc, glove, fastText, spark bool
+	mllib                           string // its partitions and epochs
 }
+
+//go:embed mllib.py
+var mllibScript []byte
 
 const textbookSVD = "svd --window 5 --weights linear --sample 0 --shift 1 --damp-rare 0 --exponent 0.5"
 
@@ -43,6 +50,9 @@ var trainingCases = []trainingCase{
 	{name: "svd-default", corpus: english, ours: "svd"},
 	{name: "glove", corpus: english, ours: "glove --window 15 --x-max 10 --epochs 15", glove: true},
 	{name: "glove-default", corpus: english, ours: "glove"},
+	{name: "spark", corpus: english, spark: true, ours: "skipgram --partitions 8"},
+	{name: "spark-32", corpus: english, spark: true, ours: "skipgram --partitions 32"},
+	{name: "spark-mllib", corpus: english, spark: true, ours: "skipgram --partitions 8 --epochs 1 --rounds 20", mllib: "8 1"},
 	{name: "korean-skipgram", corpus: korean, ours: "skipgram"},
 	{name: "korean-svd", corpus: korean, ours: "svd --window 3 --min-count 10 --dim 300"},
 }
@@ -50,7 +60,7 @@ var trainingCases = []trainingCase{
 func (b *bench) training() error {
 	t := &table{[]string{"case", "program", "seconds", "wordloom is", "peak MB", "score"}}
 	for _, c := range trainingCases {
-		if b.selected.MatchString(c.name) {
+		if b.selected.MatchString(c.name) && (!c.spark || b.spark != "") {
 			if err := b.train(t, c); err != nil {
 				return err
 			}
@@ -65,8 +75,12 @@ func (b *bench) train(t *table, c trainingCase) error {
 		return err
 	}
 	out := b.path("out.bin")
+	where := []string{"--threads", "2"}
+	if c.spark {
+		where = []string{"--spark", b.spark}
+	}
 	ours, err := b.median(nil, slices.Concat(
-		[]string{"WORDLOOM_KERNELS=" + c.kernels, b.wordloom, "train"}, strings.Fields(c.ours), []string{text, "-o", out, "--threads", "2"})...)
+		[]string{"WORDLOOM_KERNELS=" + c.kernels, b.wordloom, "train"}, strings.Fields(c.ours), []string{text, "-o", out}, where)...)
 	if err != nil {
 		return err
 	}
@@ -96,6 +110,14 @@ func (b *bench) train(t *table, c trainingCase) error {
 		if err := peer("pSGNScc", once(append(command, strings.Fields(settings)...)...)); err != nil {
 			return err
 		}
+	}
+	if c.mllib != "" {
+		script := b.path("mllib.py")
+		if out = b.path("mllib.vec"); os.WriteFile(script, mllibScript, 0o600) != nil {
+			return errors.New("cannot write " + script)
+		}
+		submit := []string{"spark-submit", "--master", b.spark, "--driver-memory", "4g", "--executor-memory", "2g", script, text, out}
+		return peer("MLlib", once(append(submit, strings.Fields(c.mllib)...)...))
 	}
 	if c.fastText && b.fastText != "" {
 		out = b.path("fasttext.vec")

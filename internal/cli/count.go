@@ -198,7 +198,7 @@ func (t *lsaTrainer) train(ctx context.Context, c *corpus.Corpus, control train.
 
 type oneHotTrainer struct{}
 
-func (oneHotTrainer) traits() traits { return traits{sparse: true} }
+func (oneHotTrainer) traits() traits { return traits{sparse: true, local: true} }
 
 func (oneHotTrainer) register(*cobra.Command) {}
 

@@ -18,7 +18,9 @@ type lmTrainer struct{ lm.Config }
 
 func newLM(kind lm.Kind) *lmTrainer { return &lmTrainer{lm.Defaults(kind)} }
 
-func (t *lmTrainer) traits() traits { return traits{epochs: true, validation: &t.Validation} }
+func (t *lmTrainer) traits() traits {
+	return traits{epochs: true, local: true, validation: &t.Validation}
+}
 
 func (t *lmTrainer) register(cmd *cobra.Command) {
 	flags := cmd.Flags()

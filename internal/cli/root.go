@@ -95,7 +95,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.similarCommand(), a.analogyCommand(), a.similarityCommand(), a.oddCommand(), a.vectorCommand(), a.contextsCommand(), a.sensesCommand(),
 		a.compareCommand(), a.evalCommand(), a.perplexityCommand(), a.nextCommand(),
 		a.plotCommand(), a.exploreCommand(), a.convertCommand(), a.tokenizeCommand(), a.wordsCommand(),
-		a.thesaurusCommand(), a.retrofitCommand(),
+		a.thesaurusCommand(), a.retrofitCommand(), a.sparkTaskCommand(),
 	)
 	return root
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/eval"
 	"github.com/wordloom/wordloom/format"
+	"github.com/wordloom/wordloom/spark"
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/text/events"
 	"github.com/wordloom/wordloom/train"
@@ -35,6 +36,7 @@ type trainer interface {
 type traits struct {
 	sparse       bool
 	epochs       bool // it has checkpoints
+	local        bool // it cannot use a cluster
 	fitsMinCount bool
 	fromCounts   bool // --from takes saved counts in place of a corpus
 	// base, if set, is where the trainer wants the model of --from.
@@ -74,6 +76,7 @@ type trainRun struct {
 	traits
 	input           corpusFlags
 	epochs          epochFlags
+	spark           spark.Config
 	save            format.Options
 	holdout         bool
 	from            string
@@ -102,6 +105,7 @@ func (a *app) kindCommand(name, short string, t trainer) *cobra.Command {
 	r.input.registerTokenizing(cmd)
 	flags.BoolVar(&r.holdout, "holdout", true, "for an event log, first train without each sequence's last item and report the hit rate")
 	r.input.registerReading(cmd)
+	r.registerSpark()
 	flags.BoolVar(&r.save.Escape, "escape", false, "write bytes that the output format cannot hold in a word as %XX")
 	return a.command(cmd, 0, r.run)
 }
@@ -165,7 +169,7 @@ func (r *trainRun) check(paths []string) (err error) {
 			return err
 		}
 	}
-	return r.trainer.check(r.cmd, r.input.Threads)
+	return cmp.Or(r.checkSpark(paths), r.trainer.check(r.cmd, r.input.Threads))
 }
 
 // openBase opens the model to go on from, and has the corpus read as its own was.
@@ -188,6 +192,13 @@ func looksLikeKind(arg string) bool {
 
 func (r *trainRun) onCorpus(paths []string) error {
 	r.input.Outputs = append(r.save.Format.Paths(r.Path), r.Path+".checkpoint")
+	if r.spark.Master != "" {
+		session, err := r.startSpark()
+		if err != nil {
+			return err
+		}
+		defer session.Close()
+	}
 	c, log, err := r.loadCorpus(paths, &r.input)
 	if err != nil {
 		return err

@@ -101,8 +101,20 @@ type Job struct {
 // Rounds returns the number of rounds in an epoch.
 func (j *Job) Rounds() int { return (j.Batches + j.Workers - 1) / j.Workers }
 
+// Order returns the batches of an epoch.
+func (j *Job) Order(epoch int) []int {
+	if j.order == nil || j.epoch != epoch {
+		j.order, j.epoch = rand.New(rand.NewPCG(j.Seed, uint64(epoch))).Perm(j.Batches), epoch
+	}
+	return j.order
+}
+
 // Round has each worker train on one batch.
-func (j *Job) Round(epoch, round int, rate float32) (total Loss, err error) {
+func (j *Job) Round(epoch, round int, rate float32) (Loss, error) {
+	return j.train(epoch, j.Order(epoch)[round*j.Workers:min(j.Batches, (round+1)*j.Workers)], rate)
+}
+
+func (j *Job) train(epoch int, batches []int, rate float32) (total Loss, err error) {
 	if j.table == nil {
 		firsts := make([]uint32, j.Workers)
 		for w := range firsts {
@@ -110,10 +122,7 @@ func (j *Job) Round(epoch, round int, rate float32) (total Loss, err error) {
 		}
 		j.table = newTable(j.Matrix, j.Rows, j.room(), firsts)
 	}
-	if j.order == nil || j.epoch != epoch {
-		j.order, j.epoch = rand.New(rand.NewPCG(j.Seed, uint64(epoch))).Perm(j.Batches), epoch
-	}
-	t, batches := j.table, j.order[round*j.Workers:min(j.Batches, (round+1)*j.Workers)]
+	t := j.table
 	errs, losses := make([]error, j.Workers), make([]Loss, j.Workers)
 	parallel.For(0, j.Workers, func(_, w int) {
 		var uses []Use

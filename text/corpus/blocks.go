@@ -25,22 +25,24 @@ type block struct {
 	text   []byte
 	layout Layout
 	last   bool
+	goesOn bool // in another stretch of the file
 }
 
 // blockReader cuts one source into blocks.
 type blockReader struct {
-	r         io.Reader
-	close     func()
-	layout    Layout
-	tokenizer *tokenize.Tokenizer
-	next      place
-	line      int64
-	rest      []byte // read, but after the last cut
+	r             io.Reader
+	close         func()
+	layout        Layout
+	tokenizer     *tokenize.Tokenizer
+	plain, goesOn bool
+	next          place
+	line          int64
+	rest          []byte // read, but after the last cut
 }
 
 // read fills b with the next block, reusing its memory.
 func (r *blockReader) read(b *block) error {
-	*b = block{place: r.next, layout: r.layout, text: append(b.text[:0], r.rest...)}
+	*b = block{place: r.next, layout: r.layout, goesOn: r.goesOn, text: append(b.text[:0], r.rest...)}
 	cut := 0
 	for size := max(blockSize, 2*len(b.text)); cut == 0 && !b.last; size *= 2 {
 		have := len(b.text)

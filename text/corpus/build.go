@@ -29,32 +29,45 @@ type builder struct {
 	stats   Stats
 }
 
-// build makes a corpus from what encode feeds to the builder's encoders.
-func build(ctx context.Context, name string, cfg Config, encode func(*builder) error) (c *Corpus, err error) {
-	b := &builder{cfg: cfg}
+func newBuilder(cfg Config) (b *builder, err error) {
+	b = &builder{cfg: cfg}
 	if b.runFile, err = fileio.NewScratch(); err != nil {
 		return nil, err
 	}
-	defer b.runFile.Close()
 	if b.streamFile, err = fileio.NewScratch(); err != nil {
+		_ = b.runFile.Close()
+	}
+	return b, err
+}
+
+// build makes a corpus from what encode feeds to the builder's encoders.
+func build(ctx context.Context, name string, cfg Config, encode func(*builder) error) (c *Corpus, err error) {
+	b, err := newBuilder(cfg)
+	if err != nil {
 		return nil, err
 	}
-	defer func() {
-		if err != nil {
-			_ = b.streamFile.Close()
-		}
-	}()
-	if err := encode(b); err != nil {
-		return nil, err
+	defer b.runFile.Close()
+	if err = encode(b); err == nil {
+		c, err = b.finish(ctx)
+		err = named(ctx, name, err)
 	}
-	c, err = b.finish(ctx)
-	if err != nil && ctx.Err() == nil {
-		err = fmt.Errorf("%s: %w", name, err)
+	if err != nil {
+		_ = b.streamFile.Close()
 	}
 	return c, err
 }
 
+func named(ctx context.Context, name string, err error) error {
+	if err == nil || ctx.Err() != nil {
+		return err
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}
+
 func (b *builder) finish(ctx context.Context) (*Corpus, error) {
+	if err := b.learn(ctx); err != nil {
+		return nil, err
+	}
 	if err := b.splitWords(ctx); err != nil {
 		return nil, err
 	}
@@ -80,14 +93,20 @@ func (b *builder) mergeCounts(ctx context.Context, visit func(word []byte, count
 // number turns the batches into a corpus of at most maxWords, if that is set,
 // without the tokens that isStopped takes.
 func (b *builder) number(ctx context.Context, maxWords int, isStopped func(string) bool) (*Corpus, error) {
-	c := &Corpus{Stats: b.stats}
+	c := &Corpus{Stats: b.stats, file: b.streamFile}
 	var err error
 	if c.Vocab, err = b.count(ctx, &c.Stats, maxWords, isStopped); err != nil {
 		return nil, err
 	}
-	err = parallel.Try(b.cfg.Threads, len(b.batches), func(_, i int) error {
+	c.stream, err = b.renumber(ctx, c.Vocab, isStopped, FileEnd)
+	return c, err
+}
+
+// renumber gives the batches the ids of words, and joins them into a stream that follows the id last.
+func (b *builder) renumber(ctx context.Context, words *vocab.Vocabulary, isStopped func(string) bool, last uint32) (*stream, error) {
+	err := parallel.Try(b.cfg.Threads, len(b.batches), func(_, i int) error {
 		return b.rewrite(ctx, &b.batches[i], func(ids []uint32, word string, _ uint64) []uint32 {
-			id, known := c.Vocab.ID(word)
+			id, known := words.ID(word)
 			if !known && isStopped(word) {
 				return ids
 			}
@@ -98,8 +117,7 @@ func (b *builder) number(ctx context.Context, maxWords int, isStopped func(strin
 	for _, batch := range b.batches {
 		extents = append(extents, batch.extents...)
 	}
-	c.stream = newStream(b.streamFile, extents)
-	return c, err
+	return newStream(extents, last), err
 }
 
 // count adds to stats, which may already hold tokens that an earlier numbering dropped.
@@ -208,7 +226,7 @@ func (b *builder) rewrite(ctx context.Context, batch *batch, expand func(ids []u
 			return cmp.Or(err, ctx.Err())
 		}
 		if len(out) > 0 {
-			batch.extents = append(batch.extents, newExtent(e.place, e.offset, out))
+			batch.extents = append(batch.extents, newExtent(e.place, b.streamFile, e.offset, out))
 		}
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/wordloom/wordloom/internal/cluster"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/text/source"
 	"github.com/wordloom/wordloom/text/tokenize"
@@ -74,6 +75,9 @@ type Config struct {
 	// Memory is the bytes that counting may use before it spills to disk,
 	// 128 MiB a core by default. It does not change the result.
 	Memory int64
+	// Cluster, if set, has other machines read the files, and later count and
+	// train on the corpus; see package spark. The corpus is the same as without.
+	Cluster *cluster.Cluster
 	// Progress is called, from any goroutine, with the bytes read and their
 	// total, which is 0 if it is not known.
 	Progress func(read, total int64)
@@ -92,6 +96,8 @@ func (cfg Config) Validate() error {
 		return fmt.Errorf("there is no layout %q; choose from %s", cfg.Layout, layouts)
 	case cfg.Layout == Prose && cfg.Tokenizer.Kind == tokenize.Space:
 		return errors.New("the space tokenizer knows no punctuation, so it cannot split prose; choose another --layout or --tokenizer")
+	case cfg.Cluster != nil && (cfg.Items || cfg.Phrases > 0 || cfg.Tokenizer.PhraseLayers() > 0):
+		return errors.New("a cluster cannot join phrases or read an event log; write the tokens out with wordloom tokenize, and train on those")
 	case cfg.Encoding == source.Bytes && (cfg.Tokenizer.Kind != tokenize.Space || cfg.ReplaceInvalid):
 		return errors.New("--encoding bytes goes with --tokenizer space, and without --replace-invalid")
 	}

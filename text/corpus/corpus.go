@@ -15,6 +15,8 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/wordloom/wordloom/internal/cluster"
+	"github.com/wordloom/wordloom/internal/fileio"
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/text/source"
 	"github.com/wordloom/wordloom/text/tokenize"
@@ -66,7 +68,12 @@ type Corpus struct {
 	// Notes tell the user what was skipped or assumed.
 	Notes []string
 
+	// Cluster is that of the Config.
+	Cluster *cluster.Cluster
+
 	stream *stream
+	file   *fileio.Scratch // nil on a cluster
+	parts  []part          // on a cluster
 }
 
 // Len returns the length of the stream: its tokens and marks.
@@ -77,7 +84,12 @@ func (c *Corpus) Len() int64 { return c.stream.length }
 func (c *Corpus) ReadAt(ids []uint32, from int64) error { return c.stream.readAt(ids, from) }
 
 // Close frees the stream. The vocabulary stays usable.
-func (c *Corpus) Close() error { return c.stream.file.Close() }
+func (c *Corpus) Close() error {
+	if c.file == nil {
+		return nil
+	}
+	return c.file.Close()
+}
 
 // Sentences yields the stream a sentence at a time, each with the break that
 // ends it. A very long sentence comes in pieces, and only the last has the
@@ -105,16 +117,18 @@ func (c *Corpus) Sentences(ctx context.Context, yield func(ids []uint32) error) 
 }
 
 // Hash identifies the words and their order.
-func (c *Corpus) Hash() (uint64, error) {
-	h, ids := xxh3.NewSeed(c.Vocab.Hash()), make([]uint32, 1<<16)
-	for from := int64(0); from < c.Len(); from += int64(len(ids)) {
-		ids = ids[:min(int64(len(ids)), c.Len()-from)]
-		if err := c.ReadAt(ids, from); err != nil {
-			return 0, err
-		}
-		_, _ = h.Write(raw.Bytes(ids)) // a hash cannot fail
+func (c *Corpus) Hash() (sum uint64, err error) {
+	sum = c.Vocab.Hash()
+	for _, p := range c.parts {
+		sum = xxh3.HashSeed(raw.Bytes([]uint64{p.Hash}), sum)
 	}
-	return h.Sum64(), nil
+	if c.parts == nil {
+		err = c.stream.eachPiece(func(_ int64, ids []uint32) error {
+			sum = xxh3.HashSeed(raw.Bytes(ids), sum)
+			return nil
+		})
+	}
+	return sum, err
 }
 
 // LongestSentence returns the length of the longest sentence, in tokens.
@@ -140,7 +154,12 @@ func Load(ctx context.Context, paths []string, cfg Config) (*Corpus, error) {
 		return nil, err
 	}
 	in := &input{Listing: listing, cfg: cfg}
-	c, err := build(ctx, describe(paths), cfg, func(b *builder) error { return in.encode(ctx, b) })
+	var c *Corpus
+	if cfg.Cluster != nil {
+		c, err = in.spread(ctx, describe(paths))
+	} else {
+		c, err = build(ctx, describe(paths), cfg, func(b *builder) error { return cmp.Or(in.encode(ctx, b), in.checkColumns()) })
+	}
 	if notes := in.Notes(); errors.Is(err, ErrEmpty) && len(notes) > 0 {
 		return nil, fmt.Errorf("%w (%s)", err, strings.Join(notes, "; "))
 	}

@@ -61,7 +61,7 @@ func (b *builder) newEncoder() *encoder {
 
 func (e *encoder) addBlock(b *block) error {
 	e.addText(b.text, b.layout)
-	if b.last {
+	if b.last && !b.goesOn {
 		e.ids = appendBreak(e.ids, FileEnd)
 	}
 	return e.endBlock(b.place)
@@ -192,7 +192,7 @@ func (e *encoder) endBlock(at place) error {
 	if err != nil {
 		return err
 	}
-	e.extents = append(e.extents, newExtent(at, offset, e.ids))
+	e.extents = append(e.extents, newExtent(at, e.streamFile, offset, e.ids))
 	e.ids = e.ids[:0]
 	if e.table.Size() < e.limit {
 		return nil

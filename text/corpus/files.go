@@ -23,6 +23,7 @@ import (
 type input struct {
 	*source.Listing
 	cfg                            Config
+	layouts                        map[string]Layout // of the files that are read in stretches
 	read, opened, tables, replaced atomic.Int64
 }
 
@@ -63,7 +64,7 @@ func (in *input) encode(ctx context.Context, b *builder) error {
 				if err != nil {
 					return fmt.Errorf("%s: %w", entry.Name(), fileio.Cause(err))
 				}
-				if text.block == 0 && text.layout == DoubleSpace && in.cfg.Layout == AutoLayout {
+				if text.block == 0 && entry.From == 0 && text.layout == DoubleSpace && in.cfg.Layout == AutoLayout {
 					in.Note("two spaces end a sentence in", entry.Name())
 				}
 				in.cfg.Progress(in.read.Load(), size)
@@ -71,8 +72,12 @@ func (in *input) encode(ctx context.Context, b *builder) error {
 			return e.seal()
 		})
 	}
-	if err := group.Wait(); err != nil || len(in.cfg.Columns) == 0 || in.tables.Load() > 0 {
-		return err
+	return group.Wait()
+}
+
+func (in *input) checkColumns() error {
+	if len(in.cfg.Columns) == 0 || in.tables.Load() > 0 {
+		return nil
 	}
 	return errors.New("--column chooses from a table, and no file was one; give --format csv if it is")
 }
@@ -83,8 +88,11 @@ func (in *input) open(ctx context.Context, entry source.Entry, r *blockReader) e
 	if err != nil {
 		return err
 	}
-	in.opened.Add(1)
-	r.r, r.tokenizer, r.layout, r.line = file.Text, &in.cfg.Tokenizer, in.cfg.Layout, 1
+	if r.goesOn = entry.To > 0 && entry.To < entry.Size; !r.goesOn {
+		in.opened.Add(1)
+	}
+	r.r, r.tokenizer, r.layout, r.line = file.Text, &in.cfg.Tokenizer, cmp.Or(in.layouts[entry.Path], in.cfg.Layout), 1
+	r.plain = file.Plain
 	if r.layout == AutoLayout && r.tokenizer.Kind == tokenize.Space {
 		r.layout = Lines
 	}

@@ -7,6 +7,7 @@ import (
 	"container/heap"
 	"context"
 	"encoding/binary"
+	"errors"
 	"io"
 	"slices"
 
@@ -19,7 +20,7 @@ import (
 // run is a table of counts that has been spilled to disk, sorted by hash and
 // then by word. Merging runs gives exact totals in little memory.
 type run struct {
-	file         *fileio.Scratch
+	file         io.ReaderAt
 	offset, size int64
 	words        int
 }
@@ -46,20 +47,24 @@ func spill(file *fileio.Scratch, table *vocab.Vocabulary) (run, error) {
 	w := bufio.NewWriterSize(io.NewOffsetWriter(file, r.offset), 1<<16)
 	for _, key := range hashOrder(table) {
 		id := int(uint32(key))
-		word := table.Bytes(id)
-		head := binary.LittleEndian.AppendUint64(w.AvailableBuffer(), key)
-		head = binary.LittleEndian.AppendUint64(head, table.Counts[id])
-		head = binary.LittleEndian.AppendUint32(head, uint32(len(word)))
-		_, _ = w.Write(append(head, word...)) // Flush reports errors
+		_, _ = w.Write(appendEntry(w.AvailableBuffer(), key, table.Counts[id], table.Bytes(id))) // Flush reports errors
 	}
 	return r, w.Flush()
+}
+
+func keyOf(word []byte) uint64 { return xxh3.Hash(word) >> 32 << 32 }
+
+// appendEntry takes hash<<32 | id as its key.
+func appendEntry(out []byte, key, count uint64, word []byte) []byte {
+	out = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(out, key), count)
+	return append(binary.LittleEndian.AppendUint32(out, uint32(len(word))), word...)
 }
 
 // hashOrder returns hash<<32 | id for each word, in the order of a run.
 func hashOrder(table *vocab.Vocabulary) []uint64 {
 	keys := make([]uint64, table.Len())
 	for id := range keys {
-		keys[id] = xxh3.Hash(table.Bytes(id))>>32<<32 | uint64(id)
+		keys[id] = keyOf(table.Bytes(id)) | uint64(id)
 	}
 	slices.Sort(keys)
 	for from, to := 0, 0; from < len(keys); from = to {
@@ -78,22 +83,20 @@ func hashOrder(table *vocab.Vocabulary) []uint64 {
 // cursor walks a run. Its entry is valid until the next step.
 type cursor struct {
 	entry
-	in   *bufio.Reader
-	left int
-	err  error
+	in  *bufio.Reader
+	err error
 }
 
 func (r run) open(buffer int) *cursor {
-	return &cursor{in: bufio.NewReaderSize(io.NewSectionReader(r.file, r.offset, r.size), buffer), left: r.words}
+	return &cursor{in: bufio.NewReaderSize(io.NewSectionReader(r.file, r.offset, r.size), buffer)}
 }
 
 func (c *cursor) next() bool {
-	if c.left == 0 {
-		return false
-	}
-	c.left--
-	var head []byte
-	if head, c.err = c.in.Peek(entryHead); c.err != nil {
+	head, err := c.in.Peek(entryHead)
+	if err != nil {
+		if len(head) > 0 || !errors.Is(err, io.EOF) {
+			c.err = err
+		}
 		return false
 	}
 	c.id, c.hash = binary.LittleEndian.Uint32(head), binary.LittleEndian.Uint32(head[4:])

@@ -3,6 +3,7 @@ package corpus
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 
@@ -16,6 +17,9 @@ import (
 func FromSentences(ctx context.Context, sentences iter.Seq[[]string], cfg Config) (*Corpus, error) {
 	if cfg.Tokenizer.IsAuto() {
 		cfg.Tokenizer.Kind = tokenize.Space
+	}
+	if cfg.Cluster != nil {
+		return nil, errors.New("a cluster reads files; write the sentences to one")
 	}
 	cfg, err := cfg.withDefaults()
 	if err != nil {

@@ -12,27 +12,31 @@ import (
 // mostLearned is how many distinct words, the most frequent, a tokenizer learns from.
 const mostLearned = 2_000_000
 
-// splitWords lets the tokenizer learn from the words, and splits each distinct one.
+// learn lets the tokenizer learn from the words, if it has yet to.
+func (b *builder) learn(ctx context.Context) error {
+	tokenizer := &b.cfg.Tokenizer
+	if !tokenizer.NeedsLearning() {
+		return nil
+	}
+	words, floor := &vocab.Vocabulary{}, uint64(0)
+	err := b.mergeCounts(ctx, func(word []byte, count uint64) {
+		if count > floor && tokenizer.CanSplit(raw.String(word)) {
+			words.Add(raw.String(word), count)
+		}
+		if words.Len() >= mostLearned*5/4 {
+			words = words.ByCount(mostLearned)
+			floor = words.Counts[mostLearned-1]
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return tokenizer.Learn(ctx, words)
+}
+
+// splitWords splits each distinct word.
 func (b *builder) splitWords(ctx context.Context) error {
 	tokenizer := &b.cfg.Tokenizer
-	if tokenizer.NeedsLearning() {
-		words, floor := &vocab.Vocabulary{}, uint64(0)
-		err := b.mergeCounts(ctx, func(word []byte, count uint64) {
-			if count > floor && tokenizer.CanSplit(raw.String(word)) {
-				words.Add(raw.String(word), count)
-			}
-			if words.Len() >= mostLearned*5/4 {
-				words = words.ByCount(mostLearned)
-				floor = words.Counts[mostLearned-1]
-			}
-		})
-		if err != nil {
-			return err
-		}
-		if err := tokenizer.Learn(ctx, words); err != nil {
-			return err
-		}
-	}
 	if splits, err := tokenizer.Splits(); !splits {
 		return err
 	}

@@ -3,10 +3,10 @@ package corpus
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"slices"
 	"sort"
 
-	"github.com/wordloom/wordloom/internal/fileio"
 	"github.com/wordloom/wordloom/internal/raw"
 )
 
@@ -17,6 +17,7 @@ type place struct{ source, block int }
 // any order.
 type extent struct {
 	place
+	file   io.ReaderAt
 	offset int64 // in the file, in bytes
 	length int   // in ids
 	start  int64 // in the stream, in ids
@@ -24,25 +25,24 @@ type extent struct {
 	first, last uint32
 }
 
-func newExtent(at place, offset int64, ids []uint32) extent {
-	return extent{place: at, offset: offset, length: len(ids), first: ids[0], last: ids[len(ids)-1]}
+func newExtent(at place, file io.ReaderAt, offset int64, ids []uint32) extent {
+	return extent{place: at, file: file, offset: offset, length: len(ids), first: ids[0], last: ids[len(ids)-1]}
 }
 
 // stream is the extents in the order of the text.
 type stream struct {
-	file    *fileio.Scratch
 	extents []extent
 	length  int64
 }
 
-func newStream(file *fileio.Scratch, extents []extent) *stream {
+// newStream goes on from the id last, which at a corpus's start is a FileEnd.
+func newStream(extents []extent, last uint32) *stream {
 	slices.SortFunc(extents, func(a, b extent) int {
 		return cmp.Or(cmp.Compare(a.source, b.source), cmp.Compare(a.block, b.block))
 	})
 	// Where two breaks meet, only the wider stays. So the stream, and all that
 	// is trained on it, does not depend on how the text was cut into blocks.
-	s := &stream{file: file}
-	last := FileEnd
+	s := &stream{}
 	for _, e := range extents {
 		if IsBreak(last) && IsBreak(e.first) {
 			if e.first < last {
@@ -71,10 +71,24 @@ func (s *stream) readAt(ids []uint32, from int64) error {
 		e := s.extents[i]
 		skip := from - e.start
 		n := min(len(ids), e.length-int(skip))
-		if _, err := s.file.ReadAt(raw.Bytes(ids[:n]), e.offset+4*skip); err != nil {
+		if _, err := e.file.ReadAt(raw.Bytes(ids[:n]), e.offset+4*skip); err != nil {
 			return err
 		}
 		ids, from = ids[n:], from+int64(n)
+	}
+	return nil
+}
+
+func (s *stream) eachPiece(visit func(from int64, ids []uint32) error) error {
+	ids := make([]uint32, 1<<16)
+	for from := int64(0); from < s.length; from += int64(len(ids)) {
+		ids = ids[:min(int64(len(ids)), s.length-from)]
+		if err := s.readAt(ids, from); err != nil {
+			return err
+		}
+		if err := visit(from, ids); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -21,12 +21,17 @@ type Entry struct {
 	// Found is set for a file that was found in a folder rather than named.
 	// Such a file is skipped, with a note, if it is not text.
 	Found bool
+	// From and To, if To is set, are the bytes of a plain text file to read; see [Entry.Cut].
+	From, To int64
 }
 
 // Name names the file for the user.
 func (e Entry) Name() string {
 	if e.Path == Stdin {
 		return "standard input"
+	}
+	if e.From > 0 {
+		return fmt.Sprintf("%s, counting from byte %d", e.Path, e.From)
 	}
 	return e.Path
 }
@@ -40,6 +45,9 @@ type Listing struct {
 	mu      sync.Mutex
 	notes   map[string][]string // the files that each note is about
 }
+
+// Of returns the listing of entries that [List] has found before.
+func Of(entries []Entry) *Listing { return &Listing{Entries: entries, notes: map[string][]string{}} }
 
 // List finds the files of paths. A folder's come in name order.
 func List(paths []string, opts Options) (*Listing, error) {
@@ -155,6 +163,13 @@ func (l *Listing) Note(what, name string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.notes[what] = append(l.notes[what], name)
+}
+
+// NotesByKind returns the files that each note is about.
+func (l *Listing) NotesByKind() map[string][]string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return maps.Clone(l.notes)
 }
 
 // Notes returns each note once, with the first files that it is about.

@@ -85,6 +85,8 @@ type File struct {
 	// Text is the content in UTF-8, or nil if the file is a table.
 	Text  io.Reader
 	Table *Table
+	// Plain says that Text is the file's own bytes, so that it can be read from any place.
+	Plain bool
 
 	checker *checker
 	closers []io.Closer
@@ -133,7 +135,11 @@ func (f *File) open(ctx context.Context, e Entry, opts Options, read *atomic.Int
 		return err
 	}
 	f.closers = append(f.closers, file)
-	plain, compressed, err := fileio.Decompress(counting{file, read})
+	var content io.Reader = file
+	if regular, ok := file.(*os.File); ok && e.To > 0 {
+		content, f.Format = io.NewSectionReader(regular, e.From, e.To-e.From), Text
+	}
+	plain, compressed, err := fileio.Decompress(counting{content, read})
 	if err != nil {
 		return err
 	}
@@ -173,7 +179,7 @@ func (f *File) open(ctx context.Context, e Entry, opts Options, read *atomic.Int
 	case xml:
 		err = notText{errors.New("this is XML, whose tags would be taken for words; extract its text, or give --format html to drop the tags")}
 	default:
-		f.Text = text
+		f.Text, f.Plain = text, !compressed && !f.checker.converted
 	}
 	return err
 }

@@ -1,6 +1,8 @@
 package tokenize
 
 import (
+	"bytes"
+	"encoding/gob"
 	"errors"
 	"fmt"
 
@@ -62,11 +64,41 @@ func (t *Tokenizer) Restore(arrays map[string]tensors.Tensor, verify func([]byte
 func (t *Tokenizer) Clone() Tokenizer {
 	arrays := map[string]tensors.Tensor{}
 	t.Store(arrays)
+	clone := *t
+	_ = clone.restoreCopies(arrays) // they were just stored
+	return clone
+}
+
+// packed is a tokenizer as package gob can send it.
+type packed struct {
+	Kind            Kind
+	KeepCase, Nouns bool
+	Arrays          map[string]tensors.Tensor
+}
+
+// GobEncode implements [gob.GobEncoder].
+func (t Tokenizer) GobEncode() ([]byte, error) {
+	var out bytes.Buffer
+	p := packed{t.Kind, t.KeepCase, t.Nouns, map[string]tensors.Tensor{}}
+	t.Store(p.Arrays)
+	err := gob.NewEncoder(&out).Encode(p)
+	return out.Bytes(), err
+}
+
+// GobDecode implements [gob.GobDecoder].
+func (t *Tokenizer) GobDecode(data []byte) error {
+	var p packed
+	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&p); err != nil {
+		return err
+	}
+	t.Kind, t.KeepCase, t.Nouns = p.Kind, p.KeepCase, p.Nouns
+	return t.restoreCopies(p.Arrays)
+}
+
+func (t *Tokenizer) restoreCopies(arrays map[string]tensors.Tensor) error {
 	for name, array := range arrays {
 		array.Bytes = append(make([]byte, 0, len(array.Bytes)+16), array.Bytes...) // so large that it is aligned
 		arrays[name] = array
 	}
-	clone := *t
-	_ = clone.Restore(arrays, func([]byte) error { return nil }) // they were just stored
-	return clone
+	return t.Restore(arrays, func([]byte) error { return nil })
 }

@@ -34,13 +34,9 @@ type counter struct {
 	starts    []uint32 // word i is at positions[starts[i]:starts[i+1]]
 	positions []uint32
 
-	file    *fileio.Scratch
-	spilled [][]spill // by span
+	// spilled has, by span, what reads each of its spills.
+	spilled [][]func() ([]uint64, error)
 }
-
-// spill holds, for each row of a span, the number of its cells and then each
-// cell as a column and a sum.
-type spill struct{ offset, length int64 }
 
 func countContexts(ctx context.Context, c *corpus.Corpus, cfg Config) (_ *matrix.Sparse, err error) {
 	if cfg.Window == train.WholeSentence {
@@ -50,45 +46,91 @@ func countContexts(ctx context.Context, c *corpus.Corpus, cfg Config) (_ *matrix
 	}
 	k := newCounter(c, cfg)
 	parts := make([]matrix.Sparse, len(k.bounds)-1)
-	stretch := min(c.Memory/12, math.MaxInt32/2) // 8 bytes a token, and room for the rest
-	if c.Len() > stretch {
-		if k.file, err = fileio.NewScratch(); err != nil {
-			return nil, err
-		}
-		defer k.file.Close()
-	}
-	k.ids = raw.Grow(k.ids, int(min(c.Len(), stretch))+3*cfg.Window)
-	for from, first := int64(0), 0; from < c.Len(); from += stretch {
-		to := min(c.Len(), from+stretch)
-		if err := k.read(from, to); err != nil {
-			return nil, err
-		}
-		end := len(k.ids)
-		if to < c.Len() { // the last positions wait for their contexts
-			end = max(first, end-cfg.Window)
-		}
-		k.index(first, end)
-		err := k.eachSpan(ctx, func(sum *rowSum, span int) error {
-			if k.file != nil {
-				return k.spill(sum, span)
-			}
+	switch {
+	case c.Cluster != nil:
+		parts, err = k.onCluster(ctx)
+	case c.Len() > k.stretch():
+		err = k.throughFile(ctx, parts)
+	default:
+		err = k.count(ctx, 0, c.Len(), func(sum *rowSum, span int) error {
 			parts[span] = k.finish(sum, span, func(word int) { k.addRow(sum, word) })
 			return nil
 		})
-		if err != nil {
-			return nil, err
-		}
-		first = min(end, cfg.Window)
-		k.ids = k.ids[:copy(k.ids, k.ids[end-first:])]
 	}
-	if k.ids, k.positions = nil, nil; k.file != nil {
-		err = k.eachSpan(ctx, func(sum *rowSum, span int) (err error) {
-			parts[span], err = k.merge(sum, span)
-			return err
-		})
+	if err != nil {
+		return nil, err
 	}
 	machine.Release(8 * uint64(c.Len()))
-	return matrix.Stack(cfg.Threads, c.Vocab.Len(), parts), err
+	return matrix.Stack(cfg.Threads, c.Vocab.Len(), parts), nil
+}
+
+// stretch is how many tokens are counted at a time: 8 bytes each, and room for the rest.
+func (k *counter) stretch() int64 { return min(k.corpus.Memory/12, math.MaxInt32/2) }
+
+// count calls do for each span of each stretch of the positions [start, stop).
+func (k *counter) count(ctx context.Context, start, stop int64, do func(sum *rowSum, span int) error) error {
+	defer func() { k.ids, k.positions = nil, nil }()
+	before, err := k.margin(start, -1)
+	after, otherErr := k.margin(stop, 1)
+	if err = cmp.Or(err, otherErr); err != nil {
+		return err
+	}
+	k.ids = append(raw.Grow(k.ids, int(min(stop-start, k.stretch()))+4*k.Window), before...)
+	for from, first := start, len(before); from < stop; from += k.stretch() {
+		to := min(stop, from+k.stretch())
+		if k.ids, err = k.read(k.ids, from, to); err != nil {
+			return err
+		}
+		end := len(k.ids)
+		if to < stop { // the last positions wait for their contexts
+			end = max(first, end-k.Window)
+		} else {
+			k.ids = append(k.ids, after...)
+		}
+		k.index(first, end)
+		if err := k.eachSpan(ctx, do); err != nil {
+			return err
+		}
+		first = min(end, k.Window)
+		k.ids = k.ids[:copy(k.ids, k.ids[end-first:])]
+	}
+	return nil
+}
+
+// margin returns a window's worth of ids before or after a position, as far as there are any.
+func (k *counter) margin(at, direction int64) (ids []uint32, err error) {
+	for reach := int64(k.Window); ; reach *= 2 {
+		far := max(0, min(k.corpus.Len(), at+direction*reach))
+		if ids, err = k.read(nil, min(at, far), max(at, far)); err != nil || len(ids) >= k.Window || far != at+direction*reach {
+			return ids, err
+		}
+	}
+}
+
+func (k *counter) throughFile(ctx context.Context, parts []matrix.Sparse) error {
+	file, err := fileio.NewScratch()
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	err = k.count(ctx, 0, k.corpus.Len(), func(sum *rowSum, span int) error {
+		cells := k.spill(sum, span)
+		offset, err := file.Append(raw.Bytes(cells))
+		length := len(cells)
+		k.spilled[span] = append(k.spilled[span], func() ([]uint64, error) {
+			cells := make([]uint64, length)
+			_, err := file.ReadAt(raw.Bytes(cells), offset)
+			return cells, err
+		})
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return k.eachSpan(ctx, func(sum *rowSum, span int) (err error) {
+		parts[span], err = k.merge(sum, span)
+		return err
+	})
 }
 
 func newCounter(c *corpus.Corpus, cfg Config) *counter {
@@ -101,8 +143,9 @@ func newCounter(c *corpus.Corpus, cfg Config) *counter {
 	for _, count := range c.Vocab.Counts {
 		k.keep = append(k.keep, float32(train.KeepChance(cfg.Sample, float64(count)/total)))
 	}
-	k.bounds = matrix.Spans(c.Vocab.Len(), 1<<18, func(word int) uint64 { return c.Vocab.Counts[word] * uint64(2*cfg.Window) })
-	k.spilled = make([][]spill, len(k.bounds))
+	const mostSpans = 1 << 14
+	k.bounds = matrix.Spans(c.Vocab.Len(), max(1<<18, uint64(c.Len())*uint64(2*cfg.Window)/mostSpans), func(word int) uint64 { return c.Vocab.Counts[word] * uint64(2*cfg.Window) })
+	k.spilled = make([][]func() ([]uint64, error), len(k.bounds))
 	return k
 }
 
@@ -116,14 +159,13 @@ func (k *counter) eachSpan(ctx context.Context, do func(sum *rowSum, span int) e
 }
 
 // read appends a stretch of the corpus to ids.
-func (k *counter) read(from, to int64) error {
-	have := len(k.ids)
-	k.ids = slices.Grow(k.ids, int(to-from))[:have+int(to-from)]
-	if err := k.corpus.ReadAt(k.ids[have:], from); err != nil || k.KeepGaps {
-		return err
+func (k *counter) read(ids []uint32, from, to int64) ([]uint32, error) {
+	have := len(ids)
+	ids = slices.Grow(ids, int(to-from))[:have+int(to-from)]
+	if err := k.corpus.ReadAt(ids[have:], from); err != nil || k.KeepGaps {
+		return ids, err
 	}
-	k.ids = slices.DeleteFunc(k.ids, func(id uint32) bool { return id == corpus.Rare })
-	return nil
+	return slices.DeleteFunc(ids, func(id uint32) bool { return id == corpus.Rare }), nil
 }
 
 // index sorts the positions [first, end) by their word.
@@ -182,8 +224,9 @@ func (k *counter) finish(sum *rowSum, span int, fill func(word int)) matrix.Spar
 	return matrix.Sparse{Starts: part.Starts, Columns: slices.Clone(part.Columns), Values: slices.Clone(part.Values)}
 }
 
-func (k *counter) spill(sum *rowSum, span int) error {
-	var cells []uint64
+// spill returns, for each row of a span, the number of its cells and then each
+// cell as a column and a sum.
+func (k *counter) spill(sum *rowSum, span int) (cells []uint64) {
 	for word := k.bounds[span]; word < k.bounds[span+1]; word++ {
 		k.addRow(sum, word)
 		head := len(cells)
@@ -193,28 +236,21 @@ func (k *counter) spill(sum *rowSum, span int) error {
 			cells[head]++
 		}
 	}
-	offset, err := k.file.Append(raw.Bytes(cells))
-	k.spilled[span] = append(k.spilled[span], spill{offset, int64(len(cells))})
-	return err
+	return cells
 }
 
 func (k *counter) merge(sum *rowSum, span int) (matrix.Sparse, error) {
 	var err error
-	read := func(s spill) []uint64 {
-		cells := make([]uint64, s.length)
-		if _, readErr := k.file.ReadAt(raw.Bytes(cells), s.offset); readErr != nil {
-			err = readErr
-			clear(cells)
-		}
-		return cells
-	}
 	// A span is a single frequent word, whose spills are read one by one, or
 	// else has few cells in all.
 	spills := make([][]uint64, len(k.spilled[span]))
 	part := k.finish(sum, span, func(word int) {
 		for i, cells := range spills {
-			if word == k.bounds[span] {
-				cells = read(k.spilled[span][i])
+			if word == k.bounds[span] && err == nil {
+				cells, err = k.spilled[span][i]()
+			}
+			if err != nil {
+				return
 			}
 			n := cells[0]
 			for c := range n {

@@ -92,7 +92,7 @@ func (b *base) options(cfg Config) Config {
 		return Config{}
 	}
 	c := b.recorded()
-	c.Dim, c.Epochs, c.Rate, c.Sample, c.Threads = b.Dim, 0, 0, 0, 0
+	c.Dim, c.Epochs, c.Rate, c.Sample, c.Threads, c.Rounds = b.Dim, 0, 0, 0, 0, 0
 	if b.Subwords != nil {
 		c.Scheme = b.Subwords.Scheme
 	} else if cfg.Recipe != FastText {

@@ -69,8 +69,13 @@ type Config struct {
 	// Freeze keeps the vectors of From's words as they are.
 	Freeze bool `json:"freeze,omitempty"`
 
+	// Rounds is how often a cluster's machines merge their changes in the whole
+	// run, at most. It needs a corpus on a cluster.
+	Rounds int `json:"rounds,omitempty"`
+
 	// Threads is the number of workers. With the corpus, the other options and
-	// the kind of processor, it fixes the result to the byte.
+	// the kind of processor, it fixes the result to the byte. On a cluster it is
+	// the workers of each task, by default 1.
 	Threads       int    `json:"threads"`
 	Seed          uint64 `json:"seed"`
 	train.Control `json:"-"`
@@ -80,7 +85,7 @@ type Config struct {
 func (c Config) or(d Config) Config {
 	c.Kind, c.Dim, c.Window = cmp.Or(c.Kind, d.Kind), cmp.Or(c.Dim, d.Dim), cmp.Or(c.Window, d.Window)
 	c.Epochs, c.Rate, c.Sample = cmp.Or(c.Epochs, d.Epochs), cmp.Or(c.Rate, d.Rate), cmp.Or(c.Sample, d.Sample)
-	c.Objective, c.Threads = cmp.Or(c.Objective, d.Objective), cmp.Or(c.Threads, d.Threads)
+	c.Objective, c.Threads, c.Rounds = cmp.Or(c.Objective, d.Objective), cmp.Or(c.Threads, d.Threads), cmp.Or(c.Rounds, d.Rounds)
 	if c.Objective == NegativeSampling {
 		c.Negative, c.Exponent = cmp.Or(c.Negative, d.Negative), cmp.Or(c.Exponent, d.Exponent)
 	}
@@ -112,6 +117,7 @@ func (c Config) Validate() error {
 		train.InRange("epochs", c.Epochs, 1, train.MaxEpochs),
 		train.InRange("rate", c.Rate, 1e-6, 1e6),
 		train.InRange("threads", c.Threads, 1, MaxThreads),
+		train.InRange("rounds", c.Rounds, 0, train.MaxEpochs),
 		c.validateObjective(), c.validateSubwords(),
 	)
 }

@@ -14,6 +14,13 @@ func (t *trainer) kind() string {
 	return string(t.Kind)
 }
 
+func (t *trainer) record(options Config) embedding.Training {
+	if t.partitions > 0 {
+		return train.Record(t.kind(), t.corpus, options, map[string]int{"partitions": t.partitions})
+	}
+	return train.Record(t.kind(), t.corpus, options)
+}
+
 // snapshot returns a copy of the word vectors so far.
 func (t *trainer) snapshot() (*embedding.Model, error) {
 	d := embedding.Data{Vocab: t.corpus.Vocab, Dim: t.Dim, Tokenizer: t.corpus.Tokenizer, Vectors: make([]float32, 0, int(t.words)*t.Dim)}
@@ -33,7 +40,7 @@ func (t *trainer) export(losses []float64) (*embedding.Model, error) {
 	if t.composer == nil {
 		recorded.Kind, recorded.MaxN = "", 0
 	}
-	d := embedding.Data{Vocab: t.corpus.Vocab, Dim: t.Dim, Tokenizer: t.corpus.Tokenizer, Training: train.Record(t.kind(), t.corpus, recorded)}
+	d := embedding.Data{Vocab: t.corpus.Vocab, Dim: t.Dim, Tokenizer: t.corpus.Tokenizer, Training: t.record(recorded)}
 	d.Training.Loss = losses
 	n := int(t.words)
 	if t.composer != nil {

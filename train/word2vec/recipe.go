@@ -71,6 +71,9 @@ func (c Config) fitted(text *corpus.Corpus) Config {
 		}
 	}
 	d.Sample = train.FitSample(d.Sample, text.Vocab.Total())
+	if text.Cluster != nil {
+		d.Threads, d.Rounds = 1, DefaultRounds
+	}
 	switch {
 	case c.Recipe == FastText:
 		d.MaxN = FastText.Defaults("", "").MaxN

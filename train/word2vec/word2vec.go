@@ -8,9 +8,12 @@
 package word2vec
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"math"
 	"slices"
+	"time"
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/machine"
@@ -39,6 +42,8 @@ type trainer struct {
 	// frozen marks the words whose steps go to the sink for now, or is nil.
 	frozen []bool
 
+	partitions  int
+	rounds      int // in an epoch
 	sweeps      int // over the whole vocabulary, in an epoch
 	batchSize   int64
 	keep        []uint32 // see keepChances
@@ -59,8 +64,11 @@ func Train(ctx context.Context, c *corpus.Corpus, cfg Config) (m *embedding.Mode
 	if err := errors.Join(cfg.Validate(), simd.Err()); err != nil {
 		return nil, err
 	}
+	if cfg.Rounds > 0 && c.Cluster == nil {
+		return nil, &train.OptionError{Option: "rounds", Value: cfg.Rounds, Want: "left out without --spark"}
+	}
 	err = withTrainer(ctx, c, cfg, func(t *trainer) error {
-		l := t.newLoop()
+		l := t.newLoop(ctx)
 		resumed, err := l.Resume()
 		if err != nil {
 			return err
@@ -98,23 +106,27 @@ func withTrainer(ctx context.Context, c *corpus.Corpus, cfg Config, use func(*tr
 				return err
 			}
 		}
-		t := newTrainer(c, cfg, span, b)
-		if err := train.CheckMemory(t.job.Bytes(), c.Vocab.Len(), t.Dim); err != nil {
-			return err
+		partitions := 0
+		if c.Cluster != nil {
+			partitions = c.Partitions()
 		}
-		machine.Release(t.job.Bytes())
-		t.matrix = t.job.NewMatrix()
-		t.job.Matrix = t.matrix
-		for w := range t.job.Workers {
-			t.job.Crew = append(t.job.Crew, t.newWorker(t.job.ScratchRow(w)))
+		t := newTrainer(c, cfg, span, partitions)
+		t.base = b
+		if cfg.MaxN > 0 {
+			t.composer = newComposer(t)
+			t.job.Reserved = t.composer.rows()
+		}
+		if err := t.allocate(); err != nil {
+			return err
 		}
 		return use(t)
 	})
 }
 
-func newTrainer(c *corpus.Corpus, cfg Config, span int, b *base) *trainer {
+// newTrainer takes 0 partitions for a run on this machine alone.
+func newTrainer(c *corpus.Corpus, cfg Config, span, partitions int) *trainer {
 	t := &trainer{
-		Config: cfg, span: span, corpus: c, words: uint32(c.Vocab.Len()), base: b,
+		Config: cfg, span: span, partitions: partitions, corpus: c, words: uint32(c.Vocab.Len()),
 		keep: keepChances(c.Vocab, cfg.Sample), lossEvery: int(max(8, c.Len()/(4*8192))), repeatReach: min(span, 2*heaviest) + 15,
 	}
 	if cfg.Kind == CBOW {
@@ -125,6 +137,10 @@ func newTrainer(c *corpus.Corpus, cfg Config, span int, b *base) *trainer {
 	if cfg.Objective == Softmax { // so that a round does not take seconds
 		size = max(16, min(size, 1<<32/int64(cfg.Dim)/int64(t.words)/4))
 	}
+	if partitions > 0 { // each worker gets a few batches in each round
+		t.rounds = max(1, cfg.Rounds/cfg.Epochs)
+		size = max(64, min(size, c.Len()/int64(4*t.rounds*partitions*workers)))
+	}
 	t.batchSize = size
 	positions := int(size) + 2*t.margin()
 	t.job = sgd.Job{
@@ -134,14 +150,24 @@ func newTrainer(c *corpus.Corpus, cfg Config, span int, b *base) *trainer {
 		},
 		Batches: int((c.Len() + size - 1) / size), Seed: cfg.Seed,
 	}
+	t.rounds = min(t.job.Rounds(), cmp.Or(t.rounds, math.MaxInt))
 	// A sweep costs about as much as training on tokensPerWord tokens for each word.
 	const tokensPerWord, fewestSweeps = 8, 100
-	t.sweeps = min(t.job.Rounds(), max(int(c.Len()/tokensPerWord/int64(t.words)), (fewestSweeps+t.Epochs-1)/t.Epochs))
-	if cfg.MaxN > 0 {
-		t.composer = newComposer(t)
-		t.job.Reserved = t.composer.rows()
-	}
+	t.sweeps = min(t.rounds, max(int(c.Len()/tokensPerWord/int64(t.words)), (fewestSweeps+t.Epochs-1)/t.Epochs))
 	return t
+}
+
+func (t *trainer) allocate() error {
+	if err := train.CheckMemory(t.job.Bytes(), int(t.words), t.Dim); err != nil {
+		return err
+	}
+	machine.Release(t.job.Bytes())
+	t.matrix = t.job.NewMatrix()
+	t.job.Matrix = t.matrix
+	for w := range t.job.Workers {
+		t.job.Crew = append(t.job.Crew, t.newWorker(t.job.ScratchRow(w)))
+	}
+	return nil
 }
 
 // sink is the row that takes the steps of frozen words.
@@ -158,24 +184,31 @@ func (t *trainer) start() {
 	}
 }
 
-func (t *trainer) newLoop() *loop.Loop {
+func (t *trainer) newLoop(ctx context.Context) *loop.Loop {
 	options := t.Config // before any retry changes the rate
 	l := &loop.Loop{
-		Control: t.Control, Epochs: t.Epochs, Steps: t.job.Rounds(), Tokens: t.corpus.Stats.Tokens,
+		Control: t.Control, Epochs: t.Epochs, Steps: t.rounds, Tokens: t.corpus.Stats.Tokens,
 		Ceiling: 1.5*t.objective.untrainedLoss() + 0.1, Rate: &t.Rate, Snapshot: t.snapshot,
 		State: [][]byte{raw.Bytes(t.matrix.Slice(0, t.job.Rows+t.job.Reserved).Data)},
 		Identify: func() (loop.Identity, error) {
-			return loop.Identify(train.Record(t.kind(), t.corpus, options), map[string]loop.Hasher{"the corpus": t.corpus.Hash, "the model of --from": t.base.hash})
+			return loop.Identify(t.record(options), map[string]loop.Hasher{"the corpus": t.corpus.Hash, "the model of --from": t.base.hash})
 		},
 	}
 	if t.base != nil { // it may be sure of what the new text denies
 		l.Ceiling *= 100
 	}
+	trainRound := t.job.Round
+	if t.partitions > 0 {
+		l.Checkpoint.Every = cmp.Or(l.Checkpoint.Every, time.Nanosecond) // after each round
+		trainRound = func(epoch, round int, rate float32) (sgd.Loss, error) {
+			return t.roundOnCluster(ctx, epoch, round, rate)
+		}
+	}
 	l.Step = func(epoch, round int) (sgd.Loss, error) {
 		done := l.Done(epoch, round)
 		rate := float32(t.Rate * max(1e-4, 1-done))
 		t.frozen = t.base.frozen(t.Freeze, done)
-		loss, err := t.job.Round(epoch, round, rate)
+		loss, err := trainRound(epoch, round, rate)
 		if (round+1)*t.sweeps/l.Steps > round*t.sweeps/l.Steps { // at even intervals, and at each epoch's end
 			t.sweep(rate)
 		}

@@ -3,6 +3,7 @@
 package loop
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -68,7 +69,7 @@ func (l *Loop) Run(ctx context.Context) (losses []float64, err error) {
 	for at.Epoch < l.Epochs {
 		loss, err := l.Step(at.Epoch, at.Step)
 		if err != nil {
-			return nil, err
+			return nil, cmp.Or(ctx.Err(), err)
 		}
 		at.Loss.Add(loss)
 		at.Step++

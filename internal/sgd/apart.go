@@ -1,0 +1,96 @@
+package sgd
+
+import (
+	"math"
+	"slices"
+
+	"github.com/wordloom/wordloom/internal/raw"
+	"github.com/wordloom/wordloom/internal/simd"
+)
+
+// Machines that train apart are workers with very long batches: each changes its
+// own copy of the matrix, and the copies are merged by the same rule.
+
+// recorder adds up how much a worker uses each row.
+type recorder struct {
+	Worker
+	weights []float32
+}
+
+func (r *recorder) Plan(epoch, batch int) ([]Use, error) {
+	uses, err := r.Worker.Plan(epoch, batch)
+	for _, use := range uses {
+		for _, row := range use.Rows {
+			r.weights[row] += max(use.Weight, 1e-9) // a row that is listed has changed
+		}
+	}
+	return uses, err
+}
+
+// Apart trains on some batches, and returns how much each row was used. The job must not be used again.
+func (j *Job) Apart(epoch int, batches []int, rate float32) (total Loss, weights []float32, err error) {
+	for w, worker := range j.Crew {
+		j.Crew[w] = &recorder{worker, make([]float32, j.Rows)}
+	}
+	for round := range slices.Chunk(batches, j.Workers) {
+		loss, err := j.train(epoch, round, rate)
+		if total.Add(loss); err != nil {
+			return total, nil, err
+		}
+	}
+	weights = make([]float32, j.Rows)
+	for _, worker := range j.Crew {
+		for row, weight := range worker.(*recorder).weights {
+			weights[row] += weight
+		}
+	}
+	return total, weights, nil
+}
+
+// Changes packs the rows of m that have a weight: for each its number and its
+// weight, and after all those their values.
+func Changes(m *simd.Matrix, weights []float32) (pieces [][]byte) {
+	var heads []uint32
+	pieces = append(pieces, nil)
+	for row, weight := range weights {
+		if weight > 0 {
+			heads, pieces = append(heads, uint32(row), math.Float32bits(weight)), append(pieces, raw.Bytes(m.Row(uint32(row))))
+		}
+	}
+	pieces[0] = raw.Bytes(heads)
+	return pieces
+}
+
+// Merge folds several machines' [Changes] into m.
+func Merge(m *simd.Matrix, changes [][]byte, rate float32) {
+	type cursor struct {
+		heads  []uint32
+		values []float32
+	}
+	var (
+		cursors []cursor
+		weights []float32
+		rule    merger
+	)
+	for _, packed := range changes {
+		split := len(packed) / (8 + 4*m.Dim()) * 8
+		cursors = append(cursors, cursor{raw.Values[uint32](packed[:split]), raw.Values[float32](packed[split:])})
+	}
+	copies := simd.NewMatrix(1+len(cursors), m.Dim())
+	rows := simd.Range(copies.Rows())
+	for row := range uint32(m.Rows()) {
+		weights = weights[:0]
+		for i := range cursors {
+			if c := &cursors[i]; len(c.heads) > 0 && c.heads[0] == row {
+				weights = append(weights, math.Float32frombits(c.heads[1]))
+				c.heads, c.values = c.heads[2:], c.values[copy(copies.Row(uint32(len(weights))), c.values):]
+			}
+		}
+		if len(weights) > 0 {
+			copy(copies.Row(0), m.Row(row))
+			scale := rule.scale(copies, 0, weights, rate)
+			copies.Blend(rows[:1+len(weights)], 1-scale*float32(len(weights)), scale)
+			copy(m.Row(row), copies.Row(0))
+		}
+	}
+}
