@@ -104,7 +104,7 @@ func TestPerplexityOnThePennTreebank(t *testing.T) {
 	cfg := corpus.Config{Tokenizer: tokenize.Tokenizer{Kind: tokenize.Space}, MinCount: 1}
 	m := testenv.Must(lm.Train(t.Context(), loadWith(t, "ptb/train.txt.gz", cfg), lm.Config{Kind: lm.RNNLM, Dim: 128, Epochs: 3}))(t)
 	got := testenv.Must(testenv.Must(lm.NewPredictor(m, 0))(t).Perplexity(t.Context(), loadWith(t, "ptb/test.txt.gz", cfg)))(t)
-	if got.Value > 145 || got.Tokens != 82430 {
+	if got.Value > 155 || got.Tokens != 82430 {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -48,8 +48,8 @@ type Config struct {
 	Note func(line string)
 }
 
-// Session is a running Spark application.
-type Session struct {
+// Application is a running spark-submit.
+type Application struct {
 	// Cluster goes into a corpus.Config. What is read with it lasts until Close.
 	Cluster *cluster.Cluster
 
@@ -69,7 +69,7 @@ func findSubmit() (string, error) {
 }
 
 // Start starts spark-submit. It does not wait for the cluster.
-func Start(cfg Config) (_ *Session, err error) {
+func Start(cfg Config) (_ *Application, err error) {
 	submit, err := findSubmit()
 	if err != nil {
 		return nil, errors.New("spark-submit was not found; install pyspark 4 and Java 17, and put it on the PATH or set SPARK_HOME")
@@ -78,7 +78,7 @@ func Start(cfg Config) (_ *Session, err error) {
 	if err = cmp.Or(err, os.Mkdir(dir, 0o777)); err != nil {
 		return nil, fmt.Errorf("cannot work in %s: %w; choose another --spark-dir", cfg.Dir, fileio.Cause(err))
 	}
-	s := &Session{ended: make(chan struct{})}
+	s := &Application{ended: make(chan struct{})}
 	s.Cluster = &cluster.Cluster{Dir: dir, Schedule: s.schedule, Partitions: cfg.Partitions}
 	if err := s.start(submit, cfg); err != nil {
 		return nil, cmp.Or(fmt.Errorf("cannot start Spark: %w", err), s.removeFolders())
@@ -86,7 +86,7 @@ func Start(cfg Config) (_ *Session, err error) {
 	return s, nil
 }
 
-func (s *Session) start(submit string, cfg Config) (err error) {
+func (s *Application) start(submit string, cfg Config) (err error) {
 	if s.private, err = os.MkdirTemp("", "wordloom-"); err != nil {
 		return err
 	}
@@ -123,7 +123,7 @@ var (
 	complaint  = regexp.MustCompile(`\bERROR\b|^Error|^Exception|^\w+Error|not found|is not set`)
 )
 
-func (s *Session) follow(log *bufio.Reader, note func(string)) {
+func (s *Application) follow(log *bufio.Reader, note func(string)) {
 	for {
 		line, err := log.ReadString('\n')
 		if found := noteworthy.FindString(line); found != "" && note != nil {
@@ -137,7 +137,7 @@ func (s *Session) follow(log *bufio.Reader, note func(string)) {
 	}
 }
 
-func (s *Session) schedule(ctx context.Context, stage cluster.Stage) (err error) {
+func (s *Application) schedule(ctx context.Context, stage cluster.Stage) (err error) {
 	if s.connection == nil {
 		stop := context.AfterFunc(ctx, func() { _ = s.listener.Close() })
 		s.connection, err = s.listener.Accept()
@@ -163,7 +163,7 @@ func (s *Session) schedule(ctx context.Context, stage cluster.Stage) (err error)
 }
 
 // stop gives Spark a while to end by itself, as it does when its socket closes.
-func (s *Session) stop() {
+func (s *Application) stop() {
 	if _ = s.listener.Close(); s.connection != nil {
 		_ = s.connection.Close()
 	}
@@ -176,11 +176,11 @@ func (s *Session) stop() {
 }
 
 // Close ends the application, and removes the work folder.
-func (s *Session) Close() error {
+func (s *Application) Close() error {
 	s.stop()
 	return s.removeFolders()
 }
 
-func (s *Session) removeFolders() error {
+func (s *Application) removeFolders() error {
 	return errors.Join(os.RemoveAll(s.private), os.RemoveAll(s.Cluster.Dir))
 }

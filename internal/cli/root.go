@@ -84,8 +84,9 @@ func (a *app) rootCommand() *cobra.Command {
 		Use:   "wordloom",
 		Short: "Train, query and test word vectors",
 		Example: `  wordloom demo
-  wordloom train skipgram corpus.txt -o model.wl
-  wordloom similar model.wl king woman --minus man`,
+  wordloom train corpus.txt -o model.wl
+  wordloom similar model.wl king woman --minus man
+  wordloom explore model.wl`,
 		Version:       version() + " (" + simd.Name() + " kernels)",
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -100,7 +101,13 @@ func (a *app) rootCommand() *cobra.Command {
 	return root
 }
 
+// release is set by the linker.
+var release string
+
 func version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}

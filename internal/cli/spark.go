@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 
 	"github.com/wordloom/wordloom/internal/cluster"
 	"github.com/wordloom/wordloom/spark"
+	"github.com/wordloom/wordloom/text/source"
 	"github.com/wordloom/wordloom/train"
 )
 
@@ -39,6 +41,8 @@ func (r *trainRun) checkSpark(paths []string) error {
 		return usagef("%s cannot use a cluster; leave out --spark, or train skipgram, cbow, fasttext or a count-based model", r.cmd.Name())
 	case len(paths) == 0:
 		return usagef("--spark has no effect on saved counts")
+	case slices.Contains(paths, source.Stdin):
+		return usagef("a cluster cannot read standard input; save it as a file on shared storage")
 	case r.spark.Master == "":
 		return usagef("--spark needs the cluster's address, such as spark://host:7077")
 	}
@@ -56,7 +60,7 @@ func (r *trainRun) checkSpark(paths []string) error {
 }
 
 // startSpark has the corpus read on the cluster.
-func (r *trainRun) startSpark() (s *spark.Session, err error) {
+func (r *trainRun) startSpark() (s *spark.Application, err error) {
 	cfg := r.spark
 	cfg.Dir, cfg.Note = cmp.Or(cfg.Dir, filepath.Dir(r.Path)), func(line string) { r.note("Spark: %s", line) }
 	if r.input.Threads > 1 && r.base != nil {

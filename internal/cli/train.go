@@ -193,11 +193,11 @@ func looksLikeKind(arg string) bool {
 func (r *trainRun) onCorpus(paths []string) error {
 	r.input.Outputs = append(r.save.Format.Paths(r.Path), r.Path+".checkpoint")
 	if r.spark.Master != "" {
-		session, err := r.startSpark()
+		application, err := r.startSpark()
 		if err != nil {
 			return err
 		}
-		defer session.Close()
+		defer application.Close()
 	}
 	c, log, err := r.loadCorpus(paths, &r.input)
 	if err != nil {
@@ -224,6 +224,9 @@ func (r *trainRun) onCorpus(paths []string) error {
 	}
 	p := r.startProgress("training")
 	defer p.stop()
+	if r.base != nil && *r.base != nil {
+		defer (*r.base).Close() // on Windows an open model cannot be replaced
+	}
 	r.model, err = r.trainer.train(r.ctx, c, r.control(p))
 	return err
 }

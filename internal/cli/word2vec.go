@@ -43,7 +43,7 @@ func (t *word2vecTrainer) register(cmd *cobra.Command) {
 		flags.IntVar(&t.Buckets, "buckets", d.Buckets, "how many vectors the n-grams are hashed to")
 		flags.BoolVar(&t.Jamo, "jamo", false, "add 3- to 5-grams of the letters in Hangul syllables")
 	}
-	flags.IntVar(&t.Rounds, "rounds", word2vec.DefaultRounds, "with --spark, how often the tasks merge their changes, at most")
+	flags.IntVar(&t.Rounds, "rounds", 0, "with --spark, how often the tasks merge their changes (default 100, or 200 above 8 partitions)")
 	flags.BoolVar(&t.Freeze, "freeze", false, "keep the vectors of --from as they are, and only add words")
 	flags.Uint64Var(&t.Seed, "seed", 0, seedHelp)
 }
@@ -56,7 +56,7 @@ func (t *word2vecTrainer) check(cmd *cobra.Command, threads int) error {
 	if cmd.Flags().Changed("max-n") {
 		t.MaxN = cmp.Or(t.MaxN, word2vec.NoSubwords)
 	}
-	zeroUnchanged(cmd, "dim", "epochs", "negative", "sample", "rate", "min-n", "max-n", "buckets", "rounds")
+	zeroUnchanged(cmd, "dim", "epochs", "negative", "sample", "rate", "min-n", "max-n", "buckets")
 	if !cmd.Flags().Changed("window") {
 		t.Window = 0
 	}

@@ -130,7 +130,7 @@ func (t *trainer) newLoop(ctx context.Context) *loop.Loop {
 		if validation, err = t.validate(ctx); err != nil {
 			return 0, err
 		}
-		if t.Kind == HLBL && epoch == t.Epochs/10 && t.Epochs > 1 {
+		if t.Kind == HLBL && epoch == min(1, t.Epochs/10) && t.Epochs > 1 {
 			t.judge.startAgain(validation)
 			return validation, t.replant(ctx)
 		}

@@ -64,7 +64,8 @@ func usualScale(vectors simd.Dense) float32 {
 // recorded returns the options that this package trained the base with, if it did.
 func (b *base) recorded() (c Config) {
 	if kind := b.Training.Kind; kind == string(SkipGram) || kind == string(CBOW) || kind == string(FastText) {
-		if b.Training.Decode(&c) != nil || c.Validate() != nil {
+		err := b.Training.Decode(&c)
+		if c.Freeze = false; err != nil || c.Validate() != nil {
 			return Config{}
 		}
 		c.Kind = cmp.Or(c.Kind, Kind(kind))

@@ -15,8 +15,13 @@ import (
 	"github.com/wordloom/wordloom/text/corpus"
 )
 
-// DefaultRounds is that of [Config.Rounds].
-const DefaultRounds = 100
+// defaultRounds grows with the partitions, since more of them merge less well.
+func defaultRounds(partitions int) int {
+	if partitions <= 8 {
+		return 100
+	}
+	return 200
+}
 
 // In a round on a cluster each map task trains a copy of the matrix on its
 // batches, and each reduce task merges the copies of a range of rows.

@@ -89,10 +89,10 @@ func (c Config) or(d Config) Config {
 	if c.Objective == NegativeSampling {
 		c.Negative, c.Exponent = cmp.Or(c.Negative, d.Negative), cmp.Or(c.Exponent, d.Exponent)
 	}
-	if c.MaxN == 0 && d.MaxN != 0 {
-		c.MaxN = max(d.MaxN, cmp.Or(c.MinN, NoSubwords))
+	if d.MaxN > 0 {
+		d.MaxN = max(d.MaxN, c.MinN)
 	}
-	if c.MaxN > 0 {
+	if c.MaxN = cmp.Or(c.MaxN, d.MaxN); c.MaxN > 0 {
 		c.MinN, c.Buckets = cmp.Or(c.MinN, min(c.MaxN, d.MinN)), cmp.Or(c.Buckets, d.Buckets)
 		c.Jamo = c.Jamo || d.Jamo
 	}

@@ -92,6 +92,13 @@ func TestGoingOnKeepsOldWordsAndPlacesNewOnes(t *testing.T) {
 			}
 		}
 	}
+	m := plain
+	for _, cfg := range []Config{{Window: 2, Freeze: true}, {}} {
+		cfg.From, cfg.Epochs = m, 1
+		if m = testenv.Must(Train(t.Context(), c, cfg))(t); string(m.Training().Options["window"]) != "2" {
+			t.Errorf("the options are %s", m.Training().Options)
+		}
+	}
 	if _, err := Train(t.Context(), c, Config{From: plain, Dim: 25}); err == nil || !strings.Contains(err.Error(), "must be 24") {
 		t.Errorf("another dimension gave %v", err)
 	}

@@ -72,7 +72,7 @@ func (c Config) fitted(text *corpus.Corpus) Config {
 	}
 	d.Sample = train.FitSample(d.Sample, text.Vocab.Total())
 	if text.Cluster != nil {
-		d.Threads, d.Rounds = 1, DefaultRounds
+		d.Threads, d.Rounds = 1, defaultRounds(text.Partitions())
 	}
 	switch {
 	case c.Recipe == FastText:

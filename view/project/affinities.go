@@ -11,18 +11,25 @@ import (
 )
 
 // affinities returns t-SNE's symmetric matrix P, which sums to 1. Each word
-// spreads its share over its nearest 2·perplexity.
-func (s *Space) affinities(ctx context.Context, perplexity float64, seed uint64) (*matrix.Sparse, error) {
+// spreads its share over its nearest 2·perplexity. Row and column i are those of
+// the word order[i], so that neighbours lie together in memory.
+func (s *Space) affinities(ctx context.Context, perplexity float64, seed uint64) (p *matrix.Sparse, order []uint32, err error) {
 	n := len(s.Words)
 	k := min(n-1, int(2*perplexity))
-	lists := make([][]topk.Item, n)
-	err := newIndex(s.rows, seed).each(ctx, k, func(word uint32, nearest []topk.Item) {
+	x, lists, places := newIndex(s.rows, seed), make([][]topk.Item, n), make([]int, n)
+	for i, word := range x.order {
+		places[word] = i
+	}
+	err = x.each(ctx, k, func(word uint32, nearest []topk.Item) {
 		calibrate(nearest, min(perplexity, max(1, float64(n-1)/3)))
+		for i, item := range nearest {
+			nearest[i].ID = places[item.ID]
+		}
 		slices.SortFunc(nearest, func(a, b topk.Item) int { return a.ID - b.ID })
-		lists[word] = slices.Clone(nearest)
+		lists[places[word]] = slices.Clone(nearest)
 	})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	half := &matrix.Sparse{Width: n, Columns: make([]uint32, 0, n*k), Values: make([]float32, 0, n*k)}
 	for _, list := range lists {
@@ -31,7 +38,7 @@ func (s *Space) affinities(ctx context.Context, perplexity float64, seed uint64)
 		}
 		half.EndRow()
 	}
-	return half.Plus(half.Transpose(0)), nil
+	return half.Plus(half.Transpose(0)), x.order, nil
 }
 
 // calibrate turns cosines, the highest first, into probabilities ∝ e^(β·cosine),

@@ -20,6 +20,7 @@ const cellSize, candidates = 256, 10_000
 type index struct {
 	rows    *simd.Matrix
 	members [][]uint32
+	order   []uint32       // of all words, by cell
 	panels  []*simd.Matrix // the members' vectors as columns
 	probes  [][]int32      // the cells to search for each word, nearest first
 }
@@ -35,7 +36,7 @@ func newIndex(rows *simd.Matrix, seed uint64) *index {
 			parts[len(parts)-1], x.members = append(parts[len(parts)-1], int32(len(x.members))), append(x.members, part)
 		}
 	}
-	x.panels = make([]*simd.Matrix, len(x.members))
+	x.order, x.panels = slices.Concat(x.members...), make([]*simd.Matrix, len(x.members))
 	parallel.For(0, len(x.members), func(_, cell int) { x.panels[cell] = rows.Transposed(x.members[cell]) })
 	kmeans.Score(rows, centres, func(row int, cosines []float32) {
 		best, found := topk.New(2*candidates/cellSize), 0
@@ -69,7 +70,7 @@ func offer(best *topk.List, scores []float32, ids []uint32, but int) {
 
 // each visits every word, on any core, with its k nearest others and their cosines.
 func (x *index) each(ctx context.Context, k int, visit func(word uint32, nearest []topk.Item)) error {
-	order := slices.Concat(x.members...) // neighbours in it probe the same cells
+	order := x.order // neighbours in it probe the same cells
 	const chunk = 2048
 	return parallel.Try(0, (len(order)+chunk-1)/chunk, func(_, task int) error {
 		words := order[task*chunk : min(len(order), (task+1)*chunk)]

@@ -69,7 +69,9 @@ func TestCalibrationReachesThePerplexity(t *testing.T) {
 
 func TestForcesFollowFiniteDifferences(t *testing.T) {
 	s, r := blobs(t, 600, 10, 0.5), rand.New(rand.NewPCG(3, 4))
-	d := newDescent(testenv.Must(s.affinities(t.Context(), 10, 0))(t), s.PCA(), 0)
+	p, _, err := s.affinities(t.Context(), 10, 0)
+	testenv.Check(t, err)
+	d := newDescent(p, s.PCA(), 0)
 	for i := range d.points {
 		d.points[i] = Point{float32(5 * r.NormFloat64()), float32(5 * r.NormFloat64())}
 	}

@@ -51,11 +51,15 @@ func (s *Space) TSNE(ctx context.Context, cfg TSNEConfig) ([]Point, error) {
 	if n < 4 { // they lie in a plane
 		return s.PCA(), nil
 	}
-	p, err := s.affinities(ctx, cmp.Or(cfg.Perplexity, DefaultPerplexity), cfg.Seed)
+	p, order, err := s.affinities(ctx, cmp.Or(cfg.Perplexity, DefaultPerplexity), cfg.Seed)
 	if err != nil {
 		return nil, err
 	}
-	d := newDescent(p, s.PCA(), cfg.Seed)
+	points, start := s.PCA(), make([]Point, n)
+	for i, word := range order {
+		start[i] = points[word]
+	}
+	d := newDescent(p, start, cfg.Seed)
 	for step := range steps {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -66,11 +70,17 @@ func (s *Space) TSNE(ctx context.Context, cfg TSNEConfig) ([]Point, error) {
 		} else {
 			d.step(1)
 		}
+		if (step+1)%5 != 0 {
+			continue
+		}
+		for i, word := range order {
+			points[word] = d.points[i]
+		}
 		if cfg.Progress != nil {
-			cfg.Progress(float64(step+1)/steps, d.points)
+			cfg.Progress(float64(step+1)/steps, points)
 		}
 	}
-	return d.points, nil
+	return points, nil
 }
 
 type descent struct {
