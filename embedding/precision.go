@@ -18,7 +18,7 @@ import (
 type Precision string
 
 const (
-	// Float32, the default, keeps them exactly.
+	// Float32 keeps them exactly, and is the default.
 	Float32 Precision = "float32"
 	// Float16 keeps about three digits.
 	Float16 Precision = "float16"

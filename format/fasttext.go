@@ -51,13 +51,14 @@ var errJamo = errors.New("fastText cuts words into whole characters, so its form
 
 // ftHeader describes a model as fastText would.
 func ftHeader(d *embedding.Data) ftArguments {
-	option := func(name string, usual int32) int32 {
-		_ = json.Unmarshal(d.Training.Options[name], &usual) // other kinds of model lack it
-		return max(1, usual)
+	option := func(name string) int32 {
+		value := int32(5) // fastText's default for each, where this kind of model has none
+		_ = json.Unmarshal(d.Training.Options[name], &value)
+		return max(1, value)
 	}
 	args := ftArguments{
-		Dim: int32(d.Dim), Window: option("window", 5), Epochs: option("epochs", 5), MinCount: option("min_count", 5),
-		Negative: option("negative", 5), WordNgrams: 1, Loss: ftNegativeSampling, Model: ftSkipGram, UpdateRate: 100, Sample: 1e-4,
+		Dim: int32(d.Dim), Window: option("window"), Epochs: option("epochs"), MinCount: option("min_count"),
+		Negative: option("negative"), WordNgrams: 1, Loss: ftNegativeSampling, Model: ftSkipGram, UpdateRate: 100, Sample: 1e-4,
 	}
 	_ = json.Unmarshal(d.Training.Options["sample"], &args.Sample)
 	if d.Training.Kind == "cbow" || string(d.Training.Options["model"]) == `"cbow"` {

@@ -167,11 +167,11 @@ func (r *ftReader) readBuckets() error {
 		if !slices.ContainsFunc(row, func(x float32) bool { return x != 0 }) {
 			continue
 		}
-		vectors, err := r.reserve(s.Vectors, len(s.Used)+1, s.Buckets, 4*r.dim)
-		if err != nil {
+		var err error
+		if s.Vectors, err = r.reserve(s.Vectors, len(s.Used)+1, s.Buckets, 4*r.dim); err != nil {
 			return err
 		}
-		s.Used, s.Rows, s.Vectors = append(s.Used, bucket), append(s.Rows, uint32(len(s.Rows))), append(vectors, row...)
+		s.Used, s.Rows, s.Vectors = append(s.Used, bucket), append(s.Rows, uint32(len(s.Rows))), append(s.Vectors, row...)
 	}
 	r.subwords = s
 	r.composeWords()

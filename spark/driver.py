@@ -84,7 +84,7 @@ def main(address: str, program: str, folder: str) -> None:
         answer = ""
         try:
             run_stage(spark, os.path.basename(program), stages.get())
-        except Exception as error:
+        except Exception as error:  # noqa: BLE001 - wordloom reports it
             answer = explain(error)
         with suppress(OSError):
             connection.sendall(json.dumps(answer).encode() + b"\n")

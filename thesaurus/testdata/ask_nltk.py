@@ -4,6 +4,7 @@ import json
 import shutil
 import sys
 import warnings
+from itertools import pairwise
 from pathlib import Path
 
 import nltk
@@ -30,6 +31,6 @@ def describe(sense):
 
 
 senses = [list(dict.fromkeys(wordnet.synsets(word))) for word in words]
-pairs = [(a, b) for these, those in zip(senses, senses[1:]) for a in these for b in those]
+pairs = [(a, b) for these, those in pairwise(senses) for a in these for b in those]
 similarities = [{"path": a.path_similarity(b), "wup": a.wup_similarity(b)} for a, b in pairs]
 print(json.dumps({"Senses": [[describe(s) for s in some] for some in senses], "Similarities": similarities}))

@@ -35,7 +35,7 @@ func newComposer(t *trainer) *composer {
 		old = t.base.Subwords
 	}
 	c := &composer{
-		trainer: t, ngrams: newNgrams(t.corpus.Vocab, t.Config.Scheme, old), before: t.sink() + 1,
+		trainer: t, ngrams: newNgrams(t.corpus.Vocab, t.Scheme, old), before: t.sink() + 1,
 		reaches: make([]float32, t.words), moved: make([]bool, t.words), sums: make([]sum, parallel.Cores(t.Threads)),
 	}
 	c.users, c.own, c.grams = c.parts.Transpose(t.Threads), c.before+t.words, c.before+2*t.words

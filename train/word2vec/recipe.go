@@ -19,7 +19,7 @@ import (
 type Recipe string
 
 const (
-	// Word2vec, the zero value, has gensim's settings.
+	// Word2vec has gensim's settings, and is the zero value.
 	Word2vec Recipe = ""
 	// FastText has fastText's, with character n-grams.
 	FastText Recipe = "fasttext"

@@ -13,8 +13,10 @@ import (
 
 // Defaults and limits of a chart's size, in pixels.
 const (
-	DefaultWidth, DefaultHeight = 1200, 800
-	MinSide, MaxSide            = 200, 6000
+	DefaultWidth  = 1200
+	DefaultHeight = 800
+	MinSide       = 200
+	MaxSide       = 6000
 )
 
 // Word is a dot with a label.
