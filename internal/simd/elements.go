@@ -18,7 +18,9 @@ const Lowest = -1e30
 // With joint the four lists are one. len(x) is a multiple of 16. The relative
 // error is below 1e-5, down to a probability of e^−32.
 func Softmax(x []float32, by Quad, joint bool) (logSums Quad) {
-	var lanes [lineFloats]float32
+	s := newSmall()
+	defer smalls.Put(s)
+	lanes := &s.lanes
 	fold := func(f func(a, b float32) float32) Quad {
 		q := Quad(lanes[:4])
 		for k := 4; k < len(lanes); k++ {
@@ -32,21 +34,28 @@ func Softmax(x []float32, by Quad, joint bool) (logSums Quad) {
 	for k := range lanes {
 		lanes[k] = Lowest
 	}
-	active.highest(x, hidden(&lanes))
+	active.highest(x, lanes)
 	top := fold(func(a, b float32) float32 { return max(a, b) })
 	clear(lanes[:])
-	active.exp(x, hidden(&top), &expConstants, hidden(&lanes))
+	s.quad = top
+	active.exp(x, &s.quad, &expConstants, lanes)
 	for i, sum := range fold(func(a, b float32) float32 { return a + b }) {
 		if by[i] /= sum; i == 0 || !joint {
 			logSums[i] = top[i] + float32(math.Log(float64(sum)))
 		}
 	}
-	active.scale(x, hidden(&by))
+	s.quad = by
+	active.scale(x, &s.quad)
 	return logSums
 }
 
 // Scale multiplies x, whose length is a multiple of 16.
-func Scale(x []float32, by float32) { active.scale(x, hidden(&Quad{by, by, by, by})) }
+func Scale(x []float32, by float32) {
+	s := newSmall()
+	defer smalls.Put(s)
+	s.quad = Quad{by, by, by, by}
+	active.scale(x, &s.quad)
+}
 
 func highestGo(x []float32, top *[lineFloats]float32) {
 	for k, y := range x {

@@ -1,6 +1,6 @@
 package simd
 
-import "unsafe"
+import "sync"
 
 // These work on whole cache lines of floats, such as [Matrix.Line] gives. y is
 // at least as long as x.
@@ -13,20 +13,30 @@ func Times(x, y []float32) { active.times(x, y[:len(x)]) }
 
 // Dot returns the dot product.
 func Dot(x, y []float32) float32 {
-	var sums [lineFloats]float32
-	active.dot(x, y[:len(x)], hidden(&sums))
-	return sumOf(&sums)
+	s := newSmall()
+	defer smalls.Put(s)
+	active.dot(x, y[:len(x)], &s.lanes)
+	return sumOf(&s.lanes)
 }
 
 func sumOf(s *[lineFloats]float32) float32 {
 	return (s[0] + s[1] + s[2] + s[3]) + (s[4] + s[5] + s[6] + s[7]) + (s[8] + s[9] + s[10] + s[11]) + (s[12] + s[13] + s[14] + s[15])
 }
 
-// hidden keeps a kernel's argument on the stack. The compiler cannot see through
-// a function value that no kernel keeps a pointer.
-func hidden[T any](p *T) *T {
-	address := uintptr(unsafe.Pointer(p))
-	return *(**T)(unsafe.Pointer(&address))
+// small holds a kernel's small arguments. Those of a function value always go on
+// the heap, so they are reused.
+type small struct {
+	lanes [lineFloats]float32
+	quad  Quad
+	_     [48]byte // fills the cache line
+}
+
+var smalls = sync.Pool{New: func() any { return new(small) }}
+
+func newSmall() *small {
+	s := smalls.Get().(*small)
+	clear(s.lanes[:])
+	return s
 }
 
 // Tanh sets x to tanh x, within 1e-4.
