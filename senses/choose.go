@@ -7,7 +7,7 @@ import (
 	"github.com/wordloom/wordloom/internal/simd"
 )
 
-// These were fitted on pseudo-words; docs/senses.md has the measure.
+// These were fitted on pseudo-words; docs/benchmarks.md has the measure.
 const (
 	mostSenses = 4
 	// Two senses have a cosine of at most likest.
