@@ -58,7 +58,7 @@ func (a *app) demoCommand() *cobra.Command {
 		}
 		defer c.Close()
 		s := &summary{Path: output, Stats: c.Stats, start: start, ReadSeconds: time.Since(start).Seconds()}
-		if s.model, err = a.train("training", &word2vecTrainer{word2vec.Config{Recipe: word2vec.Recommended}}, c); err != nil {
+		if s.model, err = a.train("training", &word2vecTrainer{word2vec.Config{Epochs: 15}}, c); err != nil {
 			return err
 		}
 		if err := a.saveModel(s, opts); err != nil {

@@ -90,7 +90,8 @@ func commonFiles() (files, error) {
 
 // addLicences adds those of Go and of every module that is linked.
 func (f files) addLicences(env []string) error {
-	modules, err := goCommand(env, "list", "-deps", "-f", "{{if not .Module}}go {{.Root}}{{else if not .Module.Main}}{{.Module.Path}} {{.Module.Dir}}{{end}}", program)
+	const format = `{{if eq .ImportPath "runtime"}}go {{.Root}}{{end}}{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}`
+	modules, err := goCommand(env, "list", "-deps", "-f", format, program)
 	for _, line := range slices.Compact(slices.Sorted(strings.Lines(string(modules)))) {
 		module, dir, _ := strings.Cut(strings.TrimSpace(line), " ")
 		before := len(f)
