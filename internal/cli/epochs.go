@@ -35,10 +35,12 @@ func (f *epochFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.setPaths, "eval", nil, "score this test `set`, or a folder of them, after each epoch; can be repeated")
 }
 
+func (r *trainRun) checkpointPath() string { return r.Path + ".checkpoint" }
+
 // prepareEpochs follows the check of the output.
 func (r *trainRun) prepareEpochs() (err error) {
 	f := &r.epochs
-	f.Path = r.Path + ".checkpoint"
+	f.Path = r.checkpointPath()
 	_, missing := os.Stat(f.Path)
 	switch {
 	case f.Resume && missing != nil:

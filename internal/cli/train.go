@@ -191,7 +191,7 @@ func looksLikeKind(arg string) bool {
 }
 
 func (r *trainRun) onCorpus(paths []string) error {
-	r.input.Outputs = append(r.save.Format.Paths(r.Path), r.Path+".checkpoint")
+	r.input.Outputs = append(r.save.Format.Paths(r.Path), r.checkpointPath())
 	if r.spark.Master != "" {
 		application, err := r.startSpark()
 		if err != nil {
