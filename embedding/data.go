@@ -47,6 +47,17 @@ func (d *Data) Row(id int) []float32 {
 	return row
 }
 
+// Floats returns one of the Arrays, or nil if there is none of that name with n float32s.
+func (d *Data) Floats(name string, n int) []float32 {
+	if values, err := ValuesOf[float32](d.Arrays[name]); err == nil && len(values) == n {
+		return values
+	}
+	return nil
+}
+
+// Outputs returns the output vectors, laid out as Vectors, or nil.
+func (d *Data) Outputs() []float32 { return d.Floats(OutputArray, d.Vocab.Len()*d.Dim) }
+
 // Training records how a model was made. It is empty for other tools' vectors.
 type Training struct {
 	Kind    string                     `json:"kind,omitempty"`

@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+
+	"github.com/wordloom/wordloom/internal/machine"
 )
 
 // Sparse reports whether the model's dimensions are words, as contexts.
@@ -53,13 +55,16 @@ func (m *Model) Contexts(n int, words ...string) (a Answer, err error) {
 // Truncate returns a copy of an SVD or LSA model with only its first dim
 // dimensions, which is the model that training at that dimension aims at.
 func (m *Model) Truncate(dim int) (smaller *Model, err error) {
-	err = m.View(func(d *Data) error {
-		singular, err := ValuesOf[float32](d.Arrays[SingularArray])
+	err = m.View(func(d *Data) (err error) {
+		singular := d.Floats(SingularArray, d.Dim)
 		switch {
-		case err != nil || len(singular) != d.Dim:
+		case singular == nil:
 			return errors.New("only svd and lsa models have their dimensions in order of importance; train again with --dim")
 		case dim < 1 || dim > d.Dim:
 			return fmt.Errorf("the model has %d dimensions, so it cannot be cut to %d", d.Dim, dim)
+		}
+		if err := machine.Need(uint64(4*dim*d.Vocab.Len()+d.Vocab.Size()), "the smaller model", "lower --dim"); err != nil {
+			return err
 		}
 		cut := Data{
 			Vocab: d.Vocab.Clone(), Dim: dim, Tokenizer: d.Tokenizer.Clone(), Training: d.Training,

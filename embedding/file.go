@@ -20,6 +20,7 @@ import (
 	"github.com/edsrzf/mmap-go"
 
 	"github.com/wordloom/wordloom/internal/fileio"
+	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/tensors"
 	"github.com/wordloom/wordloom/text/vocab"
 )
@@ -33,6 +34,8 @@ const (
 	// A file up to this size is verified whole when it is opened. Of a larger
 	// one, a query verifies what it reads.
 	smallFile = 16 << 20
+
+	keepMapped = "give a .wl file of float32 that is not compressed, which is not read whole"
 )
 
 var (
@@ -93,7 +96,7 @@ func Read(r io.Reader) (*Model, error) { return read(r, "") }
 
 func read(r io.Reader, name string) (*Model, error) {
 	f := &file{name: name}
-	data, err := io.ReadAll(r)
+	data, err := io.ReadAll((&machine.Use{What: "reading the model", Remedy: keepMapped}).Reader(r))
 	if err != nil {
 		return nil, f.named(fileio.Cause(err))
 	}
@@ -204,6 +207,9 @@ func (f *file) verifyAll() error {
 func (f *file) damaged(err error) error {
 	if err == nil || f == nil {
 		return err
+	}
+	if errors.Is(err, machine.ErrMemory) {
+		return f.named(err)
 	}
 	return f.named(fmt.Errorf("%w: %w; restore it from a copy or train it again", ErrDamaged, err))
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/x448/float16"
 
+	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/internal/tensors"
@@ -116,6 +117,9 @@ func restoreVectors(f *tensors.File, arrays map[string]Array, name string) (vect
 		return nil, p, err
 	}
 	dim := a.Shape[1]
+	if err := machine.Need(4*uint64(a.Shape[0]*dim), "widening the vectors to float32", keepMapped); err != nil {
+		return nil, p, err
+	}
 	vectors = raw.Make[float32](a.Shape[0] * dim)
 	parallel.Ranges(0, a.Shape[0], 256, func(_, from, to int) {
 		for i := from; i < to; i++ {

@@ -3,6 +3,7 @@ package embedding
 import (
 	"slices"
 
+	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/internal/topk"
@@ -45,7 +46,7 @@ func (m *Model) sketchFor(s *space, probes []*probe, n int) *sketch {
 		s.rows.Rows*s.rows.Cols < sketchNumbers || n > s.rows.Rows/64 {
 		return nil
 	}
-	if m.loneQueries.Add(1) == sketchAfter {
+	if m.loneQueries.Add(1) == sketchAfter && machine.Need(uint64(m.Len()*(m.Dim()+12)), "", "") == nil {
 		m.sketch.Store(m.newSketch())
 	}
 	return m.sketch.Load()

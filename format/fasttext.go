@@ -102,10 +102,10 @@ func writeFastText(w io.Writer, d *embedding.Data) error {
 	})
 
 	put(false, ftShape{int64(words), int64(d.Dim)})
-	outputs := d.Arrays[embedding.OutputArray]
+	outputs := d.Outputs()
 	rows(words, func(out []byte, id int) []byte {
-		if outputs.Type == "F32" && len(outputs.Bytes) == words*len(zeros) {
-			return append(out, outputs.Bytes[id*len(zeros):][:len(zeros)]...)
+		if outputs != nil {
+			return append(out, raw.Bytes(outputs[id*d.Dim:][:d.Dim])...)
 		}
 		return append(out, zeros...)
 	})

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"unicode/utf8"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/raw"
@@ -64,8 +62,8 @@ func (t *table) reserve(vectors []float32, need, promised, bytesPerRow int) ([]f
 	if promised >= need {
 		room = min(promised+1, max(room, 4*need))
 	}
-	if bytes := 4 * uint64(room) * uint64(t.dim); bytes > 64<<20 && bytes > machine.Memory() {
-		return nil, fmt.Errorf("the vectors need about %s of memory, and there are %s", humanize.IBytes(bytes), humanize.IBytes(machine.Memory()))
+	if err := machine.Need(4*uint64(room)*uint64(t.dim), "reading the vectors", "convert them on a larger machine to a .wl file, which is not read whole"); err != nil {
+		return nil, err
 	}
 	return raw.Grow(vectors, room*t.dim), nil
 }

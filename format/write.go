@@ -15,6 +15,7 @@ import (
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/fileio"
+	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/raw"
 )
@@ -103,6 +104,9 @@ func (f Format) fit(d *embedding.Data) error {
 		return errors.New("the .mtx format is for sparse models; write .npy for this one")
 	}
 	if err := f.CheckSparse(d.Dim); err != nil {
+		return err
+	}
+	if err := machine.Need(4*uint64(d.Dim*d.Dim), "writing out the zeros", "write .wl or .mtx"); err != nil {
 		return err
 	}
 	vectors := make([]float32, 0, d.Dim*d.Dim)

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/internal/topk"
 	"github.com/wordloom/wordloom/text/vocab"
@@ -45,6 +46,9 @@ func New(m *embedding.Model) (*Finder, error) {
 		return nil, errors.New("the model has too few words to describe senses with; train on more text")
 	}
 	n := min(m.Len(), poolSize)
+	if err := machine.Need(uint64(9*n*m.Dim()), "finding senses", "use a model of fewer dimensions"); err != nil {
+		return nil, err
+	}
 	f := &Finder{model: m, words: &vocab.Vocabulary{}, rows: simd.NewMatrix(n, m.Dim())}
 	f.mean, f.meanOfOutput = f.newLine(), f.newLine()
 	err := m.View(func(d *embedding.Data) (err error) {
@@ -72,7 +76,7 @@ func New(m *embedding.Model) (*Finder, error) {
 
 // outputOf returns a word's vector as a context, or nil.
 func outputOf(d *embedding.Data, id int) []float32 {
-	if outputs, _ := embedding.ValuesOf[float32](d.Arrays[embedding.OutputArray]); len(outputs) == len(d.Vectors) {
+	if outputs := d.Outputs(); outputs != nil {
 		return outputs[id*d.Dim:][:d.Dim]
 	}
 	return nil

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/machine"
+	"github.com/wordloom/wordloom/internal/matrix"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/simd"
 )
@@ -68,15 +70,14 @@ func (l List) Links(word string) ([]Link, error) { return l[keyOf(word)], nil }
 // More than this costs analogies what it gains in similarity.
 const DefaultStrength = 0.6
 
-// graph is a lexicon in a model's words.
+// graph is a lexicon in a model's words. It has only those with a link to or from them.
 type graph struct {
-	synonyms [][]uint32
+	ids      []uint32   // of each node's word
+	synonyms [][]uint32 // as nodes
 	weights  [][]float32
 }
 
 func newGraph(ctx context.Context, d *embedding.Data, lexicon Lexicon) (*graph, error) {
-	n := d.Vocab.Len()
-	g := &graph{make([][]uint32, n), make([][]float32, n)}
 	find := func(word string) int {
 		id, known := d.Vocab.ID(word)
 		if !known {
@@ -84,38 +85,69 @@ func newGraph(ctx context.Context, d *embedding.Data, lexicon Lexicon) (*graph, 
 		}
 		return id
 	}
-	return g, parallel.Try(0, n, func(_, id int) error {
-		links, err := lexicon.Links(d.Vocab.Word(id))
-		for _, link := range links {
-			if other := find(link.Word); other >= 0 && other != id && !slices.Contains(g.synonyms[id], uint32(other)) {
-				g.synonyms[id], g.weights[id] = append(g.synonyms[id], uint32(other)), append(g.weights[id], link.Weight)
+	const piece = 1024
+	n := d.Vocab.Len()
+	parts := make([]matrix.Sparse, (n+piece-1)/piece)
+	err := parallel.Try(0, len(parts), func(_, i int) error {
+		for id, part := i*piece, &parts[i]; id < min(n, (i+1)*piece); id++ {
+			links, err := lexicon.Links(d.Vocab.Word(id))
+			if err != nil {
+				return err
 			}
+			first := len(part.Columns)
+			for _, link := range links {
+				if other := find(link.Word); other >= 0 && other != id && !slices.Contains(part.Columns[first:], uint32(other)) {
+					part.Add(uint32(other), link.Weight)
+				}
+			}
+			part.EndRow()
 		}
-		return cmp.Or(err, ctx.Err())
+		return ctx.Err()
 	})
+	if err != nil {
+		return nil, err
+	}
+	links := matrix.Stack(0, n, parts)
+	g := &graph{ids: slices.Clone(links.Columns)}
+	for id := range n {
+		if links.Starts[id] < links.Starts[id+1] {
+			g.ids = append(g.ids, uint32(id))
+		}
+	}
+	slices.Sort(g.ids)
+	g.ids = slices.Compact(g.ids)
+	for _, id := range g.ids {
+		synonyms, weights := links.Row(int(id))
+		for k, other := range synonyms {
+			node, _ := slices.BinarySearch(g.ids, other)
+			synonyms[k] = uint32(node)
+		}
+		g.synonyms, g.weights = append(g.synonyms, synonyms), append(g.weights, weights)
+	}
+	return g, nil
 }
 
 // relax solves q = (q̂ + strength·mean of the synonyms' q)/(1 + strength), where q̂
 // are the unit vectors.
 func (g *graph) relax(d *embedding.Data, strength float32) *simd.Matrix {
 	const iterations = 10
-	n := d.Vocab.Len()
+	n := len(g.ids)
 	start, now, next := simd.NewMatrix(n, d.Dim), simd.NewMatrix(n, d.Dim), simd.NewMatrix(n, d.Dim)
-	for id := range n {
-		copy(start.Line(id), d.Row(id))
-		embedding.Normalize(start.Line(id))
+	for node, id := range g.ids {
+		copy(start.Line(node), d.Row(int(id)))
+		embedding.Normalize(start.Line(node))
 	}
 	copy(now.Data, start.Data)
 	for range iterations {
 		parallel.Ranges(0, n, 1024, func(_, from, to int) {
-			for id := from; id < to; id++ {
+			for node := from; node < to; node++ {
 				var total float32
-				for _, weight := range g.weights[id] {
+				for _, weight := range g.weights[node] {
 					total += weight
 				}
 				pull := strength / max(1, total) // a few weak links pull less
-				now.Combine(next, id, g.synonyms[id], g.weights[id], nil)
-				simd.Mix(next.Line(id), start.Line(id), pull/(1+pull*total), 1/(1+pull*total))
+				now.Combine(next, node, g.synonyms[node], g.weights[node], nil)
+				simd.Mix(next.Line(node), start.Line(node), pull/(1+pull*total), 1/(1+pull*total))
 			}
 		})
 		now, next = next, now
@@ -137,12 +169,16 @@ func Retrofit(ctx context.Context, m *embedding.Model, lexicon Lexicon, strength
 		if err != nil {
 			return err
 		}
+		numbers := len(d.Vectors) + len(cmp.Or(d.Subwords, &embedding.Subwords{}).Vectors) + 3*len(g.ids)*simd.Stride(d.Dim)
+		if err := machine.Need(uint64(4*numbers+d.Vocab.Size()), "retrofitting", "use a smaller model or a larger machine"); err != nil {
+			return err
+		}
 		out := embedding.Data{
 			Vocab: d.Vocab.Clone(), Dim: d.Dim, Vectors: slices.Clone(d.Vectors), Subwords: d.Subwords.Clone(), Tokenizer: d.Tokenizer.Clone(), Training: d.Training,
 		}
 		relaxed := g.relax(d, float32(strength))
-		for id, synonyms := range g.synonyms {
-			if row, line := out.Row(id), relaxed.Line(id); synonyms != nil {
+		for node, id := range g.ids {
+			if row, line := out.Row(int(id)), relaxed.Line(node); len(g.synonyms[node]) > 0 {
 				embedding.Normalize(line)
 				simd.Scale(line, embedding.Length(row))
 				copy(row, line)

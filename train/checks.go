@@ -17,13 +17,9 @@ import (
 	"github.com/wordloom/wordloom/text/corpus"
 )
 
-// CheckMemory refuses a model that needs more bytes than the machine has.
+// CheckMemory refuses a step of training that needs more bytes than are left.
 func CheckMemory(bytes uint64, words, dim int) error {
-	if have := machine.Memory(); bytes > have {
-		return fmt.Errorf("training %s words of dimension %d needs %s of memory, and there are %s; raise --min-count or lower --dim",
-			humanize.Comma(int64(words)), dim, humanize.IBytes(bytes), humanize.IBytes(have))
-	}
-	return nil
+	return machine.Need(bytes, fmt.Sprintf("training %s words of dimension %d", humanize.Comma(int64(words)), dim), "raise --min-count or lower --dim")
 }
 
 // BlowUp describes the sign that vectors have diverged, or returns "". Sound

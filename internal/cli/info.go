@@ -62,8 +62,7 @@ func (a *app) infoCommand() *cobra.Command {
 			if d.Sparse != nil {
 				info.Cells = len(d.Sparse.Values)
 			}
-			singular, _ := embedding.ValuesOf[float32](d.Arrays[embedding.SingularArray]) // most models have none
-			info.Singular, info.Bias = slices.Clone(singular), glove.BiasBands(d)
+			info.Singular, info.Bias = slices.Clone(d.Floats(embedding.SingularArray, d.Dim)), glove.BiasBands(d)
 			info.First, err = f.Words(10)
 			return err
 		})

@@ -160,6 +160,11 @@ func (r *plotRun) space() (space *project.Space, groups []int, err error) {
 		if space, err = project.First(r.ctx, r.model, r.top); err != nil {
 			return nil, nil, err
 		}
+		if r.method != "pca" {
+			if err := space.CheckTSNE(r.tsne); err != nil {
+				return nil, nil, err
+			}
+		}
 		groups = space.Clusters(r.clusters, r.tsne.Seed)
 		for i, word := range space.Words {
 			r.chart.Words = append(r.chart.Words, chart.Word{Text: word, Group: groups[i]})

@@ -19,6 +19,7 @@ import (
 
 	"github.com/wordloom/wordloom/format"
 	"github.com/wordloom/wordloom/internal/display"
+	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/train"
 )
@@ -124,6 +125,7 @@ func (a *app) command(cmd *cobra.Command, least int, run func(args []string) err
 			return usagef("too few arguments; usage: %s", cmd.UseLine())
 		}
 		a.started = true
+		machine.Confine()
 		if err := simd.Err(); err != nil {
 			return err
 		}

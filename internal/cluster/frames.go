@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 
+	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/raw"
 )
 
@@ -63,6 +65,9 @@ func readFrames(in io.Reader, visit func(framed) error) error {
 		if err := binary.Read(in, binary.LittleEndian, &f.frame); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
+			return err
+		}
+		if err := machine.Need(min(f.Length, math.MaxInt64), "a record between tasks", "raise --partitions"); err != nil {
 			return err
 		}
 		f.record = raw.Bytes(make([]uint64, (f.Length+7)/8))[:f.Length]

@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/wordloom/wordloom/internal/machine"
 )
 
 // Text drops a byte-order mark from r, and turns UTF-16 that has one into UTF-8.
@@ -28,7 +30,7 @@ func ReadLines(path string) ([]string, error) {
 	defer file.Close()
 	plain, _, err := Decompress(file)
 	var text strings.Builder
-	for r, piece, ended := Text(plain), make([]byte, 1<<16), false; err == nil && !ended; {
+	for r, piece, ended := (&machine.Use{What: "the list", Remedy: "give a shorter one"}).Reader(Text(plain)), make([]byte, 1<<16), false; err == nil && !ended; {
 		var n int
 		n, ended, err = Fill(r, piece)
 		if text.Write(piece[:n]); slices.Contains(piece[:n], 0) {

@@ -56,6 +56,12 @@ type Options struct {
 // Basis returns the number of directions that are followed to find dim of them.
 func Basis(dim int) int { return simd.Stride(dim + max(10, dim/16)) }
 
+// Bytes returns the memory that [Decompose] takes.
+func Bytes(a *matrix.Sparse, dim int) uint64 {
+	basis := uint64(min(Basis(dim), a.Rows(), a.Width))
+	return a.Bytes() + (4*basis+8)*uint64(a.Rows()+a.Width) + 8*(gramParts+6)*basis*basis
+}
+
 // Decompose finds the leading singular vectors by subspace iteration from a
 // random start (Halko, Martinsson and Tropp 2011).
 func Decompose(ctx context.Context, a *matrix.Sparse, o Options) (*Result, error) {
@@ -118,12 +124,15 @@ type dense struct{ threads int }
 // tallBlock is how many rows are multiplied at a time.
 const tallBlock = 96
 
+// gramParts is how many parts a Gram matrix is summed in, on any number of cores.
+const gramParts = 16
+
 // Gram returns mᵀ·m.
 func Gram(m *simd.Matrix, threads int) *mat.SymDense { return dense{threads}.gram(m) }
 
 // gram returns mᵀ·m. Sums of a few thousand rows are added up in float64.
 func (d dense) gram(m *simd.Matrix) *mat.SymDense {
-	const parts = 16
+	const parts = gramParts
 	n := m.Dim()
 	sums := make([][]float64, parts)
 	parallel.For(d.threads, parts, func(_, part int) {

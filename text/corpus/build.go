@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/wordloom/wordloom/internal/fileio"
+	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/text/vocab"
@@ -82,7 +83,7 @@ func (b *builder) finish(ctx context.Context) (*Corpus, error) {
 	return c, nil
 }
 
-func (b *builder) mergeCounts(ctx context.Context, visit func(word []byte, count uint64)) error {
+func (b *builder) mergeCounts(ctx context.Context, visit func(word []byte, count uint64) error) error {
 	runs := make([]run, len(b.batches))
 	for i, batch := range b.batches {
 		runs[i] = batch.table
@@ -125,24 +126,25 @@ func (b *builder) count(ctx context.Context, stats *Stats, maxWords int, isStopp
 	var (
 		kept            = &vocab.Vocabulary{}
 		highest, tokens uint64
+		growth          = machine.Use{What: "the vocabulary", Remedy: "raise --min-count or give --max-words"}
 	)
 	maxWords = cmp.Or(maxWords, vocab.MaxWords)
 	if stats.MinCount = b.cfg.MinCount; b.cfg.FitMinCount {
 		var total uint64
-		if err := b.mergeCounts(ctx, func(_ []byte, count uint64) { total += count }); err != nil {
+		if err := b.mergeCounts(ctx, func(_ []byte, count uint64) error { total += count; return nil }); err != nil {
 			return nil, err
 		}
 		stats.MinCount = MinCountFor(total)
 	}
-	err := b.mergeCounts(ctx, func(word []byte, count uint64) {
+	err := b.mergeCounts(ctx, func(word []byte, count uint64) error {
 		if count == 0 { // a word that was wholly joined into phrases
-			return
+			return nil
 		}
 		stats.Distinct++
 		stats.Tokens += int64(count)
 		if isStopped(raw.String(word)) {
 			stats.Stopped += int64(count)
-			return
+			return nil
 		}
 		if tokens, highest = tokens+count, max(highest, count); count >= uint64(stats.MinCount) || b.keepsRare(raw.String(word)) {
 			kept.Add(raw.String(word), count)
@@ -150,6 +152,7 @@ func (b *builder) count(ctx context.Context, stats *Stats, maxWords int, isStopp
 		if kept.Len()/2 > maxWords+1000 {
 			kept = kept.ByCount(maxWords)
 		}
+		return growth.Grown(uint64(kept.Size() + 24*kept.Len())) // with the keys to sort it by
 	})
 	switch {
 	case err != nil:

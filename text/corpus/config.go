@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/wordloom/wordloom/internal/cluster"
+	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/text/source"
 	"github.com/wordloom/wordloom/text/tokenize"
@@ -73,7 +74,7 @@ type Config struct {
 	// Threads limits the cores used. It does not change the result.
 	Threads int
 	// Memory is the bytes that counting may use before it spills to disk,
-	// 128 MiB a core by default. It does not change the result.
+	// by default 128 MiB a core, up to a quarter of all. It does not change the result.
 	Memory int64
 	// Cluster, if set, has other machines read the files, and later count and
 	// train on the corpus; see package spark. The corpus is the same as without.
@@ -114,7 +115,7 @@ func (cfg Config) withDefaults() (Config, error) {
 	cfg.Layout, cfg.PhraseThreshold = cmp.Or(cfg.Layout, AutoLayout), cmp.Or(cfg.PhraseThreshold, DefaultPhraseThreshold)
 	cfg.MinCount = cmp.Or(cfg.MinCount, DefaultMinCount)
 	cfg.Threads = parallel.Cores(cfg.Threads)
-	cfg.Memory = cmp.Or(cfg.Memory, int64(cfg.Threads)*defaultMemoryPerCore)
+	cfg.Memory = cmp.Or(cfg.Memory, min(int64(cfg.Threads)*defaultMemoryPerCore, max(MinMemory, int64(machine.Memory()/4))))
 	cfg.Threads = int(min(int64(cfg.Threads), cfg.Memory/MinMemory))
 	if cfg.Progress == nil {
 		cfg.Progress = func(int64, int64) {}

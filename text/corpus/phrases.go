@@ -96,9 +96,9 @@ func (b *builder) findPhrases(ctx context.Context, c *Corpus) ([][]string, error
 		runs = append(runs, counters[i].runs...)
 	}
 	total := float64(c.Stats.Tokens)
-	err = mergeRuns(ctx, runs, b.cfg.Memory, func(pair []byte, count uint64) {
+	err = mergeRuns(ctx, runs, b.cfg.Memory, func(pair []byte, count uint64) error {
 		if count < least {
-			return
+			return nil
 		}
 		first, second := int(binary.LittleEndian.Uint32(pair)), int(binary.LittleEndian.Uint32(pair[4:]))
 		p := float64(count) / total
@@ -106,6 +106,7 @@ func (b *builder) findPhrases(ctx context.Context, c *Corpus) ([][]string, error
 		if pmi >= -math.Log(p)*b.cfg.PhraseThreshold-1e-9 {
 			phrases = append(phrases, []string{c.Vocab.Word(first), c.Vocab.Word(second)})
 		}
+		return nil
 	})
 	return phrases, err
 }

@@ -123,7 +123,7 @@ func (h *cursors) Pop() any {
 
 // mergeRuns visits each distinct word with its total count. The word is valid
 // only during the visit.
-func mergeRuns(ctx context.Context, runs []run, memory int64, visit func(word []byte, count uint64)) error {
+func mergeRuns(ctx context.Context, runs []run, memory int64, visit func(word []byte, count uint64) error) error {
 	buffer := int(max(1<<9, min(1<<16, memory/4/int64(len(runs)+1))))
 	var open cursors
 	for _, r := range runs {
@@ -152,7 +152,9 @@ func mergeRuns(ctx context.Context, runs []run, memory int64, visit func(word []
 				heap.Pop(&open)
 			}
 		}
-		visit(total.word, total.count)
+		if err := visit(total.word, total.count); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -1,9 +1,11 @@
 package corpus
 
 import (
+	"cmp"
 	"context"
 	"sync/atomic"
 
+	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/text/vocab"
@@ -12,6 +14,9 @@ import (
 // mostLearned is how many distinct words, the most frequent, a tokenizer learns from.
 const mostLearned = 2_000_000
 
+// learningBytes is about the memory that it takes for each.
+const learningBytes = 220
+
 // learn lets the tokenizer learn from the words, if it has yet to.
 func (b *builder) learn(ctx context.Context) error {
 	tokenizer := &b.cfg.Tokenizer
@@ -19,7 +24,8 @@ func (b *builder) learn(ctx context.Context) error {
 		return nil
 	}
 	words, floor := &vocab.Vocabulary{}, uint64(0)
-	err := b.mergeCounts(ctx, func(word []byte, count uint64) {
+	growth := machine.Use{What: "learning to split words", Remedy: "give --tokenizer words, or less text"}
+	err := b.mergeCounts(ctx, func(word []byte, count uint64) error {
 		if count > floor && tokenizer.CanSplit(raw.String(word)) {
 			words.Add(raw.String(word), count)
 		}
@@ -27,8 +33,9 @@ func (b *builder) learn(ctx context.Context) error {
 			words = words.ByCount(mostLearned)
 			floor = words.Counts[mostLearned-1]
 		}
+		return growth.Grown(uint64(words.Size()))
 	})
-	if err != nil {
+	if err = cmp.Or(err, growth.Need(learningBytes*uint64(words.Len()))); err != nil {
 		return err
 	}
 	return tokenizer.Learn(ctx, words)

@@ -59,10 +59,11 @@ func withShare(finish func(context.Context, *readingTask, *builder, *part) error
 // countShare sends each reduce task the run of a range of hashes.
 func countShare(ctx context.Context, t *readingTask, b *builder, p *part) error {
 	runs := make([][]byte, t.Reduces)
-	err := b.mergeCounts(ctx, func(word []byte, count uint64) {
+	err := b.mergeCounts(ctx, func(word []byte, count uint64) error {
 		key := keyOf(word)
 		r := key >> 32 * uint64(t.Reduces) >> 32
 		runs[r], p.Tokens = appendEntry(runs[r], key, count, word), p.Tokens+int64(count)
+		return nil
 	})
 	for r, run := range runs {
 		err = cmp.Or(err, t.Emit(r, run))
@@ -78,14 +79,15 @@ func sumCounts(ctx context.Context, t *readingTask) error {
 	for _, record := range t.Records {
 		runs = append(runs, run{file: bytes.NewReader(record), size: int64(len(record))})
 	}
-	return mergeRuns(ctx, runs, t.Args.Config.Memory, func(word []byte, count uint64) {
+	return mergeRuns(ctx, runs, t.Args.Config.Memory, func(word []byte, count uint64) error {
 		entry = appendEntry(entry[:0], keyOf(word), count, word)
-		_, _ = t.Out.Write(entry) // its error stays, and ends the task
+		_, err := t.Out.Write(entry)
+		return err
 	})
 }
 
 func encodeShare(ctx context.Context, t *readingTask, b *builder, p *part) error {
-	if err := b.mergeCounts(ctx, func(_ []byte, count uint64) { p.Tokens += int64(count) }); err != nil {
+	if err := b.mergeCounts(ctx, func(_ []byte, count uint64) error { p.Tokens += int64(count); return nil }); err != nil {
 		return err
 	}
 	s, err := b.renumber(ctx, t.Args.Words, b.cfg.Tokenizer.IsStopWord, Rare) // a break at the start must stay

@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/wordloom/wordloom/internal/fileio"
 	"github.com/wordloom/wordloom/internal/machine"
@@ -18,6 +19,8 @@ import (
 // unit is a weight of 1. Weights are whole numbers, so that their sum is the
 // same in any order; this one is divisible by every distance up to 16.
 const unit = 720720
+
+const smallerMatrix = "raise --min-count or lower --window"
 
 // counter counts a stretch of the corpus at a time. It sorts the stretch's
 // positions by word, and so finishes one row before it starts the next. If there
@@ -36,6 +39,10 @@ type counter struct {
 
 	// spilled has, by span, what reads each of its spills.
 	spilled [][]func() ([]uint64, error)
+
+	mu     sync.Mutex
+	held   uint64 // bytes of finished rows
+	growth machine.Use
 }
 
 func countContexts(ctx context.Context, c *corpus.Corpus, cfg Config) (_ *matrix.Sparse, err error) {
@@ -54,7 +61,7 @@ func countContexts(ctx context.Context, c *corpus.Corpus, cfg Config) (_ *matrix
 	default:
 		err = k.count(ctx, 0, c.Len(), func(sum *rowSum, span int) error {
 			parts[span] = k.finish(sum, span, func(word int) { k.addRow(sum, word) })
-			return nil
+			return k.hold(&parts[span])
 		})
 	}
 	if err != nil {
@@ -129,12 +136,21 @@ func (k *counter) throughFile(ctx context.Context, parts []matrix.Sparse) error 
 	}
 	return k.eachSpan(ctx, func(sum *rowSum, span int) (err error) {
 		parts[span], err = k.merge(sum, span)
-		return err
+		return cmp.Or(err, k.hold(&parts[span]))
 	})
+}
+
+// hold accounts for a finished part of the matrix.
+func (k *counter) hold(part *matrix.Sparse) error {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.held += part.Bytes()
+	return k.growth.Grown(k.held)
 }
 
 func newCounter(c *corpus.Corpus, cfg Config) *counter {
 	k := &counter{Config: cfg, corpus: c, weights: make([]uint64, cfg.Window+1), sums: make([]*rowSum, parallel.Cores(cfg.Threads))}
+	k.growth = machine.Use{What: "the matrix of counts", Remedy: smallerMatrix}
 	for d := 1; d <= cfg.Window; d++ {
 		weight := map[Weights]float64{Flat: 1, Linear: float64(cfg.Window-d+1) / float64(cfg.Window), Harmonic: 1 / float64(d)}[cfg.Weights]
 		k.weights[d] = uint64(math.Round(unit * weight))

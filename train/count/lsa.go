@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/matrix"
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/train"
@@ -62,6 +63,7 @@ func LSA(ctx context.Context, c *corpus.Corpus, cfg LSAConfig) (*embedding.Model
 // countDocuments returns a row of word counts for each document that has a word.
 func countDocuments(ctx context.Context, c *corpus.Corpus, end uint32) (*matrix.Sparse, error) {
 	documents, sum, ended := &matrix.Sparse{Width: c.Vocab.Len(), Starts: []uint64{0}}, newRowSum(c.Vocab.Len()), 0
+	growth := machine.Use{What: "the matrix of documents", Remedy: "raise --min-count, or give less text"}
 	return documents, c.Sentences(ctx, func(ids []uint32) error {
 		for _, id := range ids {
 			if id < corpus.FileEnd {
@@ -76,7 +78,7 @@ func countDocuments(ctx context.Context, c *corpus.Corpus, end uint32) (*matrix.
 				}
 			}
 		}
-		return nil
+		return growth.Grown(2 * documents.Bytes()) // it is weighed into a copy
 	})
 }
 

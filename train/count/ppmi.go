@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/train"
 )
 
@@ -51,7 +52,7 @@ func PPMI(counts *embedding.Model, cfg PPMIConfig) (*embedding.Model, error) {
 
 // Apply returns the PPMI of a matrix of counts.
 func (c PPMIConfig) Apply(counts *embedding.Sparse) (*embedding.Sparse, error) {
-	if err := c.Validate(); err != nil {
+	if err := cmp.Or(c.Validate(), machine.Need(counts.Bytes(), "the matrix of PPMI", smallerMatrix)); err != nil {
 		return nil, err
 	}
 	c = c.WithDefaults()

@@ -93,6 +93,9 @@ func SVD(ctx context.Context, counts *embedding.Model, cfg SVDConfig) (*embeddin
 	var cells *matrix.Sparse
 	d, err := derive(counts, func(counted *matrix.Sparse, d *embedding.Data) (err error) {
 		machine.Release(counted.Bytes())
+		if err := train.CheckMemory(counted.Bytes(), counted.Rows(), cmp.Or(cfg.Dim, DefaultDim)); err != nil {
+			return err
+		}
 		cells, err = cfg.weigh(counted, d)
 		return err
 	})
@@ -159,7 +162,7 @@ func (f *Factors) factorize(ctx context.Context, m *matrix.Sparse, vectors Vecto
 	basis := svd.Basis(f.Dim)
 	work := float64(basis) * (float64(len(m.Values)) + float64(basis)*float64(m.Rows()+m.Width+50*basis)/8)
 	f.Iterations = cmp.Or(f.Iterations, int(max(4, min(40, 4e9/work))))
-	if err := train.CheckMemory(4*uint64(basis)*uint64(2*m.Rows()+m.Width)+16*uint64(len(m.Values)), m.Rows(), f.Dim); err != nil {
+	if err := train.CheckMemory(svd.Bytes(m, f.Dim), m.Rows(), f.Dim); err != nil {
 		return err
 	}
 	result, err := svd.Decompose(ctx, m, svd.Options{

@@ -20,10 +20,9 @@ type Band struct {
 // BiasBands returns the correlation over all words, and then within the first
 // 100, the first 1,000 after those, and so on. It is nil for a model without biases.
 func BiasBands(d *embedding.Data) (bands []Band) {
-	biases, _ := embedding.ValuesOf[float32](d.Arrays[embedding.BiasArray])
-	outputBiases, _ := embedding.ValuesOf[float32](d.Arrays[embedding.OutputBiasArray])
 	n := d.Vocab.Len()
-	if len(biases) != n || len(outputBiases) != n {
+	biases, outputBiases := d.Floats(embedding.BiasArray, n), d.Floats(embedding.OutputBiasArray, n)
+	if biases == nil || outputBiases == nil {
 		return nil
 	}
 	x, y := make([]float64, n), make([]float64, n)

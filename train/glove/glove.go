@@ -70,13 +70,7 @@ func Train(ctx context.Context, counts *embedding.Model, cfg Config) (*embedding
 		return nil, err
 	}
 	cfg = cfg.withDefaults()
-	cells := 0
-	err := counts.View(func(d *embedding.Data) error {
-		if d.Sparse != nil {
-			cells = len(d.Sparse.Values)
-		}
-		return train.CheckMemory(uint64(counts.Len())*uint64(16*cfg.Dim+128)+20*uint64(cells), counts.Len(), cfg.Dim)
-	})
+	err := counts.View(func(d *embedding.Data) error { return cfg.checkMemory(cmp.Or(d.Sparse, &embedding.Sparse{})) }) // before the long SVD
 	var first *embedding.Model
 	if err == nil && !cfg.Checkpoint.Resumes() {
 		first, err = firstVectors(ctx, counts, cfg)
@@ -92,6 +86,9 @@ func Train(ctx context.Context, counts *embedding.Model, cfg Config) (*embedding
 			}
 		}
 		machine.Release(cells.Bytes())
+		if err := cfg.checkMemory(cells); err != nil {
+			return err
+		}
 		f := newFit(cells, cfg)
 		d.Training = train.Extend(d.Training, "glove", cfg)
 		l := f.newLoop(d)
@@ -107,6 +104,11 @@ func Train(ctx context.Context, counts *embedding.Model, cfg Config) (*embedding
 		}
 		return f.export(d)
 	})
+}
+
+// checkMemory allows for the blocks, the parameters and their copy in the model.
+func (c Config) checkMemory(cells *embedding.Sparse) error {
+	return train.CheckMemory(2*cells.Bytes()+uint64(cells.Rows())*uint64(16*c.Dim+128), cells.Rows(), c.Dim)
 }
 
 // newLoop takes the diagonals of blocks in a new order each epoch.

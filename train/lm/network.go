@@ -8,6 +8,7 @@ import (
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/huffman"
+	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/random"
 	"github.com/wordloom/wordloom/internal/simd"
 )
@@ -133,6 +134,9 @@ func load(d *embedding.Data) (*network, error) {
 	}
 	if d.Training.Decode(&cfg) != nil || cfg.Validate() != nil || cfg.Dim != d.Dim || cfg.parameters(d.Vocab.Len()) > 64*uint64(stored) {
 		return nil, damaged
+	}
+	if err := machine.Need(4*cfg.parameters(d.Vocab.Len()), "the network", "use a larger machine"); err != nil {
+		return nil, err
 	}
 	n := newNetwork(cfg, d.Vocab.Len())
 	for _, l := range n.layers() {

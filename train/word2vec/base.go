@@ -78,11 +78,9 @@ func (b *base) takeOutputs(cfg Config) {
 	if b == nil {
 		return
 	}
-	outputs, _ := embedding.ValuesOf[float32](b.Arrays[embedding.OutputArray]) // many models have none
-	if old := b.recorded(); len(outputs) == len(b.Vectors) && old.Kind == cfg.Kind && old.Objective == cfg.Objective {
-		b.outputs = outputs
-		if centre, _ := embedding.ValuesOf[float32](b.Arrays[centreArray]); len(centre) == b.Dim {
-			b.centre, b.scale = centre, 1
+	if old := b.recorded(); b.Outputs() != nil && old.Kind == cfg.Kind && old.Objective == cfg.Objective {
+		if b.outputs, b.centre = b.Outputs(), b.Floats(centreArray, b.Dim); b.centre != nil {
+			b.scale = 1
 		}
 	}
 }
@@ -136,6 +134,28 @@ func (b *base) hash() (uint64, error) {
 		return 0, nil
 	}
 	return xxh3.HashSeed(raw.Bytes(b.Vectors), b.Vocab.Hash()), nil
+}
+
+// hashRest covers what else of the base goes into the result.
+func (b *base) hashRest() (sum uint64, _ error) {
+	if b == nil {
+		return 0, nil
+	}
+	s := cmp.Or(b.Subwords, &embedding.Subwords{})
+	for _, part := range [][]byte{
+		raw.Bytes(b.Vocab.Counts), raw.Bytes(b.outputs), raw.Bytes(b.centre), raw.Bytes(s.Trained), raw.Bytes(s.Used), raw.Bytes(s.Rows), raw.Bytes(s.Vectors),
+	} {
+		sum = xxh3.HashSeed(part, sum)
+	}
+	return sum, nil
+}
+
+// bytes returns the memory that complete takes for a corpus of so many words.
+func (b *base) bytes(words int) uint64 {
+	if b == nil {
+		return 0
+	}
+	return uint64(b.Vocab.Size() + 8*(len(b.Vectors)+words*b.Dim) + 4*len(cmp.Or(b.Subwords, &embedding.Subwords{}).Vectors))
 }
 
 // has reports whether a word of the corpus is in the base.
@@ -225,7 +245,7 @@ func (b *base) complete(d *embedding.Data, frozen bool) {
 	if b == nil {
 		return
 	}
-	words, ids := b.Vocab.Clone(), make([]int, len(b.ids))
+	words, ids, outputs := b.Vocab.Clone(), make([]int, len(b.ids)), d.Outputs()
 	for word, count := range d.Vocab.Counts {
 		ids[word] = words.Add(raw.String(d.Vocab.Bytes(word)), count)
 	}
@@ -241,7 +261,7 @@ func (b *base) complete(d *embedding.Data, frozen bool) {
 	if frozen {
 		copy(d.Vectors, b.Vectors)
 	}
-	if outputs, _ := embedding.ValuesOf[float32](d.Arrays[embedding.OutputArray]); outputs != nil {
+	if outputs != nil {
 		d.Arrays[embedding.OutputArray] = embedding.ArrayOf(merged(b.outputs, outputs, b.scale), words.Len(), b.Dim)
 	}
 	if d.Subwords != nil {

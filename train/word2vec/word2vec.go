@@ -158,7 +158,7 @@ func newTrainer(c *corpus.Corpus, cfg Config, span, partitions int) *trainer {
 }
 
 func (t *trainer) allocate() error {
-	if err := train.CheckMemory(t.job.Bytes(), int(t.words), t.Dim); err != nil {
+	if err := train.CheckMemory(t.job.Bytes()+t.base.bytes(int(t.words)), int(t.words), t.Dim); err != nil {
 		return err
 	}
 	machine.Release(t.job.Bytes())
@@ -191,7 +191,9 @@ func (t *trainer) newLoop(ctx context.Context) *loop.Loop {
 		Ceiling: 1.5*t.objective.untrainedLoss() + 0.1, Rate: &t.Rate, Snapshot: t.snapshot,
 		State: [][]byte{raw.Bytes(t.matrix.Slice(0, t.job.Rows+t.job.Reserved).Data)},
 		Identify: func() (loop.Identity, error) {
-			return loop.Identify(t.record(options), map[string]loop.Hasher{"the corpus": t.corpus.Hash, "the model of --from": t.base.hash})
+			return loop.Identify(t.record(options), map[string]loop.Hasher{
+				"the corpus": t.corpus.Hash, "the model of --from": t.base.hash, "what the model of --from has besides its vectors": t.base.hashRest,
+			})
 		},
 	}
 	if t.base != nil { // it may be sure of what the new text denies

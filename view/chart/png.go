@@ -11,6 +11,8 @@ import (
 
 	ot "github.com/go-text/typesetting/font/opentype"
 	raster "golang.org/x/image/vector"
+
+	"github.com/wordloom/wordloom/internal/machine"
 )
 
 // density is the number of a PNG's pixels to one of the picture's, so that it is sharp in print.
@@ -18,6 +20,9 @@ const density = 2
 
 // WritePNG draws the picture. It fails if no font has the shape of some label.
 func (p *Picture) WritePNG(w io.Writer) error {
+	if err := machine.Need(uint64(4*density*p.width*density*p.height), "the picture", "lower --width and --height, or write an .svg"); err != nil {
+		return err
+	}
 	c := &canvas{RGBA: image.NewRGBA(image.Rect(0, 0, density*p.width, density*p.height))}
 	draw.Draw(c.RGBA, c.Rect, image.White, image.Point{}, draw.Src)
 	for _, l := range p.lines {

@@ -31,7 +31,10 @@ type frame struct {
 
 func newAtlas(ctx context.Context, m *embedding.Model, top int, cfg project.TSNEConfig) (*atlas, error) {
 	space, err := project.First(ctx, m, top)
-	if err = cmp.Or(err, cfg.Validate()); err != nil {
+	if err == nil {
+		err = space.CheckTSNE(cfg)
+	}
+	if err != nil {
 		return nil, err
 	}
 	a := &atlas{Space: space, clusters: space.Clusters(clusters, cfg.Seed), pca: &frame{1, space.PCA()}}

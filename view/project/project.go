@@ -6,10 +6,14 @@ package project
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+
+	"github.com/dustin/go-humanize"
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/kmeans"
+	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/internal/svd"
@@ -44,8 +48,11 @@ func Of(ctx context.Context, m *embedding.Model, words []string) (*Space, error)
 	if len(words) == 0 {
 		return nil, errors.New("there are no words to map")
 	}
+	if err := mapOf(len(words)).Need(uint64(len(words) * (4*simd.Stride(min(m.Dim(), widest)) + 64))); err != nil {
+		return nil, err
+	}
 	s := &Space{Words: words, Counts: make([]uint64, len(words))}
-	wide := &embedding.Sparse{Width: m.Dim()}
+	wide, growth := &embedding.Sparse{Width: m.Dim()}, mapOf(len(words))
 	if !m.Sparse() && m.Dim() <= widest {
 		s.rows = simd.NewMatrix(len(words), m.Dim())
 	}
@@ -67,6 +74,9 @@ func Of(ctx context.Context, m *embedding.Model, words []string) (*Space, error)
 				}
 			}
 			wide.EndRow()
+			if err := growth.Grown(wide.Bytes()); err != nil {
+				return err
+			}
 		}
 		return nil
 	})
@@ -74,6 +84,10 @@ func Of(ctx context.Context, m *embedding.Model, words []string) (*Space, error)
 		s.rows, err = reduce(ctx, wide)
 	}
 	return s, err
+}
+
+func mapOf(words int) *machine.Use {
+	return &machine.Use{What: fmt.Sprintf("a map of %s words", humanize.Comma(int64(words))), Remedy: "lower --top"}
 }
 
 // lookUp returns a copy of a word's values, and their columns if they are sparse.
@@ -91,6 +105,9 @@ func (s *Space) lookUp(m *embedding.Model, d *embedding.Data, i int, word string
 }
 
 func reduce(ctx context.Context, wide *embedding.Sparse) (*simd.Matrix, error) {
+	if err := mapOf(wide.Rows()).Need(svd.Bytes(wide, narrow)); err != nil {
+		return nil, err
+	}
 	result, err := svd.UpTo(narrow, func(dim int) (*svd.Result, error) {
 		return svd.Decompose(ctx, wide, svd.Options{Dim: dim, Iterations: 3})
 	})

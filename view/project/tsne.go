@@ -41,10 +41,21 @@ const (
 	longestStep       = 5
 )
 
+// CheckTSNE reports at once whether [Space.TSNE] would refuse its options, or lack the memory.
+func (s *Space) CheckTSNE(cfg TSNEConfig) error {
+	if err := cfg.Validate(); err != nil {
+		return err
+	}
+	// The index copies the vectors, and each neighbour is in a list and in three matrices.
+	n := len(s.Words)
+	neighbours := min(n, int(2*cmp.Or(cfg.Perplexity, DefaultPerplexity)))
+	return mapOf(n).Need(uint64(4*len(s.rows.Data) + n*(48*neighbours+400)))
+}
+
 // TSNE returns a map that keeps neighbours together (van der Maaten and Hinton
 // 2008). It starts from the PCA, and its time grows about as the words do.
 func (s *Space) TSNE(ctx context.Context, cfg TSNEConfig) ([]Point, error) {
-	if err := cfg.Validate(); err != nil {
+	if err := s.CheckTSNE(cfg); err != nil {
 		return nil, err
 	}
 	n := len(s.Words)

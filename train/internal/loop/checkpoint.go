@@ -55,22 +55,18 @@ func (id *Identity) difference(old *Identity) string {
 	if id.Kind != old.Kind {
 		return fmt.Sprintf("it is of %s, not %s", old.Kind, id.Kind)
 	}
-	// The corpus comes first, since defaults follow it.
-	for _, name := range keys(id.Inputs, old.Inputs) {
+	// The corpus comes first, since defaults follow it. Only what the checkpoint hashed can be compared.
+	for _, name := range slices.Sorted(maps.Keys(old.Inputs)) {
 		if id.Inputs[name] != old.Inputs[name] {
 			return name + " has changed"
 		}
 	}
-	for _, name := range keys(id.Options, old.Options) {
+	for _, name := range slices.Concat(slices.Sorted(maps.Keys(id.Options)), slices.Sorted(maps.Keys(old.Options))) {
 		if was, is := string(old.Options[name]), string(id.Options[name]); was != is {
 			return fmt.Sprintf("--%s was %s and is now %s", strings.ReplaceAll(name, "_", "-"), cmp.Or(was, "not set"), cmp.Or(is, "not set"))
 		}
 	}
 	return ""
-}
-
-func keys[T any](a, b map[string]T) []string {
-	return slices.Concat(slices.Sorted(maps.Keys(a)), slices.Sorted(maps.Keys(b)))
 }
 
 func (l *Loop) identify() error {
