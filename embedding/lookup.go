@@ -92,45 +92,60 @@ func (m *Model) Suggest(word string, n int) (words []string, err error) {
 }
 
 func (m *Model) word(word string) (Term, error) {
-	t, err := m.text(word)
-	if err == nil && len(t.Unknown) > 0 {
-		return Term{Text: word}, &UnknownWordError{t.Unknown[0]}
+	t, err := m.whole(word)
+	if err == nil {
+		t.Vector, err = m.mean(t, nil)
 	}
 	return t, err
 }
 
-func (m *Model) text(text string) (Term, error) {
-	t := m.split(text)
-	if len(t.Parts) == 0 {
-		return t, &UnknownWordError{text}
-	}
-	if err := m.verifyRows(t.ids); err != nil {
-		return Term{}, err
-	}
-	if len(t.ids) == 1 && len(t.Parts) == 1 {
-		t.Vector = slices.Clone(m.data.Row(t.ids[0]))
+// whole is split for a word, all of whose parts must be known.
+func (m *Model) whole(word string) (Term, error) {
+	switch t := m.split(word); {
+	case len(t.Parts) == 0:
+		return t, &UnknownWordError{word}
+	case len(t.Unknown) > 0:
+		return Term{Text: word}, &UnknownWordError{t.Unknown[0]}
+	default:
 		return t, nil
 	}
-	sum := make([]float64, m.Dim())
+}
+
+func (m *Model) text(text string) (t Term, err error) {
+	if t = m.split(text); len(t.Parts) == 0 {
+		return t, &UnknownWordError{text}
+	}
+	t.Vector, err = m.mean(t, nil)
+	return t, err
+}
+
+// mean returns the vector of a term, or only its numbers in the columns of a support.
+func (m *Model) mean(t Term, in support) ([]float32, error) {
+	if err := m.verifyRows(t.ids); err != nil {
+		return nil, err
+	}
+	if len(t.ids) == 1 && len(t.Parts) == 1 {
+		return slices.Clone(in.row(&m.data, t.ids[0])), nil
+	}
+	sum, mean := make([]float64, in.dim(&m.data)), make([]float32, in.dim(&m.data))
 	add := func(v []float32) {
-		for k, x := range v {
+		for k, x := range v[:len(sum)] {
 			sum[k] += float64(x)
 		}
 	}
 	for _, id := range t.ids {
-		add(m.data.Row(id))
+		add(in.row(&m.data, id))
 	}
-	t.Vector = make([]float32, m.Dim())
 	for _, word := range t.Built {
-		if _, err := m.data.Subwords.mean(t.Vector, word, m.file); err != nil {
-			return Term{}, err
+		if _, err := m.data.Subwords.mean(mean, word, m.file); err != nil {
+			return nil, err
 		}
-		add(t.Vector)
+		add(mean)
 	}
 	for k := range sum {
-		t.Vector[k] = float32(sum[k] / float64(len(t.Parts)))
+		mean[k] = float32(sum[k] / float64(len(t.Parts)))
 	}
-	return t, nil
+	return mean, nil
 }
 
 // verifyRows checks what reading these rows depends on. For a sparse model that is all of it.

@@ -39,6 +39,7 @@ type Model struct {
 
 	loneQueries atomic.Int64
 	sketch      atomic.Pointer[sketch]
+	inverted    func() *Sparse
 }
 
 // New returns a model of d, whose arrays must not change afterwards.
@@ -74,6 +75,7 @@ func newModel(d Data, f *file) (*Model, error) {
 	}
 	m := &Model{data: d, file: f}
 	m.users.Store(1)
+	m.inverted = sync.OnceValue(m.invert)
 	return m, nil
 }
 

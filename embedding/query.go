@@ -90,6 +90,9 @@ func (m *Model) SimilarBatch(queries []Query, s Search) ([]Answer, error) {
 			return err
 		}
 		step := max(panelColumns, 1<<23/d.Dim) // bounds the memory of long vectors
+		if d.Sparse != nil {
+			step = max(step, manyProbes)
+		}
 		for from := 0; from < len(queries); from += step {
 			probes := make([]*probe, min(step, len(queries)-from))
 			parallel.Ranges(0, len(probes), 16, func(_, first, end int) {
@@ -146,18 +149,26 @@ func (m *Model) aim(p *probe, q Query) error {
 		}
 		plus = append(plus, q.Vector)
 	}
-	for i, word := range slices.Concat(q.Plus, q.Minus) {
-		t, err := m.word(word)
+	for _, word := range slices.Concat(q.Plus, q.Minus) {
+		t, err := m.whole(word)
 		if err != nil {
 			return err
 		}
-		if i < len(q.Plus) {
-			plus = append(plus, t.Vector)
-		} else {
-			minus = append(minus, t.Vector)
-		}
-		t.Vector = nil
 		p.answer.Terms, p.exclude = append(p.answer.Terms, t), append(p.exclude, t.ids...)
+	}
+	if m.Sparse() && q.Vector == nil {
+		p.support = supportOf(m.data.Sparse, p.exclude)
+	}
+	for i, t := range p.answer.Terms {
+		v, err := m.mean(t, p.support)
+		switch {
+		case err != nil:
+			return err
+		case i < len(q.Plus):
+			plus = append(plus, v)
+		default:
+			minus = append(minus, v)
+		}
 	}
 	if len(plus)+len(minus) == 0 {
 		return errors.New("the query is empty")
@@ -168,7 +179,7 @@ func (m *Model) aim(p *probe, q Query) error {
 		}
 	}
 
-	unit := func(v []float32) []float32 { return addUnit(make([]float32, m.Dim()), v, 1) }
+	unit := func(v []float32) []float32 { return addUnit(make([]float32, len(v)), v, 1) }
 	if p.multiply {
 		for _, v := range slices.Concat(plus, minus) {
 			p.columns = append(p.columns, unit(v))
@@ -176,7 +187,7 @@ func (m *Model) aim(p *probe, q Query) error {
 		p.plus = len(plus)
 		return nil
 	}
-	sum := make([]float32, m.Dim())
+	sum := make([]float32, p.support.dim(&m.data))
 	for _, v := range plus {
 		addUnit(sum, v, 1)
 	}

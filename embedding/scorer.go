@@ -1,6 +1,10 @@
 package embedding
 
-import "github.com/wordloom/wordloom/internal/simd"
+import (
+	"slices"
+
+	"github.com/wordloom/wordloom/internal/simd"
+)
 
 // scorer multiplies blocks of rows by the columns of one panel.
 type scorer struct {
@@ -13,9 +17,12 @@ type scorer struct {
 
 func (s *space) newScorer(probes []*probe) *scorer {
 	dim, sc := s.rows.Cols, &scorer{space: s}
-	var columns [][]float32
+	var (
+		columns  [][]float32
+		supports []support
+	)
 	for _, p := range probes {
-		columns = append(columns, p.columns...)
+		columns, supports = append(columns, p.columns...), append(supports, slices.Repeat([]support{p.support}, len(p.columns))...)
 	}
 	if len(columns) <= fewColumns && s.sparse == nil {
 		sc.dots = simd.NewMatrix(len(columns), blockRows)
@@ -31,7 +38,7 @@ func (s *space) newScorer(probes []*probe) *scorer {
 	for c, column := range columns {
 		for k, x := range column {
 			if x != 0 {
-				sc.panel.Data[k*stride+c] = x
+				sc.panel.Data[supports[c].column(k)*stride+c] = x
 			}
 		}
 	}

@@ -26,6 +26,7 @@ const (
 type probe struct {
 	// columns are unit vectors: the sum, or for CosMul the plus and then the minus terms.
 	columns  [][]float32
+	support  support
 	multiply bool
 	plus     int
 	exclude  []int
@@ -74,7 +75,7 @@ func (m *Model) spaceOf(ids []int) *space {
 func (m *Model) search(s *space, probes []*probe, n int) {
 	sketch := m.sketchFor(s, probes, n)
 	if sketch == nil {
-		s.search(probes, n, m.data.Vocab.Word)
+		s.search(m.searchInverted(s, probes, n), n, m.data.Vocab.Word)
 		return
 	}
 	for i, p := range probes {
@@ -91,6 +92,14 @@ func (s *space) id(row int) int {
 		return row
 	}
 	return s.ids[row]
+}
+
+// row is the inverse of id. It also reports whether the space has the word.
+func (s *space) row(id int) (int, bool) {
+	if s.ids == nil {
+		return id, id < s.rows.Rows
+	}
+	return slices.BinarySearch(s.ids, id)
 }
 
 // search gives each probe its n best rows. The cores share out the probes, or
@@ -121,16 +130,21 @@ func (s *space) search(probes []*probe, n int, word func(id int) string) {
 			for _, other := range found[g*parts+1 : (g+1)*parts] {
 				best.Merge(&other[i])
 			}
-			items := best.Sorted()
-			p.answer.Neighbors = make([]Neighbor, len(items))
-			for k, item := range items {
-				if !p.multiply {
-					item.Score = max(-1, min(1, item.Score))
-				}
-				p.answer.Neighbors[k] = Neighbor{word(item.ID), item.Score}
-			}
+			p.finish(best, word)
 		}
 	})
+}
+
+// finish gives a probe its answer.
+func (p *probe) finish(best *topk.List, word func(id int) string) {
+	items := best.Sorted()
+	p.answer.Neighbors = make([]Neighbor, len(items))
+	for k, item := range items {
+		if !p.multiply {
+			item.Score = max(-1, min(1, item.Score))
+		}
+		p.answer.Neighbors[k] = Neighbor{word(item.ID), item.Score}
+	}
 }
 
 // pack cuts probes into panels of about panelColumns columns.

@@ -4,6 +4,7 @@ package matrix
 import (
 	"errors"
 	"slices"
+	"sync/atomic"
 
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/raw"
@@ -46,9 +47,23 @@ func (s *Sparse) EndRow() {
 
 // Validate checks arrays from a file, so that no kernel can read out of bounds.
 func (s *Sparse) Validate() error {
-	if n := len(s.Columns); len(s.Starts) == 0 || s.Starts[s.Rows()] != uint64(n) || len(s.Values) != n || !slices.IsSorted(s.Starts) ||
-		n > 0 && int64(slices.Max(s.Columns)) >= int64(s.Width) {
-		return errors.New("the sparse matrix points outside itself")
+	outside := errors.New("the sparse matrix points outside itself, or its columns are not in order")
+	if n := len(s.Columns); len(s.Starts) == 0 || s.Starts[0] != 0 || s.Starts[s.Rows()] != uint64(n) || len(s.Values) != n || !slices.IsSorted(s.Starts) {
+		return outside
+	}
+	var broken atomic.Bool
+	s.EachRow(0, func(i int) {
+		columns, _ := s.Row(i)
+		next := int64(s.Width)
+		for _, column := range slices.Backward(columns) {
+			if int64(column) >= next {
+				broken.Store(true)
+			}
+			next = int64(column)
+		}
+	})
+	if broken.Load() {
+		return outside
 	}
 	return nil
 }

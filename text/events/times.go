@@ -44,6 +44,7 @@ type clock struct {
 	counters, compactDays int
 	dates                 int
 	counter               string
+	calendar              calendar
 }
 
 func (c *clock) parse(cell string, place func() string) (instant, error) {
@@ -64,18 +65,12 @@ func (c *clock) parse(cell string, place func() string) (instant, error) {
 		return at, nil
 	}
 	c.dates++
-	for _, layout := range []string{time.RFC3339, time.DateTime} {
-		if len(text) > 10 && text[4] == '-' && text[10] == layout[10] {
-			if t, err := time.Parse(layout, text); err == nil {
-				return fromTime(t), nil
-			}
-		}
-	}
-	monthFirst, dayFirst, numeric := parseDate(text)
+	d := c.calendar.parse(text)
+	monthFirst, dayFirst := d.monthFirst, d.dayFirst
 	switch {
 	case monthFirst.IsZero() && dayFirst.IsZero():
 		return instant{}, fmt.Errorf("%q is not a time; give --order-by a column of numbers, or of dates such as 2024-01-31 09:30:00", text)
-	case !numeric || monthFirst.Equal(dayFirst):
+	case !d.numeric || monthFirst.Equal(dayFirst):
 	case monthFirst.IsZero():
 		example(&c.dayFirst)
 		return fromTime(dayFirst), nil
