@@ -32,7 +32,17 @@ func (r Stream) At(n uint64) uint64 {
 // Alias draws from a discrete distribution in constant time (Walker 1977).
 // Each outcome owns a column of equal chance, and gives the part of it that it
 // does not need to one other outcome.
-type Alias []struct{ keep, other uint32 }
+type Alias []column
+
+type column struct{ keep, other uint32 }
+
+func (c column) outcome(own, coin uint32) uint32 {
+	outcome := c.other
+	if coin < c.keep {
+		outcome = own
+	}
+	return outcome
+}
 
 // NewAlias returns a table that draws i in proportion to weights[i].
 func NewAlias(weights []float64) Alias {
@@ -73,13 +83,34 @@ func ByCount(counts []uint64, exponent float64) Alias {
 
 // Draw turns 64 random bits into an outcome.
 func (a Alias) Draw(x uint64) uint32 {
-	column, within := bits.Mul64(x, uint64(len(a)))
-	c := a[column]
-	outcome := c.other
-	if uint32(within>>32) < c.keep {
-		outcome = uint32(column)
+	place, coin := a.place(x)
+	return a[place].outcome(place, coin)
+}
+
+func (a Alias) place(x uint64) (place, coin uint32) {
+	whole, fraction := bits.Mul64(x, uint64(len(a)))
+	return uint32(whole), uint32(fraction >> 32)
+}
+
+// DrawAll sets dst[i] to first + Draw(r.At(i)). It looks the columns up in a
+// loop of their own, so short that many wait for memory at once.
+func (a Alias) DrawAll(dst []uint32, first uint32, r Stream) {
+	var (
+		coins   [256]uint32
+		columns [len(coins)]column
+	)
+	for from := 0; from < len(dst); from += len(coins) {
+		some := dst[from:min(len(dst), from+len(coins))]
+		for i := range some {
+			some[i], coins[uint8(i)] = a.place(r.At(uint64(from + i)))
+		}
+		for i, place := range some {
+			columns[uint8(i)] = a[place]
+		}
+		for i, place := range some {
+			some[i] = first + columns[uint8(i)].outcome(place, coins[uint8(i)])
+		}
 	}
-	return outcome
 }
 
 // Fill sets the first rows of m to numbers between −scale and scale.

@@ -5,6 +5,16 @@ import (
 	"testing"
 )
 
+func TestDrawAllIsDraw(t *testing.T) {
+	a, all := NewAlias([]float64{5, 0, 1, 2.5}), make([]uint32, 700)
+	a.DrawAll(all, 10, 3)
+	for i, got := range all {
+		if want := 10 + a.Draw(Stream(3).At(uint64(i))); got != want {
+			t.Fatalf("draw %d is %d, want %d", i, got, want)
+		}
+	}
+}
+
 func TestAliasDrawsInProportion(t *testing.T) {
 	weights := []float64{50, 0, 1, 24, 25}
 	table, counts, stream := NewAlias(weights), make([]float64, len(weights)), New(1)

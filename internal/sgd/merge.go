@@ -70,7 +70,7 @@ func (m *merger) list(t *table, g int) {
 		v := &t.views[w]
 		for set, index := v.copied[g].bits, v.copied[g].before; set != 0; set, index = set&(set-1), index+1 {
 			at := &next[bits.TrailingZeros64(set)%64]
-			m.rows[*at], m.weights[*at] = v.first+index, v.weight[index]
+			m.rows[*at], m.weights[*at] = v.first+index, float32(v.weight[index])/unit
 			*at++
 		}
 	}

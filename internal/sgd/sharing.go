@@ -29,8 +29,8 @@ type view struct {
 	uses   []Use
 	used   []uint64
 	copied []group
-	first  uint32    // the row of its first copy; they follow in the order of their originals
-	weight []float32 // how much each copy is used
+	first  uint32   // the row of its first copy; they follow in the order of their originals
+	weight []uint32 // how much each copy is used, in 1/unit
 
 	// Scratch space.
 	rows   []uint32
@@ -55,7 +55,7 @@ func newTable(matrix *simd.Matrix, rows, room int, firsts []uint32) *table {
 	t := &table{matrix: matrix, shared: make([]uint64, groups), views: make([]view, len(firsts))}
 	for w, first := range firsts {
 		t.views[w] = view{
-			used: make([]uint64, groups), copied: make([]group, groups), first: first, weight: make([]float32, room+1),
+			used: make([]uint64, groups), copied: make([]group, groups), first: first, weight: make([]uint32, room+1),
 		}
 	}
 	return t
@@ -110,16 +110,25 @@ func (t *table) checkOut(worker int) {
 		copy(t.matrix.Row(v.first+uint32(i)), t.matrix.Row(row))
 	}
 
-	copied, weight, first := v.copied, v.weight[:len(rows)+1], v.first
-	clear(weight)
+	clear(v.weight[:len(rows)+1])
 	for _, use := range v.uses {
-		gain := [2]float32{0, use.Weight}
-		for i, row := range use.Rows { // without branches, which would be mispredicted
-			g := copied[row/64]
-			index := g.before + uint32(bits.OnesCount64(g.bits&(1<<(row%64)-1)))
-			isCopy := uint32(g.bits>>(row%64)) & 1
-			weight[index] += gain[isCopy]
-			use.Rows[i] = row ^ (row^(first+index))&-isCopy
-		}
+		renumber(use.Rows, v.copied, v.first, v.weight, uint32(use.Weight*unit+0.5))
+	}
+}
+
+// unit is a weight of 1. Whole numbers add up faster.
+const unit = 1 << 10
+
+// renumber points rows at their copies, if they have any, and adds gain to the
+// weights of those. It has no branches, which would be mispredicted.
+//
+//go:noinline
+func renumber(rows []uint32, copied []group, first uint32, weight []uint32, gain uint32) {
+	for i, row := range rows {
+		g := &copied[row/64]
+		upTo := g.bits << (^row % 64) // the row's bit is now the highest
+		index, isCopy := g.before+uint32(bits.OnesCount64(upTo<<1)), uint32(int64(upTo)>>63)
+		weight[index] += gain & isCopy
+		rows[i] = row ^ (row^(first+index))&isCopy
 	}
 }

@@ -8,6 +8,10 @@ var portable = kernels{
 	dots:     dotsGo,
 	logistic: logisticGo,
 	exchange: exchangeGo,
+
+	roughDots:     dotsGo,
+	roughExchange: exchangeGo,
+
 	gather: func(m *Matrix, sums *[4]uint32, rows []uint32, coef []Quad, _ []uint32) {
 		exchangeGo(m, nil, sums, rows, coef, nil)
 	},

@@ -19,14 +19,14 @@ type Quad = [4]float32
 
 // kernels is one implementation of every kernel.
 type kernels struct {
-	name              string
-	dots              func(m *Matrix, x *[4]uint32, rows []uint32, dst []Quad)
-	logistic          func(dst, scores, weights []Quad, rates *Quad, c *[7]float32, bias float32)
-	exchange          func(m *Matrix, x, sums *[4]uint32, rows []uint32, coef []Quad, ahead []uint32)
-	gather            func(m *Matrix, sums *[4]uint32, rows []uint32, coef []Quad, ahead []uint32)
-	scatter           func(m *Matrix, x *[4]uint32, rows []uint32, coef []Quad, ahead []uint32)
-	blend             func(m *Matrix, rows []uint32, keep, scale float32)
-	prefetch, acquire func(m *Matrix, rows []uint32)
+	name                    string
+	dots, roughDots         func(m *Matrix, x *[4]uint32, rows []uint32, dst []Quad)
+	logistic                func(dst, scores, weights []Quad, rates *Quad, c *[7]float32, bias float32)
+	exchange, roughExchange func(m *Matrix, x, sums *[4]uint32, rows []uint32, coef []Quad, ahead []uint32)
+	gather                  func(m *Matrix, sums *[4]uint32, rows []uint32, coef []Quad, ahead []uint32)
+	scatter                 func(m *Matrix, x *[4]uint32, rows []uint32, coef []Quad, ahead []uint32)
+	blend                   func(m *Matrix, rows []uint32, keep, scale float32)
+	prefetch, acquire       func(m *Matrix, rows []uint32)
 
 	matVec, squares rowKernel
 	mulAdd          func(c *Matrix, a *float32, rowBytes, stepBytes int, b *Matrix, steps int)
@@ -95,6 +95,19 @@ func Logistic(dst, scores, weights []Quad, rates *Quad, bias float32) {
 // then changes last.
 func (m *Matrix) Exchange(x, sums *[4]uint32, rows []uint32, coef []Quad, ahead []uint32) {
 	active.exchange(m, x, sums, rows, coef[:len(rows)], ahead)
+}
+
+// RoughDots is [Matrix.Dots] for gradient descent, which does not mind noise: it
+// may cut its factors to 8 bits of precision. Its sums are float32 all the same.
+// len(rows) is a multiple of 4.
+func (m *Matrix) RoughDots(dst []Quad, x *[4]uint32, rows []uint32) {
+	active.roughDots(m, x, rows, dst[:len(rows)])
+}
+
+// RoughExchange is to [Matrix.Exchange] as RoughDots is to Dots. len(rows) is a
+// multiple of 4, and coef is overwritten.
+func (m *Matrix) RoughExchange(x, sums *[4]uint32, rows []uint32, coef []Quad, ahead []uint32) {
+	active.roughExchange(m, x, sums, rows, coef[:len(rows)], ahead)
 }
 
 // Gather sets each row sums[i] to Σⱼ coef[j][i]·rows[j]. Meanwhile it

@@ -97,6 +97,46 @@ func TestKernelsAgreeWithTheirTwin(t *testing.T) {
 	}
 }
 
+// On numbers that bfloat16 holds, the rough kernels have nothing to cut. On others each factor loses under 2⁻⁷.
+func TestRoughKernelsAgreeWithTheExactOnes(t *testing.T) {
+	for _, k := range native() {
+		for _, dim := range append(testDims, 192, 193, 400) {
+			for mask, tolerance := range map[uint32]float64{0xffff0000: 2e-5, 0xffffffff: 0.03} {
+				got, want := newProblem(dim, 28), newProblem(dim, 28)
+				for _, p := range []*problem{got, want} {
+					for _, floats := range [][]float32{p.m.Data, Floats(p.coef)} {
+						for i, x := range floats {
+							floats[i] = math.Float32frombits(math.Float32bits(x) & mask)
+						}
+					}
+					for j := range p.rows { // a row that repeats would no longer be such a number
+						p.rows[j] = uint32(47 - j)
+					}
+				}
+				dots, exact := make([]Quad, 28), make([]Quad, 28)
+				k.roughDots(got.m, &got.x, got.rows, dots)
+				portable.dots(want.m, &want.x, want.rows, exact)
+				k.roughExchange(got.m, &got.x, &got.x, got.rows, got.coef, got.sums[:])
+				portable.exchange(want.m, &want.x, &want.x, want.rows, want.coef, nil)
+				what := fmt.Sprintf("%s, dimension %d, mask %x", k.name, dim, mask)
+				assertClose(t, what, Floats(dots), Floats(exact), tolerance*math.Sqrt(1+float64(dim)/100))
+				assertClose(t, what, got.m.Data, want.m.Data, tolerance)
+			}
+		}
+	}
+}
+
+func TestARowThatRepeatsGetsEveryStep(t *testing.T) {
+	for _, k := range supported {
+		m := NewMatrix(3, 1)
+		m.Row(0)[0] = 1
+		k.roughExchange(m, &[4]uint32{}, &[4]uint32{1, 1, 1, 1}, []uint32{2, 2, 2, 2}, []Quad{{1}, {0, 2}, {0, 0, 4}, {0, 0, 0, 8}}, nil)
+		if got := m.Row(2)[0]; got != 15 {
+			t.Errorf("%s: got %v, want 15", k.name, got)
+		}
+	}
+}
+
 func TestLogisticFollowsTheSigmoid(t *testing.T) {
 	var scores, weights, want []Quad
 	for n := range 1600 {
@@ -152,19 +192,19 @@ func TestUseRefusesUnknownKernels(t *testing.T) {
 
 // BenchmarkStep times one skip-gram step on rows that are in the cache.
 func BenchmarkStep(b *testing.B) {
-	const dim, rows = 100, 28
+	const dim, rows = 100, 24
 	for _, k := range supported {
 		p := newProblem(dim, rows)
 		for j := range p.rows {
 			p.rows[j] = uint32(8 + j)
 		}
 		clear(p.coef)
-		scores, slopes := make([]Quad, rows), make([]Quad, rows)
+		scores, slopes, rates := make([]Quad, rows), make([]Quad, rows), &Quad{1, 1, 1, 1}
 		b.Run(k.name, func(b *testing.B) {
 			for b.Loop() {
-				k.dots(p.m, &p.x, p.rows, scores)
-				k.logistic(slopes, scores, p.coef, &Quad{1, 1, 1, 1}, &logisticConstants, 0)
-				k.exchange(p.m, &p.x, &p.x, p.rows, slopes, nil)
+				k.roughDots(p.m, &p.x, p.rows, scores)
+				k.logistic(slopes, scores, p.coef, rates, &logisticConstants, 0)
+				k.roughExchange(p.m, &p.x, &p.x, p.rows, slopes, nil)
 			}
 			b.ReportMetric(2*3*4*rows*dim*float64(b.N)/b.Elapsed().Seconds()/1e9, "GFLOP/s")
 		})

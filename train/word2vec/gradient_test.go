@@ -106,7 +106,7 @@ func checkStep(t *testing.T, w *worker, p int) {
 	rows := make([][]float64, 2*w.words)
 	for i := range rows {
 		for k := range w.Dim {
-			x := r.Float32() - 0.5
+			x := float32(r.IntN(256)-128) / 256 // which the rough kernels take whole
 			w.matrix.Row(uint32(i))[k], rows[i] = x, append(rows[i], float64(x))
 		}
 	}
@@ -121,13 +121,15 @@ func checkStep(t *testing.T, w *worker, p int) {
 			row[k] = x
 		}
 	}
+	// They still cut CBOW's means, and the slopes.
+	rough := map[bool]float64{true: 1. / 128}[simd.Name() == "avx512bf16"]
 	copy(w.shares[p:], []float32{1, 1, 1, 1})
-	if got := w.output.loss(w.step(p, rate)); math.Abs(got-loss) > 2e-4 {
+	if got := w.output.loss(w.step(p, rate)); math.Abs(got-loss) > 2e-4+rough {
 		t.Errorf("the loss is %g, want %g", got, loss)
 	}
 	for i, row := range rows {
 		for k, x := range row {
-			if got := (float64(w.matrix.Row(uint32(i))[k]) - x) / rate; math.Abs(got-want[i][k]) > 3e-3 {
+			if got := (float64(w.matrix.Row(uint32(i))[k]) - x) / rate; math.Abs(got-want[i][k]) > 3e-3+rough*(1+math.Abs(want[i][k])) {
 				t.Fatalf("row %d, coordinate %d moves by %g, want %g", i, k, got, want[i][k])
 			}
 		}

@@ -63,7 +63,7 @@ func (h *paths) slopes(x *[4]uint32, _, first int, window *window) ([]uint32, []
 	}
 	clear(targets[to-from:])
 	w.ahead = append(w.ahead[:8], h.rows[to:h.starts[min(first+window.predicted+4, len(h.starts)-1)]]...)
-	w.matrix.Dots(h.scores, x, rows)
+	w.matrix.RoughDots(h.scores, x, rows)
 	simd.Logistic(steps, h.scores, targets, &w.rates, 0)
 	return rows, steps
 }

@@ -66,9 +66,7 @@ func (n *noise) newOutput(w *worker) output {
 func (s *sampler) plan(draws random.Stream) []sgd.Use {
 	w := s.w
 	s.negatives = resize(s.negatives, s.needed(w.end-w.first))
-	for i := range s.negatives {
-		s.negatives[i] = w.words + s.Draw(draws.At(uint64(i)))
-	}
+	s.DrawAll(s.negatives, w.words, draws)
 	return []sgd.Use{{Rows: w.outputs, Weight: w.outputWeight()}, {Rows: s.negatives, Weight: w.outputWeight() * 4 / float32(s.fresh)}}
 }
 
@@ -80,7 +78,7 @@ func (s *sampler) slopes(x *[4]uint32, p, first int, window *window) ([]uint32, 
 	}
 	rows := append(append(s.rows[:0], w.outputs[first:][:window.predicted]...), negatives[:len(window.targets)-window.predicted]...)
 	steps := s.steps[:len(rows)]
-	w.matrix.Dots(s.scores, x, rows)
+	w.matrix.RoughDots(s.scores, x, rows)
 	simd.Logistic(steps, s.scores, window.targets, &w.rates, s.bias)
 	return rows, steps
 }

@@ -116,14 +116,14 @@ func (w *worker) step(p int, rate float32) (int, *window) {
 	if w.Kind == SkipGram {
 		centres := (*[4]uint32)(w.inputs[p:])
 		rows, slopes := w.output.slopes(centres, p, from, window)
-		w.matrix.Exchange(centres, (*[4]uint32)(w.movers[p:]), rows, slopes, w.ahead)
+		w.matrix.RoughExchange(centres, (*[4]uint32)(w.movers[p:]), rows, slopes, w.ahead)
 		return from, window
 	}
 	// As in word2vec, a context gets the mean's whole gradient, not its share.
 	w.matrix.Clear(w.gradients[0], 4)
 	w.matrix.Gather(&w.means, w.inputs[from:][:window.contexts], window.shares, w.ahead[:4])
 	rows, slopes := w.output.slopes(&w.means, p, p, window)
-	w.matrix.Exchange(&w.means, &w.gradients, rows, slopes, w.ahead[8:])
+	w.matrix.RoughExchange(&w.means, &w.gradients, rows, slopes, w.ahead[8:])
 	w.matrix.Scatter(&w.gradients, w.movers[from:][:window.contexts], window.weights, w.ahead[4:8])
 	return p, window
 }

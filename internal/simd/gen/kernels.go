@@ -1,14 +1,20 @@
 package main
 
-// kernels lists what is generated. Package simd documents what each computes.
-var kernels = []struct {
+type kernel struct {
 	name, params string
 	body         func(machine)
-}{
-	{"dots", "m *Matrix, x *[4]uint32, rows []uint32, dst []Quad", dots},
+}
+
+const (
+	dotsParams     = "m *Matrix, x *[4]uint32, rows []uint32, dst []Quad"
+	exchangeParams = "m *Matrix, x *[4]uint32, sums *[4]uint32, rows []uint32, coef []Quad, ahead []uint32"
+)
+
+// kernels lists what is generated. Package simd documents what each computes.
+var kernels = []kernel{
+	{"dots", dotsParams, dots},
 	{"logistic", "dst []Quad, scores []Quad, weights []Quad, rates *Quad, c *[7]float32, bias float32", logistic},
-	{"exchange", "m *Matrix, x *[4]uint32, sums *[4]uint32, rows []uint32, coef []Quad, ahead []uint32",
-		func(m machine) { products(m, true, true) }},
+	{"exchange", exchangeParams, func(m machine) { products(m, true, true) }},
 	{"gather", "m *Matrix, sums *[4]uint32, rows []uint32, coef []Quad, ahead []uint32",
 		func(m machine) { products(m, true, false) }},
 	{"scatter", "m *Matrix, x *[4]uint32, rows []uint32, coef []Quad, ahead []uint32",

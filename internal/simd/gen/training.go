@@ -156,13 +156,19 @@ func products(m machine, gather, scatter bool) {
 		if gather {
 			each("sums", func(i, c int, a addr) {
 				if scatter {
-					m.load(y, a)
-					m.apply(add, sum(i, c), sum(i, c), y)
+					addTo(m, a, sum(i, c), y)
+				} else {
+					m.store(a, sum(i, c))
 				}
-				m.store(a, sum(i, c))
 			})
 		}
 	})
+}
+
+func addTo(m machine, a addr, sum, scratch vec) {
+	m.load(scratch, a)
+	m.apply(add, sum, sum, scratch)
+	m.store(a, sum)
 }
 
 func blend(m machine) {
