@@ -111,6 +111,17 @@ func Stack(threads, width int, parts []Sparse) *Sparse {
 	return s
 }
 
+// Permute returns the matrix with its rows in the given order.
+func (s *Sparse) Permute(order []uint32) *Sparse {
+	out := &Sparse{Width: s.Width, Columns: raw.Make[uint32](len(s.Columns))[:0], Values: raw.Make[float32](len(s.Values))[:0]}
+	for _, i := range order {
+		columns, values := s.Row(int(i))
+		out.Columns, out.Values = append(out.Columns, columns...), append(out.Values, values...)
+		out.EndRow()
+	}
+	return out
+}
+
 // Map returns the matrix of f's values, without the cells that f refuses.
 func (s *Sparse) Map(threads int, f func(row int, column uint32, value float32) (float32, bool)) *Sparse {
 	out := &Sparse{

@@ -109,9 +109,14 @@ func (j *Job) Order(epoch int) []int {
 	return j.order
 }
 
+// BatchesOf returns the batches of a round.
+func (j *Job) BatchesOf(epoch, round int) []int {
+	return j.Order(epoch)[round*j.Workers : min(j.Batches, (round+1)*j.Workers)]
+}
+
 // Round has each worker train on one batch.
 func (j *Job) Round(epoch, round int, rate float32) (Loss, error) {
-	return j.train(epoch, j.Order(epoch)[round*j.Workers:min(j.Batches, (round+1)*j.Workers)], rate)
+	return j.train(epoch, j.BatchesOf(epoch, round), rate)
 }
 
 func (j *Job) train(epoch int, batches []int, rate float32) (total Loss, err error) {

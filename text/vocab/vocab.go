@@ -142,32 +142,45 @@ func (v *Vocabulary) Hash() uint64 { return xxh3.HashSeed(v.Text, xxh3.Hash(raw.
 // ByCount returns at most n of the words: the most frequent first, and words of
 // equal count in byte order.
 func (v *Vocabulary) ByCount(n int) *Vocabulary {
-	type key struct {
-		count, head uint64 // head is the word's first bytes, which settle most ties
-		id          int
+	order := v.order(func(id int) uint64 { return v.Counts[id] })
+	order = order[:min(n, len(order))]
+	sorted := &Vocabulary{Text: make([]byte, 0, len(v.Text))}
+	sorted.Reserve(len(order))
+	for _, id := range order {
+		sorted.Add(raw.String(v.Bytes(int(id))), v.Counts[id])
 	}
-	order := raw.Make[key](v.Len())
-	for id := range order {
+	return sorted
+}
+
+// BySpelling returns the ids in the byte order of their words.
+func (v *Vocabulary) BySpelling() []uint32 { return v.order(func(int) uint64 { return 0 }) }
+
+// order returns the ids by falling rank, and then in byte order.
+func (v *Vocabulary) order(rank func(id int) uint64) []uint32 {
+	type key struct {
+		rank, head uint64 // head is the word's first bytes, which settle most ties
+		id         int
+	}
+	keys := raw.Make[key](v.Len())
+	for id := range keys {
 		var head [8]byte
 		copy(head[:], v.Bytes(id))
-		order[id] = key{v.Counts[id], binary.BigEndian.Uint64(head[:]), id}
+		keys[id] = key{rank(id), binary.BigEndian.Uint64(head[:]), id}
 	}
-	slices.SortFunc(order, func(a, b key) int {
+	slices.SortFunc(keys, func(a, b key) int {
 		switch {
-		case a.count != b.count:
-			return cmp.Compare(b.count, a.count)
+		case a.rank != b.rank:
+			return cmp.Compare(b.rank, a.rank)
 		case a.head != b.head:
 			return cmp.Compare(a.head, b.head)
 		}
 		return bytes.Compare(v.Bytes(a.id), v.Bytes(b.id))
 	})
-	order = order[:min(n, len(order))]
-	sorted := &Vocabulary{Text: make([]byte, 0, len(v.Text))}
-	sorted.Reserve(len(order))
-	for _, k := range order {
-		sorted.Add(raw.String(v.Bytes(k.id)), k.count)
+	ids := make([]uint32, len(keys))
+	for i, k := range keys {
+		ids[i] = uint32(k.id)
 	}
-	return sorted
+	return ids
 }
 
 // Validate checks that arrays from a file fit together, so that no method can

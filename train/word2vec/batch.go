@@ -49,16 +49,22 @@ func (t *trainer) keepChance(word uint32) float32 {
 // reach across its ends even where subsampling drops most of them.
 func (t *trainer) margin() int { return 4*t.span + 32 }
 
+// read returns a batch with its margins, and where in the corpus those start.
+func (t *trainer) read(ids []uint32, number int) (_ []uint32, start int64, err error) {
+	from := int64(number) * t.batchSize
+	start = max(0, from-int64(t.margin()))
+	ids = resize(ids, int(min(t.corpus.Len(), from+t.batchSize+int64(t.margin()))-start))
+	return ids, start, t.corpus.ReadAt(ids, start)
+}
+
 // Plan implements [sgd.Worker].
-func (w *worker) Plan(epoch, number int) ([]sgd.Use, error) {
-	from := int64(number) * w.batchSize
-	to := min(w.corpus.Len(), from+w.batchSize)
-	before, after := max(0, from-int64(w.margin())), min(w.corpus.Len(), to+int64(w.margin()))
-	size := int(after - before)
-	w.ids = resize(w.ids, size)
-	if err := w.corpus.ReadAt(w.ids, before); err != nil {
+func (w *worker) Plan(epoch, number int) (_ []sgd.Use, err error) {
+	var before int64
+	if w.ids, before, err = w.read(w.ids, number); err != nil {
 		return nil, err
 	}
+	from, size := int64(number)*w.batchSize, len(w.ids)
+	to := min(w.corpus.Len(), from+w.batchSize)
 
 	// Padding lets the last quad, and the look ahead from it, name valid rows.
 	const padding = 4 * (lookAhead + 2)

@@ -26,7 +26,7 @@ func TestSweepFollowsFastText(t *testing.T) {
 				buckets[scheme.Bucket(hash)] += change(word)
 			}
 		}
-		w.composer.sweep(0)
+		testenv.Check(t, w.composer.sweep(0, nil))
 		for word := range c.Vocab.Len() {
 			sum, hashes := change(word), scheme.AppendHashes(nil, c.Vocab.Word(word))
 			for _, hash := range hashes {

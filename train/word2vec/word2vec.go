@@ -113,6 +113,10 @@ func withTrainer(ctx context.Context, c *corpus.Corpus, cfg Config, use func(*tr
 		t := newTrainer(c, cfg, span, partitions)
 		t.base = b
 		if cfg.MaxN > 0 {
+			// Before the n-grams are listed: two more rows for each word, and its part of the lists.
+			if err := train.CheckMemory(2*t.job.Bytes()+128*uint64(len(c.Vocab.Text)), int(t.words), t.Dim); err != nil {
+				return err
+			}
 			t.composer = newComposer(t)
 			t.job.Reserved = t.composer.rows()
 		}
@@ -211,21 +215,33 @@ func (t *trainer) newLoop(ctx context.Context) *loop.Loop {
 		rate := float32(t.Rate * max(1e-4, 1-done))
 		t.frozen = t.base.frozen(t.Freeze, done)
 		loss, err := trainRound(epoch, round, rate)
-		if (round+1)*t.sweeps/l.Steps > round*t.sweeps/l.Steps { // at even intervals, and at each epoch's end
-			t.sweep(rate)
+		if err == nil && t.sweepsAfter(round) {
+			err = t.sweep(epoch, round, rate)
 		}
 		return loss, err
 	}
 	return l
 }
 
-func (t *trainer) sweep(rate float32) {
+// sweepsAfter is true at even intervals, and at an epoch's end.
+func (t *trainer) sweepsAfter(round int) bool {
+	return (round+1)*t.sweeps/t.rounds > round*t.sweeps/t.rounds
+}
+
+func (t *trainer) sweep(epoch, round int, rate float32) error {
 	if t.base != nil {
 		t.base.rehearse(t, rate)
 	}
-	if t.composer != nil {
-		t.composer.sweep(rate)
+	if t.composer == nil {
+		return nil
 	}
+	var coming []int // the batches up to the next sweep, unless all words are needed
+	for next := round + 1; next < t.rounds && t.base == nil && t.partitions == 0; next++ {
+		if coming = append(coming, t.job.BatchesOf(epoch, next)...); t.sweepsAfter(next) {
+			break
+		}
+	}
+	return t.composer.sweep(rate, coming)
 }
 
 // reach returns the share of its way that a word goes between two sweeps, if it
