@@ -88,7 +88,7 @@ func (c *clock) parse(cell string, place func() string) (instant, error) {
 func fromTime(t time.Time) instant { return instant{whole: t.Unix(), nanos: int32(t.Nanosecond())} }
 
 // settle puts all times on one scale, now that the whole log is known.
-func (c *clock) settle(events []event, order DateOrder, gap time.Duration) error {
+func (c *clock) settle(events pieces, order DateOrder, gap time.Duration) error {
 	if c.dayFirst != "" && (c.monthFirst != "" || order == MonthFirst) || c.monthFirst != "" && order == DayFirst {
 		return fmt.Errorf("%s does not fit the order of day and month elsewhere; write dates as 2024-01-31", cmp.Or(c.dayFirst, c.monthFirst))
 	}
@@ -102,8 +102,8 @@ func (c *clock) settle(events []event, order DateOrder, gap time.Duration) error
 	if c.counters > 0 && c.dates > 0 {
 		return fmt.Errorf("%s is a plain number among dates; write it as a date", c.counter)
 	}
-	for i := range events {
-		at := &events[i].at
+	for e := range events.all {
+		at := &e.at
 		if order == DayFirst || c.dayFirst != "" {
 			at.whole += int64(at.swapped) * 86400
 		}
@@ -116,10 +116,10 @@ func (c *clock) settle(events []event, order DateOrder, gap time.Duration) error
 
 // swapMatters reports whether reading ambiguous dates day first would change
 // the order of any two times, or if asked the time between them.
-func swapMatters(events []event, between bool) bool {
-	times := make([]instant, len(events))
-	for i, e := range events {
-		times[i] = e.at
+func swapMatters(events pieces, between bool) bool {
+	var times []instant
+	for e := range events.all {
+		times = append(times, e.at)
 	}
 	slices.SortFunc(times, instant.compare)
 	for i, b := range times[1:] {

@@ -81,6 +81,31 @@ func (v *Vocabulary) Add(word string, count uint64) int {
 	return id
 }
 
+// AddAll adds 1 to the count of each of some words, and sets their ids. In a large
+// vocabulary it is faster than [Vocabulary.Add], since their waits for memory overlap.
+func (v *Vocabulary) AddAll(ids []uint32, words []string) {
+	const group = 64
+	for from := 0; from < len(words); from += group {
+		some, ids := words[from:min(len(words), from+group)], ids[from:]
+		if mask := uint32(len(v.Slots) - 1); v.Len() > 0 {
+			for i, word := range some {
+				ids[i] = uint32(xxh3.HashString(word))
+			}
+			for i := range some { // the likely id
+				ids[i] = max(1, v.Slots[ids[i]&mask]&mask) - 1
+			}
+			for i := range some { // what Add will read of it
+				if id := ids[i]; v.Ends[id] > 0 {
+					ids[i] = uint32(v.Counts[id]) + uint32(v.Text[v.Ends[id]-1])
+				}
+			}
+		}
+		for i, word := range some {
+			ids[i] = uint32(v.Add(word, 1))
+		}
+	}
+}
+
 func (v *Vocabulary) tag(hash uint64) uint32 { return uint32(hash>>32) &^ uint32(len(v.Slots)-1) }
 
 // find returns the slot that holds word and its id, or a free slot and -1.

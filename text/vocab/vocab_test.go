@@ -2,6 +2,7 @@ package vocab
 
 import (
 	"slices"
+	"strconv"
 	"testing"
 )
 
@@ -25,5 +26,24 @@ func TestNearSpellings(t *testing.T) {
 		if got := v.NearSpellings(word, 2); !slices.Equal(got, want) {
 			t.Errorf("%s: got %q, want %q", word, got, want)
 		}
+	}
+}
+
+func TestAddAllIsAdd(t *testing.T) {
+	words := []string{""}
+	for i := range 1000 {
+		words = append(words, strconv.Itoa(i*i%211))
+	}
+	var one, all Vocabulary
+	ids := make([]uint32, len(words))
+	all.AddAll(ids[:1], words[:1])
+	all.AddAll(ids[1:], words[1:])
+	for i, word := range words {
+		if want := one.Add(word, 1); int(ids[i]) != want {
+			t.Fatalf("%q has the id %d, want %d", word, ids[i], want)
+		}
+	}
+	if !slices.Equal(all.Counts, one.Counts) {
+		t.Errorf("the counts are %v, want %v", all.Counts, one.Counts)
 	}
 }

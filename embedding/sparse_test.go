@@ -1,0 +1,50 @@
+package embedding
+
+import (
+	"math"
+	"math/rand/v2"
+	"strconv"
+	"testing"
+
+	"github.com/wordloom/wordloom/internal/testenv"
+	"github.com/wordloom/wordloom/text/vocab"
+)
+
+func TestASparseModelAnswersAsItsDenseTwinDoes(t *testing.T) {
+	const n = 1500
+	r, words := rand.New(rand.NewPCG(1, 2)), &vocab.Vocabulary{}
+	cells, dense := &Sparse{Width: n}, make([]float32, n*n)
+	for id := range n {
+		words.Add(strconv.Itoa(id), 1)
+		for column := range n { // a few words have many contexts, and some have none
+			if r.IntN(n) < 3 || id < 5 && r.IntN(2) == 0 {
+				dense[id*n+column] = r.Float32() - 0.2
+				cells.Add(uint32(column), dense[id*n+column])
+			}
+		}
+		cells.EndRow()
+	}
+	sparse, twin := testenv.Must(New(Data{Vocab: words, Dim: n, Sparse: cells}))(t), testenv.Must(New(Data{Vocab: words, Dim: n, Vectors: dense}))(t)
+	all := testenv.Must(twin.Words(n))(t)
+	queries := []Query{{Vector: dense[:n], Minus: all[7:8]}, Like("8 9")}
+	for i, word := range all {
+		queries = append(queries, Like(word), Analogy(word, all[i/2], all[i/3]))
+	}
+	for _, s := range []Search{{}, {N: 40, Top: 900}, {Among: all[100:700]}, {Method: CosMul}} {
+		got, want := testenv.Must(sparse.SimilarBatch(queries, s))(t), testenv.Must(twin.SimilarBatch(queries, s))(t)
+		for i, w := range want {
+			if (got[i].Err == nil) != (w.Err == nil) || len(got[i].Neighbors) != len(w.Neighbors) {
+				t.Fatalf("%v: got %v, want %v", queries[i], got[i], w)
+			}
+			for k, neighbor := range w.Neighbors {
+				near := func(score float32) bool { // CosMul can divide by nearly 0
+					return math.Abs(math.Atan(float64(score))-math.Atan(float64(neighbor.Score))) < 1e-5
+				}
+				tied := neighbor.Score != 0 && (k > 0 && near(w.Neighbors[k-1].Score) || k+1 == len(w.Neighbors) || near(w.Neighbors[k+1].Score))
+				if g := got[i].Neighbors[k]; !near(g.Score) || g.Word != neighbor.Word && !tied {
+					t.Fatalf("%v, %+v: got %v, want %v", queries[i], s.Method, got[i].Neighbors, w.Neighbors)
+				}
+			}
+		}
+	}
+}

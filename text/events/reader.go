@@ -1,0 +1,169 @@
+package events
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"unsafe"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/wordloom/wordloom/internal/fileio"
+	"github.com/wordloom/wordloom/internal/machine"
+	"github.com/wordloom/wordloom/internal/raw"
+	"github.com/wordloom/wordloom/text/source"
+	"github.com/wordloom/wordloom/text/vocab"
+)
+
+// reader parses rows on one core, and numbers their items and groups on another.
+type reader struct {
+	Config
+	listing *source.Listing
+	clock   clock
+	files   int
+	batch   *batch
+	// A batch goes round from empty to full.
+	empty, full chan *batch
+
+	_      [64]byte // keeps the other core's fields off this cache line
+	log    Log
+	groups vocab.Vocabulary
+	events pieces
+	count  int
+}
+
+// pieces is a list of events that never has to move as it grows.
+type pieces [][]event
+
+func (p pieces) all(yield func(*event) bool) {
+	for _, piece := range p {
+		for i := range piece {
+			if !yield(&piece[i]) {
+				return
+			}
+		}
+	}
+}
+
+// batch is some parsed rows.
+type batch struct {
+	text          []byte // that items and groups point into, until it must grow
+	items, groups []string
+	times         []instant
+}
+
+const batchRows = 4096
+
+func (b *batch) keep(cell string) string {
+	b.text = append(b.text, cell...)
+	return raw.String(b.text[len(b.text)-len(cell):])
+}
+
+func (r *reader) readAll(ctx context.Context) error {
+	const batches = 4
+	r.batch, r.empty, r.full = &batch{}, make(chan *batch, batches), make(chan *batch, batches)
+	for range batches - 1 {
+		r.empty <- &batch{}
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(r.number)
+	group.Go(func() error {
+		defer close(r.full)
+		for _, entry := range r.listing.Entries {
+			if err := r.read(ctx, entry); err != nil {
+				return fmt.Errorf("%s: %w", entry.Name(), fileio.Cause(err))
+			}
+		}
+		return r.pass(ctx)
+	})
+	err := group.Wait()
+	r.log.Files = r.files
+	return err
+}
+
+// pass hands the batch on, and takes an empty one.
+func (r *reader) pass(ctx context.Context) error {
+	r.full <- r.batch
+	select {
+	case r.batch = <-r.empty:
+	case <-ctx.Done():
+	}
+	return ctx.Err()
+}
+
+func (r *reader) number() error {
+	const eventBytes = int(unsafe.Sizeof(event{}))
+	memory := machine.Use{What: "the event log", Remedy: "give fewer events, or write the sequences as lines of text, which need not fit in memory"}
+	items, groups := make([]uint32, batchRows), make([]uint32, batchRows)
+	for b := range r.full {
+		r.log.items.AddAll(items, b.items)
+		r.groups.AddAll(groups, b.groups)
+		piece := make([]event, len(b.times))
+		for i, at := range b.times {
+			piece[i] = event{groups[i], items[i], at}
+		}
+		r.events, r.count = append(r.events, piece), r.count+len(piece)
+		if err := memory.Grown(uint64(eventBytes*r.count + r.groups.Size() + r.log.items.Size())); err != nil {
+			return err
+		}
+		b.text, b.items, b.groups, b.times = b.text[:0], b.items[:0], b.groups[:0], b.times[:0]
+		r.empty <- b
+	}
+	return nil
+}
+
+func (r *reader) read(ctx context.Context, entry source.Entry) error {
+	file, err := source.Open(ctx, entry, r.Options, new(atomic.Int64))
+	if err != nil {
+		if r.listing.Skip(entry, err) {
+			return nil
+		}
+		return err
+	}
+	defer file.Close()
+	if file.Table == nil {
+		if entry.Found {
+			r.listing.Note("skipped as not a table", entry.Path)
+			return nil
+		}
+		return errors.New("there are no events to read; an event log is a table in CSV, TSV, JSON Lines or Parquet")
+	}
+	names := []string{r.Item, r.GroupBy, r.OrderBy}
+	if r.OrderBy == "" {
+		names = names[:2]
+	}
+	columns, err := file.Table.TextColumns(names)
+	if err != nil {
+		return err
+	}
+	if columns[0] == columns[1] {
+		return errors.New("--column and --group-by name the same column")
+	}
+	var incomplete int64
+	err = file.Table.Rows(columns, func(at source.Place, cells []string) error {
+		item, group := strings.TrimSpace(cells[0]), strings.TrimSpace(cells[1])
+		if item == "" || group == "" {
+			incomplete++
+			return nil
+		}
+		var when instant
+		if r.OrderBy != "" {
+			var err error
+			if when, err = r.clock.parse(cells[2], func() string { return fmt.Sprint(entry.Name(), ": ", at) }); err != nil {
+				return fmt.Errorf("%s: %w", at, err)
+			}
+		}
+		b := r.batch
+		b.items, b.groups, b.times = append(b.items, b.keep(item)), append(b.groups, b.keep(group)), append(b.times, when)
+		if len(b.times) == batchRows || len(b.text) > 1<<20 {
+			return r.pass(ctx)
+		}
+		return nil
+	})
+	r.listing.NoteCount("left out rows without an item or a group", entry, incomplete)
+	r.listing.NoteCount("replaced invalid bytes", entry, file.Replaced())
+	r.files++
+	return err
+}
