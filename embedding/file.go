@@ -67,11 +67,17 @@ func Open(path string) (*Model, error) {
 		return nil, fmt.Errorf("cannot read %s: %w", path, fileio.Cause(err))
 	}
 	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return nil, err
+	}
 	mapping, err := mmap.Map(f, mmap.RDONLY, 0)
-	if err != nil { // an empty file, a pipe, or a file system that cannot map
+	if err != nil { // an empty file, a pipe, a file system that cannot map, or too few addresses
+		if err := machine.Need(uint64(info.Size()), path, "raise the limit, or shrink it with convert --precision float32"); err != nil {
+			return nil, err
+		}
 		return read(f, path)
 	}
-	info, _ := f.Stat() // mapping it has just done the same
 	m, err := (&file{name: path, mapping: mapping, opened: info}).parse(mapping)
 	if err != nil {
 		_ = mapping.Unmap()

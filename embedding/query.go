@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/parallel"
 )
 
@@ -92,6 +93,10 @@ func (m *Model) SimilarBatch(queries []Query, s Search) ([]Answer, error) {
 		step := max(panelColumns, 1<<23/d.Dim) // bounds the memory of long vectors
 		if d.Sparse != nil {
 			step = max(step, manyProbes)
+			panels := parallel.Cores(0) * min(panelColumns, len(queries))
+			if err := machine.Need(uint64(4*d.Dim*panels), "searching a sparse model", "train svd on it first"); err != nil {
+				return err
+			}
 		}
 		for from := 0; from < len(queries); from += step {
 			probes := make([]*probe, min(step, len(queries)-from))

@@ -24,11 +24,11 @@ func (s *space) newScorer(probes []*probe) *scorer {
 	for _, p := range probes {
 		columns, supports = append(columns, p.columns...), append(supports, slices.Repeat([]support{p.support}, len(p.columns))...)
 	}
-	if len(columns) <= fewColumns && s.sparse == nil {
+	if len(columns) <= fewColumns {
 		sc.dots = simd.NewMatrix(len(columns), blockRows)
-		for _, column := range columns {
+		for c, column := range columns {
 			x := simd.NewMatrix(1, dim)
-			copy(x.Data, column)
+			supports[c].spread(x.Data, 1, column)
 			sc.single = append(sc.single, x)
 		}
 		return sc
@@ -36,11 +36,7 @@ func (s *space) newScorer(probes []*probe) *scorer {
 	stride := simd.Stride(len(columns))
 	sc.panel, sc.dots, sc.highest = simd.NewMatrix(dim, len(columns)), simd.NewMatrix(blockRows, len(columns)), make([]float32, stride)
 	for c, column := range columns {
-		for k, x := range column {
-			if x != 0 {
-				sc.panel.Data[supports[c].column(k)*stride+c] = x
-			}
-		}
+		supports[c].spread(sc.panel.Data[c:], stride, column)
 	}
 	return sc
 }
@@ -51,7 +47,13 @@ func (s *scorer) score(from, to int) (dots simd.Dense, highest []float32) {
 	rows := s.rows.Slice(from, to)
 	if s.panel == nil {
 		for c, x := range s.single {
-			simd.MatVec(s.dots.Row(uint32(c)), rows, x)
+			dots := s.dots.Row(uint32(c))
+			if s.sparse == nil {
+				simd.MatVec(dots, rows, x)
+			}
+			for i := 0; s.sparse != nil && i < rows.Rows; i++ {
+				dots[i] = s.sparse.Dot(s.id(from+i), x.Data)
+			}
 		}
 		dots = s.dots.Dense()
 		dots.Cols = rows.Rows

@@ -29,11 +29,14 @@ func (in support) dim(d *Data) int {
 	return len(in)
 }
 
-func (in support) column(k int) int {
-	if in == nil {
-		return k
+// spread writes v to every step-th of dst's zeros, in the columns that it stands for.
+func (in support) spread(dst []float32, step int, v []float32) {
+	for k, x := range v {
+		if in != nil {
+			k = int(in[k])
+		}
+		dst[k*step] = x
 	}
-	return int(in[k])
 }
 
 func (in support) row(d *Data, id int) []float32 {

@@ -32,6 +32,9 @@ func TestASparseModelAnswersAsItsDenseTwinDoes(t *testing.T) {
 	}
 	for _, s := range []Search{{}, {N: 40, Top: 900}, {Among: all[100:700]}, {Method: CosMul}} {
 		got, want := testenv.Must(sparse.SimilarBatch(queries, s))(t), testenv.Must(twin.SimilarBatch(queries, s))(t)
+		for i := range 20 { // and alone
+			got[i], _ = sparse.Similar(queries[i], s)
+		}
 		for i, w := range want {
 			if (got[i].Err == nil) != (w.Err == nil) || len(got[i].Neighbors) != len(w.Neighbors) {
 				t.Fatalf("%v: got %v, want %v", queries[i], got[i], w)

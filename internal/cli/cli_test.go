@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"os"
 	"strconv"
 	"strings"
@@ -39,6 +40,16 @@ func TestScripts(t *testing.T) {
 				if _, err := thesaurus.Open(""); err != nil {
 					testenv.Missing(ts.Value(testKey{}).(testing.TB), "WordNet's files")
 				}
+			},
+			// many N FILE FORMAT writes N lines, each of three numbers that differ from line to line.
+			"many": func(ts *testscript.TestScript, _ bool, args []string) {
+				n, err := strconv.Atoi(args[0])
+				ts.Check(err)
+				var text []byte
+				for i := range n {
+					text = append(fmt.Appendf(text, args[2], i, i*7%n, i*13%n), '\n')
+				}
+				ts.Check(os.WriteFile(ts.MkAbs(args[1]), text, 0o644))
 			},
 			// write FILE TEXT writes a file, with Go's escapes in TEXT.
 			"write": func(ts *testscript.TestScript, _ bool, args []string) {

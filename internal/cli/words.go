@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/text/korean"
@@ -85,6 +86,9 @@ A string with high cohesion and high right entropy is likely a word.
 func (a *app) scoreWords(c *corpus.Corpus, minCount int, onlyNouns bool) (rows []wordRow, err error) {
 	if minCount == 0 && c.Stats.Tokens < 10_000 {
 		minCount = 2
+	}
+	if err := machine.Need(uint64(2*korean.BytesPerWord*c.Vocab.Len()), "scoring "+comma(c.Vocab.Len())+" distinct words", "give less text"); err != nil {
+		return nil, err
 	}
 	var (
 		scores  []korean.WordScore

@@ -22,5 +22,6 @@ func addressSpace() uint64 {
 	statm, _ := os.ReadFile("/proc/self/statm") // without it, the limit is taken as it is
 	_, _ = fmt.Sscan(string(statm), &pages)
 	ours, _ := mapped()
-	return min(data.Cur, all.Cur+ours-min(all.Cur, pages*uint64(os.Getpagesize())))
+	const arena = 64 << 20 // the runtime reserves so much at a time
+	return min(data.Cur, all.Cur+ours-min(all.Cur, pages*uint64(os.Getpagesize())+arena))
 }

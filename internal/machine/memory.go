@@ -38,7 +38,10 @@ const small = 8 << 20
 // Use is something that takes memory, in the words of its refusal.
 type Use struct {
 	What, Remedy string
-	checked      uint64
+	// Done, if set, returns the share that has grown so far, from which a refusal estimates the whole.
+	Done func() float64
+
+	checked uint64
 }
 
 // Need refuses a step that will take so many bytes, unless they fit beside those in use.
@@ -50,10 +53,16 @@ func (u *Use) Need(bytes uint64) error {
 	if bytes+used() > have {
 		debug.FreeOSMemory()
 	}
-	if need := bytes + used(); need > have {
-		return fmt.Errorf("%s needs at least %s %w, and there are %s; %s", u.What, humanize.IBytes(need), ErrMemory, humanize.IBytes(have), u.Remedy)
+	need, how := bytes+used(), "at least"
+	if need <= have {
+		return nil
 	}
-	return nil
+	if u.Done != nil {
+		if done := u.Done(); done > 0 && done < 1 {
+			need, how = need+uint64(float64(u.checked+bytes)*(1/done-1)), "about"
+		}
+	}
+	return fmt.Errorf("%s needs %s %s %w, and there are %s; %s", u.What, how, humanize.IBytes(need), ErrMemory, humanize.IBytes(have), u.Remedy)
 }
 
 // Need is [Use.Need] for a single step.
@@ -71,7 +80,7 @@ func (u *Use) Grown(size uint64) error {
 	return u.Need(size + size/4)
 }
 
-// Reader returns r for a caller that keeps all that it reads.
+// Reader returns r for a caller that keeps all that it reads, in a buffer that doubles.
 func (u *Use) Reader(r io.Reader) io.Reader { return &reader{r: r, use: u} }
 
 type reader struct {
@@ -83,7 +92,7 @@ type reader struct {
 func (r *reader) Read(p []byte) (int, error) {
 	n, err := r.r.Read(p[:min(len(p), small)])
 	r.read += uint64(n)
-	return n, cmp.Or(err, r.use.Grown(r.read))
+	return n, cmp.Or(err, r.use.Grown(2*r.read))
 }
 
 // mapped returns the bytes that the runtime has mapped, and those of them that hold nothing.

@@ -174,6 +174,16 @@ func (s *Sparse) Transpose(threads int) *Sparse {
 	return t
 }
 
+// Dot returns the dot product of a row and x. It keeps two sums, so that the additions overlap.
+func (s *Sparse) Dot(row int, x []float32) float32 {
+	var sum, other float32
+	columns, values := s.Row(row)
+	for k, value := range values[:len(columns)] {
+		sum, other = other+value*x[columns[k]], sum
+	}
+	return sum + other
+}
+
 // MulRow sets row i of dst to the given row of s times x.
 func (s *Sparse) MulRow(dst *simd.Matrix, i, row int, x *simd.Matrix) {
 	const ahead = 12

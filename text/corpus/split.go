@@ -8,14 +8,12 @@ import (
 	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/raw"
+	"github.com/wordloom/wordloom/text/korean"
 	"github.com/wordloom/wordloom/text/vocab"
 )
 
 // mostLearned is how many distinct words, the most frequent, a tokenizer learns from.
 const mostLearned = 2_000_000
-
-// learningBytes is about the memory that it takes for each.
-const learningBytes = 220
 
 // learn lets the tokenizer learn from the words, if it has yet to.
 func (b *builder) learn(ctx context.Context) error {
@@ -35,7 +33,7 @@ func (b *builder) learn(ctx context.Context) error {
 		}
 		return growth.Grown(uint64(words.Size()))
 	})
-	if err = cmp.Or(err, growth.Need(learningBytes*uint64(words.Len()))); err != nil {
+	if err = cmp.Or(err, growth.Need(korean.BytesPerWord*uint64(words.Len()))); err != nil {
 		return err
 	}
 	return tokenizer.Learn(ctx, words)

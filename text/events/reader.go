@@ -23,6 +23,7 @@ type reader struct {
 	listing *source.Listing
 	clock   clock
 	files   int
+	bytes   atomic.Int64 // read
 	batch   *batch
 	// A batch goes round from empty to full.
 	empty, full chan *batch
@@ -95,7 +96,10 @@ func (r *reader) pass(ctx context.Context) error {
 
 func (r *reader) number() error {
 	const eventBytes = int(unsafe.Sizeof(event{}))
-	memory := machine.Use{What: "the event log", Remedy: "give fewer events, or write the sequences as lines of text, which need not fit in memory"}
+	memory := machine.Use{
+		What: "the event log", Remedy: "give fewer events, or write the sequences as lines of text, which need not fit in memory",
+		Done: func() float64 { return float64(r.bytes.Load()) / float64(r.listing.Size()) },
+	}
 	items, groups := make([]uint32, batchRows), make([]uint32, batchRows)
 	for b := range r.full {
 		r.log.items.AddAll(items, b.items)
@@ -115,7 +119,7 @@ func (r *reader) number() error {
 }
 
 func (r *reader) read(ctx context.Context, entry source.Entry) error {
-	file, err := source.Open(ctx, entry, r.Options, new(atomic.Int64))
+	file, err := source.Open(ctx, entry, r.Options, &r.bytes)
 	if err != nil {
 		if r.listing.Skip(entry, err) {
 			return nil

@@ -26,6 +26,9 @@ const (
 	lightest = 1.5
 )
 
+// BytesPerWord is about the memory that [Learn] or [Score] takes for each distinct word.
+const BytesPerWord = 220
+
 // newShare is the weight of unseen stems, as a share of the distinct eojeols.
 var newShare = [classes]float64{0.6, 0.003}
 

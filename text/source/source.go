@@ -150,7 +150,7 @@ func (f *File) open(ctx context.Context, e Entry, opts Options, read *atomic.Int
 	if f.Format == Parquet || bytes.HasPrefix(head, []byte("PAR1")) && bytes.IndexByte(head, 0) >= 0 {
 		f.Format = Parquet
 		if regular, ok := file.(*os.File); ok && !compressed {
-			f.Table, err = openParquet(regular, e.Size)
+			f.Table, err = openParquet(countingAt{regular, read}, e.Size)
 			return err
 		}
 		return f.spoolParquet(in)
@@ -200,6 +200,17 @@ type counting struct {
 
 func (c counting) Read(p []byte) (int, error) {
 	n, err := c.r.Read(p)
+	c.read.Add(int64(n))
+	return n, err
+}
+
+type countingAt struct {
+	r    io.ReaderAt
+	read *atomic.Int64
+}
+
+func (c countingAt) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := c.r.ReadAt(p, offset)
 	c.read.Add(int64(n))
 	return n, err
 }

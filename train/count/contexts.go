@@ -40,9 +40,10 @@ type counter struct {
 	// spilled has, by span, what reads each of its spills.
 	spilled [][]func() ([]uint64, error)
 
-	mu     sync.Mutex
-	held   uint64 // bytes of finished rows
-	growth machine.Use
+	mu       sync.Mutex
+	finished int    // spans
+	held     uint64 // and their bytes
+	growth   machine.Use
 }
 
 func countContexts(ctx context.Context, c *corpus.Corpus, cfg Config) (_ *matrix.Sparse, err error) {
@@ -144,13 +145,13 @@ func (k *counter) throughFile(ctx context.Context, parts []matrix.Sparse) error 
 func (k *counter) hold(part *matrix.Sparse) error {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	k.held += part.Bytes()
+	k.finished, k.held = k.finished+1, k.held+part.Bytes()
 	return k.growth.Grown(k.held)
 }
 
 func newCounter(c *corpus.Corpus, cfg Config) *counter {
 	k := &counter{Config: cfg, corpus: c, weights: make([]uint64, cfg.Window+1), sums: make([]*rowSum, parallel.Cores(cfg.Threads))}
-	k.growth = machine.Use{What: "the matrix of counts", Remedy: smallerMatrix}
+	k.growth = machine.Use{What: "the matrix of counts", Remedy: smallerMatrix, Done: func() float64 { return float64(k.finished) / float64(len(k.bounds)) }}
 	for d := 1; d <= cfg.Window; d++ {
 		weight := map[Weights]float64{Flat: 1, Linear: float64(cfg.Window-d+1) / float64(cfg.Window), Harmonic: 1 / float64(d)}[cfg.Weights]
 		k.weights[d] = uint64(math.Round(unit * weight))

@@ -63,8 +63,10 @@ func LSA(ctx context.Context, c *corpus.Corpus, cfg LSAConfig) (*embedding.Model
 // countDocuments returns a row of word counts for each document that has a word.
 func countDocuments(ctx context.Context, c *corpus.Corpus, end uint32) (*matrix.Sparse, error) {
 	documents, sum, ended := &matrix.Sparse{Width: c.Vocab.Len(), Starts: []uint64{0}}, newRowSum(c.Vocab.Len()), 0
-	growth := machine.Use{What: "the matrix of documents", Remedy: "raise --min-count, or give less text"}
+	read := 0
+	growth := machine.Use{What: "the matrix of documents", Remedy: "raise --min-count, or give less text", Done: func() float64 { return float64(read) / float64(c.Len()) }}
 	return documents, c.Sentences(ctx, func(ids []uint32) error {
+		read += len(ids)
 		for _, id := range ids {
 			if id < corpus.FileEnd {
 				sum.add(id, 1)

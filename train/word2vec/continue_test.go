@@ -3,6 +3,7 @@ package word2vec
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,6 +25,24 @@ func TestResumingGivesTheSameBytes(t *testing.T) {
 			cfg.Control = control
 			return Train(ctx, c, cfg)
 		})
+	}
+}
+
+func TestResumingNoticesAChangeToAnyPartOfTheBase(t *testing.T) {
+	c := load(t, testenv.Topics(3000), 5)
+	for name, change := range map[string]func(*embedding.Data){
+		"vectors": func(d *embedding.Data) { d.Vectors[0]++ }, "outputs": func(d *embedding.Data) { d.Outputs()[0]++ },
+		"counts": func(d *embedding.Data) { d.Vocab = d.Vocab.Clone(); d.Vocab.Counts[0]++ }, "n-grams": func(d *embedding.Data) { d.Subwords.Vectors[0]++ },
+	} {
+		ctx, cancel := context.WithCancel(t.Context())
+		cfg := Config{Recipe: FastText, Dim: 4, Epochs: 1}
+		cfg.From = testenv.Must(Train(ctx, c, cfg))(t)
+		cfg.Control = train.Control{Progress: func(train.Progress) { cancel() }, Checkpoint: train.Checkpoint{Path: filepath.Join(t.TempDir(), "c"), Resume: true}}
+		_, stopped := Train(ctx, c, cfg)
+		testenv.Check(t, cfg.From.View(func(d *embedding.Data) error { change(d); return nil }))
+		if _, err := Train(t.Context(), c, cfg); !errors.Is(stopped, context.Canceled) || !strings.Contains(fmt.Sprint(err), "--from") {
+			t.Errorf("other %s: got %v, and then %v", name, stopped, err)
+		}
 	}
 }
 

@@ -2,7 +2,9 @@ package word2vec
 
 import (
 	"errors"
+	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -37,6 +39,31 @@ func TestSweepFollowsFastText(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestLeavingWordsOutOfDateChangesNothing(t *testing.T) {
+	var text strings.Builder
+	for i := range 20_000 {
+		fmt.Fprintf(&text, "w%d ", i*i%3001)
+	}
+	var vectors [2][]float32
+	for lazy := range vectors {
+		withWorker(t, load(t, text.String(), 1), Config{Recipe: FastText, Kind: CBOW, Dim: 8, Threads: 1}, func(w *worker) {
+			w.start()
+			for round := range w.rounds {
+				testenv.Must(w.job.Round(0, round, 0.05))(t)
+				if lazy == 1 && w.sweepsAfter(round) {
+					testenv.Check(t, w.sweep(0, round, 0.05))
+				} else if w.sweepsAfter(round) {
+					testenv.Check(t, w.composer.sweep(0.05, nil))
+				}
+			}
+			vectors[lazy] = w.matrix.Pack(2 * int(w.words))
+		})
+	}
+	if !slices.Equal(vectors[0], vectors[1]) {
+		t.Error("the vectors differ")
+	}
 }
 
 func TestUnknownWordsAreBuiltOrRefused(t *testing.T) {

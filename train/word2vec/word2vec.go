@@ -114,7 +114,7 @@ func withTrainer(ctx context.Context, c *corpus.Corpus, cfg Config, use func(*tr
 		t.base = b
 		if cfg.MaxN > 0 {
 			// Before the n-grams are listed: two more rows for each word, and its part of the lists.
-			if err := train.CheckMemory(2*t.job.Bytes()+128*uint64(len(c.Vocab.Text)), int(t.words), t.Dim); err != nil {
+			if err := train.CheckMemory(2*t.job.Bytes()+512*uint64(t.words), int(t.words), t.Dim); err != nil {
 				return err
 			}
 			t.composer = newComposer(t)

@@ -36,6 +36,9 @@ const widest, narrow = 512, 128
 
 // First returns the space of a model's n first, most frequent words.
 func First(ctx context.Context, m *embedding.Model, n int) (*Space, error) {
+	if err := checkSpace(m, min(n, m.Len())); err != nil {
+		return nil, err
+	}
 	words, err := m.Words(n)
 	if err != nil {
 		return nil, err
@@ -48,15 +51,22 @@ func Of(ctx context.Context, m *embedding.Model, words []string) (*Space, error)
 	if len(words) == 0 {
 		return nil, errors.New("there are no words to map")
 	}
-	if err := mapOf(len(words)).Need(uint64(len(words) * (4*simd.Stride(min(m.Dim(), widest)) + 64))); err != nil {
+	if err := checkSpace(m, len(words)); err != nil {
 		return nil, err
 	}
 	s := &Space{Words: words, Counts: make([]uint64, len(words))}
-	wide, growth := &embedding.Sparse{Width: m.Dim()}, mapOf(len(words))
+	wide := &embedding.Sparse{Width: m.Dim()}
 	if !m.Sparse() && m.Dim() <= widest {
 		s.rows = simd.NewMatrix(len(words), m.Dim())
 	}
 	err := m.View(func(d *embedding.Data) error {
+		if s.rows == nil {
+			cells := countCells(d, words)
+			if err := mapOf(len(words)).Need(16 * uint64(cells)); err != nil { // with the SVD's transpose
+				return err
+			}
+			wide.Columns, wide.Values = make([]uint32, 0, cells), make([]float32, 0, cells)
+		}
 		for i, word := range words {
 			columns, values, err := s.lookUp(m, d, i, word)
 			if err != nil {
@@ -74,9 +84,6 @@ func Of(ctx context.Context, m *embedding.Model, words []string) (*Space, error)
 				}
 			}
 			wide.EndRow()
-			if err := growth.Grown(wide.Bytes()); err != nil {
-				return err
-			}
 		}
 		return nil
 	})
@@ -86,8 +93,24 @@ func Of(ctx context.Context, m *embedding.Model, words []string) (*Space, error)
 	return s, err
 }
 
+func checkSpace(m *embedding.Model, words int) error {
+	return mapOf(words).Need(uint64(words * (4*simd.Stride(min(m.Dim(), widest)) + 96)))
+}
+
 func mapOf(words int) *machine.Use {
 	return &machine.Use{What: fmt.Sprintf("a map of %s words", humanize.Comma(int64(words))), Remedy: "lower --top"}
+}
+
+func countCells(d *embedding.Data, words []string) (cells int) {
+	if d.Sparse == nil {
+		return len(words) * d.Dim
+	}
+	for _, word := range words {
+		if id, known := d.Vocab.ID(word); known {
+			cells += int(d.Sparse.Starts[id+1] - d.Sparse.Starts[id])
+		}
+	}
+	return cells
 }
 
 // lookUp returns a copy of a word's values, and their columns if they are sparse.
