@@ -45,7 +45,7 @@ func TestReleasedModelsStillOpen(t *testing.T) {
 	}
 }
 
-func releasedCorpus(t *testing.T, cfg corpus.Config) *corpus.Corpus {
+func releasedCorpus(t testing.TB, cfg corpus.Config) *corpus.Corpus {
 	c := testenv.Must(corpus.Load(t.Context(), []string{"testdata/v1/corpus.txt"}, cfg))(t)
 	t.Cleanup(func() { testenv.Check(t, c.Close()) })
 	return c

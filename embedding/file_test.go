@@ -156,6 +156,7 @@ print([text[a:b] for a, b in zip([0] + ends, ends)], m["vectors"][1].tolist(), m
 func FuzzRead(f *testing.F) {
 	f.Add(encode(f, fullData()))
 	f.Fuzz(func(t *testing.T, data []byte) {
+		defer testenv.Frugal(t)()
 		if m, err := embedding.Read(bytes.NewReader(data)); err == nil {
 			if words := testenv.Must(m.Words(m.Len()))(t); len(words) != m.Len() {
 				t.Fatalf("%d words of %d", len(words), m.Len())

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"encoding/json"
 	"math"
 	"math/rand/v2"
 	"path/filepath"
@@ -57,6 +58,7 @@ func FuzzParseSet(f *testing.F) {
 	f.Add(": s\na b c d\n")
 	f.Add("x;y;z\na;b;1,5\n\"c\";d;2")
 	f.Fuzz(func(t *testing.T, text string) {
+		defer testenv.Frugal(t)()
 		if set, err := parse(text); err == nil && reflect.ValueOf(set).Len() == 0 {
 			t.Fatal("an empty set was accepted")
 		}
@@ -166,4 +168,18 @@ func TestAgreesWithTheIndependentScorer(t *testing.T) {
 	if len(names) > 0 {
 		t.Errorf("not scored: %v", names)
 	}
+}
+
+func FuzzSemEval(f *testing.F) {
+	f.Add("1.5 \"a:b\"\n-2 \"c:d\"", "Consider these:\na:b\nWhat is", "a:b\tc:d\ta:c\tb:d\ta:b\tc:d")
+	m := testenv.Must(embedding.New(embedding.Data{Vocab: vocab.Of("a", "b", "c", "d"), Dim: 2, Vectors: []float32{1, 0, 0, 1, 1, 1, 0, 0}}))(f)
+	f.Fuzz(func(t *testing.T, gold, prototypes, answers string) {
+		dir := t.TempDir()
+		testenv.WriteFile(t, dir, semEvalGold+"/Testing/GoldRatings-1a.txt", gold)
+		testenv.WriteFile(t, dir, semEvalData+"/Testing/Phase1Questions/Phase1Questions-1a.txt", prototypes)
+		testenv.WriteFile(t, dir, semEvalData+"/Testing/Phase2Answers/Phase2Answers-1a.txt", answers)
+		if sets, _, err := Load(dir); err == nil {
+			testenv.Must(json.Marshal(testenv.Must(Run(t.Context(), []*embedding.Model{m}, sets, Options{}))(t)))(t)
+		}
+	})
 }

@@ -87,6 +87,7 @@ func FuzzFastText(f *testing.F) {
 	_, data := fastTextFile(f, smallFastText(f, false))
 	f.Add(data)
 	f.Fuzz(func(t *testing.T, data []byte) {
+		defer testenv.Frugal(t)()
 		if m, err := Read(t.Context(), bytes.NewReader(data)); err == nil {
 			_, _ = m.Vector("runs")
 			content(t, m.Model)

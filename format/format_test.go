@@ -185,6 +185,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("a 1 2\nb c 3 4")
 	f.Add("2 2\na " + floats(1, 2) + "\nb " + floats(3, 4))
 	f.Fuzz(func(t *testing.T, file string) {
+		defer testenv.Frugal(t)()
 		if m, err := Read(t.Context(), strings.NewReader(file)); err == nil {
 			if words, vectors := content(t, m.Model); len(vectors) != len(words)*m.Dim() || !finite(vectors) {
 				t.Fatalf("%q, %v", words, vectors)

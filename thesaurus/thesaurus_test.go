@@ -96,6 +96,7 @@ func TestRetrofitReachesItsFixedPoint(t *testing.T) {
 func FuzzFiles(f *testing.F) {
 	f.Add("a n 1 1 @ 1 0 00000000\n", "00000000 03 n 01 a 0 002 @ 00000000 n 0000 ! 00000000 n 0101 | gloss\n")
 	f.Fuzz(func(t *testing.T, index, data string) {
+		defer testenv.Frugal(t)()
 		w := open("", func(path string) ([]byte, error) {
 			return []byte(map[string]string{"index.noun": index, "data.noun": data}[path]), nil
 		})

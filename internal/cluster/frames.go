@@ -7,10 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 
-	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/raw"
 )
 
@@ -62,22 +60,30 @@ type framed struct {
 func readFrames(in io.Reader, visit func(framed) error) error {
 	for in := bufio.NewReader(in); ; {
 		var f framed
-		if err := binary.Read(in, binary.LittleEndian, &f.frame); errors.Is(err, io.EOF) {
+		err := binary.Read(in, binary.LittleEndian, &f.frame)
+		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err
 		}
-		if err := machine.Need(min(f.Length, math.MaxInt64), "a record between tasks", "raise --partitions"); err != nil {
-			return err
-		}
-		f.record = raw.Bytes(make([]uint64, (f.Length+7)/8))[:f.Length]
-		if _, err := io.ReadFull(in, f.record); err != nil {
+		if f.record, err = readRecord(in, f.Length); err != nil {
 			return fmt.Errorf("a record is cut short: %w", err)
 		}
 		if err := visit(f); err != nil {
 			return err
 		}
 	}
+}
+
+// readRecord believes a length only as far as the bytes that have come bear it
+// out. The record is aligned for any number.
+func readRecord(in io.Reader, length uint64) (record []byte, err error) {
+	for have := uint64(0); have < length && err == nil; have = uint64(len(record)) {
+		size := min(length, max(1<<20, 8*have))
+		record = append(raw.Bytes(make([]uint64, (size+7)/8))[:0], record...)[:size]
+		_, err = io.ReadFull(in, record[have:])
+	}
+	return record, err
 }
 
 // receive returns the records of so many map tasks, if every one has come exactly once.

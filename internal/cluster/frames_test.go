@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 	"testing"
+
+	"github.com/wordloom/wordloom/internal/testenv"
 )
 
 func TestALostOrRepeatedRecordIsNoticed(t *testing.T) {
@@ -24,4 +26,17 @@ func TestALostOrRepeatedRecordIsNoticed(t *testing.T) {
 			}
 		}
 	}
+}
+
+func FuzzFrames(f *testing.F) {
+	var out bytes.Buffer
+	s := newSender(&out, 0, 1)
+	_, _ = s.send(0, []byte("record")), s.end()
+	f.Add(out.Bytes())
+	f.Fuzz(func(t *testing.T, stream []byte) {
+		defer testenv.Frugal(t)()
+		if records, _ := receive(bytes.NewReader(stream), 1); len(slices.Concat(records...)) > len(stream) {
+			t.Fatalf("got %q", records)
+		}
+	})
 }

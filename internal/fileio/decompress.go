@@ -9,13 +9,16 @@ import (
 	"io/fs"
 	"strings"
 
+	"github.com/dustin/go-humanize"
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"github.com/mikelolasagasti/xz"
+
+	"github.com/wordloom/wordloom/internal/machine"
 )
 
 // maxWindow bounds the history that an archive's header can make us allocate.
-const maxWindow = 1 << 30
+func maxWindow() uint64 { return min(2<<30, machine.Memory()/4) }
 
 // compression names the compression of a file that starts with head, or is "".
 func compression(head []byte) string {
@@ -46,9 +49,9 @@ func Decompress(r io.Reader) (content io.Reader, compressed bool, err error) {
 	case "gzip":
 		a.r, err = gzip.NewReader(in)
 	case "xz":
-		a.r, err = xz.NewReader(in, maxWindow)
+		a.r, err = xz.NewReader(in, uint32(maxWindow()))
 	case "zstd": // with a concurrency of 1 it starts no goroutine, and needs no Close
-		a.r, err = zstd.NewReader(in, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(2*maxWindow))
+		a.r, err = zstd.NewReader(in, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow()))
 	case "bzip2":
 		a.r, err = bzip2.NewReader(in), nil
 	default:
@@ -77,6 +80,9 @@ func (a archive) Read(p []byte) (int, error) {
 func (a archive) damaged(err error) error {
 	if _, ok := errors.AsType[*fs.PathError](err); ok {
 		return err
+	}
+	if errors.Is(err, xz.ErrMemlimit) || errors.Is(err, zstd.ErrWindowSizeExceeded) {
+		return fmt.Errorf("the %s archive needs more than %s of memory to unpack, or is damaged; unpack it first", a.kind, humanize.IBytes(maxWindow()))
 	}
 	return fmt.Errorf("the %s archive is cut short or damaged (%s); copy or download it again", a.kind, err.Error())
 }

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/metrics"
 	"testing"
 )
 
@@ -99,4 +100,20 @@ func WriteFile(t Fataler, dir, name, content string) string {
 	Check(t, os.MkdirAll(filepath.Dir(path), 0o755))
 	Check(t, os.WriteFile(path, []byte(content), 0o644))
 	return path
+}
+
+// Frugal fails a test if more than 256 MiB are allocated until the function that
+// it returns is called. A small input that takes so much has had its header believed.
+func Frugal(t Fataler) (check func()) {
+	allocated := func() uint64 {
+		s := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+		metrics.Read(s)
+		return s[0].Value.Uint64()
+	}
+	before := allocated()
+	return func() {
+		if used := allocated() - before; used > 256<<20 {
+			t.Fatal(used, "bytes were allocated")
+		}
+	}
 }

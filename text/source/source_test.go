@@ -13,8 +13,10 @@ import (
 	"sync/atomic"
 	"testing"
 	"testing/iotest"
+	"time"
 	"unicode/utf8"
 
+	"github.com/parquet-go/parquet-go"
 	"golang.org/x/text/encoding/korean"
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
@@ -168,9 +170,30 @@ func FuzzOpen(f *testing.F) {
 	f.Add("id,text\n1,\"a b\"\n2,c d\n3,e f\n", true)
 	f.Add("{\"a\": {\"b\": \"c d\"}}\n", false)
 	f.Add("\xff\xfea\x00", false)
+	f.Add("<html><p>a &amp; b<script>c</script>", false)
+	f.Add("[{\"a\": [\"b c\", 1]},\n{\"a\": null}]", false)
 	f.Fuzz(func(t *testing.T, content string, asCSV bool) {
+		defer testenv.Frugal(t)()
 		name := map[bool]string{true: "a.csv"}[asCSV]
 		if got, err := read(name, content, Options{}); err == nil && !utf8.ValidString(got) {
+			t.Fatalf("%q is not UTF-8", got)
+		}
+	})
+}
+
+func FuzzParquet(f *testing.F) {
+	type row struct {
+		Text  string    `parquet:"text,dict,snappy"`
+		Tags  []string  `parquet:"tags,list,zstd"`
+		Time  time.Time `parquet:"time,timestamp"`
+		Count int64     `parquet:"count,optional,delta"`
+	}
+	var file bytes.Buffer
+	testenv.Check(f, parquet.Write(&file, []row{{"a b", []string{"c", "d"}, time.Unix(1, 0), 1}, {Text: "e f"}}))
+	f.Add(file.String())
+	f.Fuzz(func(t *testing.T, content string) {
+		defer testenv.Frugal(t)()
+		if got, err := read("", content, Options{Format: Parquet, Columns: []string{"1", "2", "3", "4"}}); err == nil && !utf8.ValidString(got) {
 			t.Fatalf("%q is not UTF-8", got)
 		}
 	})

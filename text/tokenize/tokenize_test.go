@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"pgregory.net/rapid"
 
@@ -78,4 +79,24 @@ func TestSplittingKeepsEverySyllable(t *testing.T) {
 			}
 		})
 	}
+}
+
+func FuzzTokens(f *testing.F) {
+	f.Add("<b>C++</b>를 İstanbul's 사과들에서ㅋㅋㅋㅋ 他走了。👍🏽", "C++")
+	var learned []Tokenizer
+	for _, kind := range []Kind{Words, Space, Korean, Cohesion, MaxScore} {
+		tokenizer := Tokenizer{Kind: kind}
+		if tokenizer.NeedsLearning() {
+			testenv.Check(f, tokenizer.Learn(f.Context(), vocab.Of("사과를", "사과를", "사과들에서")))
+		}
+		learned = append(learned, tokenizer)
+	}
+	f.Fuzz(func(t *testing.T, text, kept string) {
+		for _, tokenizer := range learned {
+			tokenizer.Keep(kept)
+			if tokens := tokenizer.Tokens(text); slices.Contains(tokens, "") || utf8.ValidString(text) && !utf8.ValidString(strings.Join(tokens, " ")) {
+				t.Fatalf("%s: %q", tokenizer.Kind, tokens)
+			}
+		}
+	})
 }
