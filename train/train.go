@@ -79,7 +79,7 @@ type Control struct {
 
 // ErrNoPairs is returned for a corpus in which no word has a context.
 var ErrNoPairs = errors.New("there was nothing to train on: no sentence kept two words; " +
-	"put a sentence on each line, not a word, or lower --min-count, or raise --sample")
+	"put a sentence on each line, not a word, or for an event log give --group-by; or lower --min-count, or raise --sample")
 
 // ErrDiverged is returned when training blows up.
 var ErrDiverged = errors.New("training diverged")

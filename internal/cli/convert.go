@@ -13,8 +13,9 @@ import (
 
 func (a *app) convertCommand() *cobra.Command {
 	var (
-		opts format.Options
-		dim  int
+		opts   format.Options
+		dim    int
+		output string
 	)
 	cmd := &cobra.Command{
 		Use:   "convert IN OUT",
@@ -40,7 +41,14 @@ func (a *app) convertCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&opts.Escape, "escape", false, "write bytes that the format cannot hold in a word as %XX")
 	cmd.Flags().StringVar((*string)(&opts.Precision), "precision", "", "shrink a .wl file to what queries need, as float32, float16 or int8")
 	cmd.Flags().IntVar(&dim, "dim", 0, "keep only so many dimensions of an svd or lsa model")
-	return a.command(cmd, 2, func(args []string) (err error) {
+	cmd.Flags().StringVarP(&output, "output", "o", "", "OUT, as other commands take their `file`")
+	return a.command(cmd, 1, func(args []string) (err error) {
+		if output != "" {
+			args = append(args, output)
+		}
+		if len(args) != 2 {
+			return usagef("give one model and one output; usage: %s", cmd.UseLine())
+		}
 		if err := requirePositive(cmd, "dim"); err != nil {
 			return err
 		}

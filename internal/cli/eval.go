@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -25,7 +26,7 @@ func (a *app) evalCommand() *cobra.Command {
   SemEval-2012  the folder that holds Task 2's data package and gold ratings
 
 Scores are shown times 100. "score" is over the answered items and "of all" over all
-of them. With several models, "common" is the score on the words that all of them have.`,
+of them. Where models differ in their words, "common" is the score on those that all of them have.`,
 		Example: "  wordloom eval wiki.wl glove.txt --set questions-words.txt --set wordsim353.csv",
 	}
 	cmd.Flags().StringArrayVar(&paths, "set", nil, "a test set, or a folder of them; can be repeated")
@@ -48,6 +49,9 @@ of them. With several models, "common" is the score on the words that all of the
 		}
 		models, names, err := a.openAll(args)
 		if err != nil {
+			if _, _, notASet := eval.Load(args[len(models)]); notASet == nil {
+				return usagef("%s is a test set, not a model; put --set before each set, or give their folder", args[len(models)])
+			}
 			return err
 		}
 		results, err := eval.Run(a.ctx, models, sets, opts)
@@ -101,10 +105,14 @@ func evalRows(results []eval.Result, names []string, allSections bool) [][]strin
 		rows = append(rows, row)
 	}
 	rows = append(rows, []string{"set", "model", "metric", "score", "of all", "95% interval", "answered"})
-	if len(names) > 1 {
+	differs := slices.ContainsFunc(results, func(r eval.Result) bool { return r.Common != nil && r.Common.Answered != r.Answered })
+	if differs {
 		rows[0] = append(rows[0], "common", "answered")
 	}
 	for _, r := range results {
+		if !differs {
+			r.Common = nil
+		}
 		add(r.Set, names[r.Model], r.Score, r.Common)
 		for i, s := range r.Sections {
 			var common *eval.Score
@@ -114,6 +122,32 @@ func evalRows(results []eval.Result, names []string, allSections bool) [][]strin
 			if allSections || r.Metric == eval.Accuracy && len(names) == 1 {
 				add("  "+s.Name, "", s.Score, common)
 			}
+		}
+	}
+	return append(rows, meanRows(results, names, differs)...)
+}
+
+// meanRows gives each model's mean over the sets that all models have a score on, if there are several.
+func meanRows(results []eval.Result, names []string, withCommon bool) (rows [][]string) {
+	unscored := map[string]bool{}
+	for _, r := range results {
+		unscored[r.Set] = unscored[r.Set] || r.Value == nil || withCommon && r.Common.Value == nil
+	}
+	for model, name := range names {
+		var sum, common, sets float64
+		for _, r := range results {
+			if r.Model == model && !unscored[r.Set] {
+				if sum, sets = sum+*r.Value, sets+1; withCommon {
+					common += *r.Common.Value
+				}
+			}
+		}
+		row := []string{fmt.Sprintf("mean of %.0f", sets), name, "", percent(new(sum / sets))}
+		if withCommon {
+			row = append(row, "", "", "", percent(new(common/sets)))
+		}
+		if sets > 1 {
+			rows = append(rows, row)
 		}
 	}
 	return rows

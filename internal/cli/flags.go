@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/wordloom/wordloom/train"
 )
@@ -47,6 +49,31 @@ func zeroUnchanged(cmd *cobra.Command, names ...string) {
 			_ = flag.Value.Set("0") // any number flag takes it
 		}
 	}
+}
+
+// equivalents maps gensim's, word2vec.c's and fastText's names to our flags.
+var equivalents = map[string]string{
+	"vector-size": "dim", "size": "dim", "workers": "threads", "thread": "threads", "iter": "epochs", "epoch": "epochs", "alpha": "rate", "lr": "rate",
+	"mincount": "min-count", "ws": "window", "neg": "negative", "ns-exponent": "negative-exponent", "hs": "loss", "max-final-vocab": "max-words",
+	"minn": "min-n", "maxn": "max-n", "bucket": "buckets", "topn": "count", "restrict-vocab": "top", "negative": "minus",
+}
+
+// withEquivalent adds to an error about an unknown flag what may have been meant.
+func withEquivalent(cmd *cobra.Command, err error) error {
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return err
+	}
+	name := strings.ToLower(strings.ReplaceAll(unknown.GetSpecifiedName(), "_", "-"))
+	for _, ours := range []string{name, equivalents[name]} {
+		if cmd.Flags().Lookup(ours) != nil {
+			return fmt.Errorf("%w; did you mean --%s?", err, ours)
+		}
+	}
+	if (name == "sg" || name == "model" || name == "cbow") && strings.Contains(cmd.CommandPath(), " train") {
+		return fmt.Errorf("%w; the kind of model comes first, as in: wordloom train skipgram CORPUS", err)
+	}
+	return err
 }
 
 // duration is a flag such as 30m or 2d.

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -29,12 +30,13 @@ func (a *app) open(path string) (*format.File, error) {
 	return f, nil
 }
 
-// openAll also returns the shortest names that tell the models apart.
+// openAll also returns the shortest names that tell the models apart. With an
+// error it returns the models before the one that failed.
 func (a *app) openAll(paths []string) (models []*embedding.Model, names []string, err error) {
 	for _, path := range paths {
 		f, err := a.open(path)
 		if err != nil {
-			return nil, nil, err
+			return models, nil, err
 		}
 		models, names = append(models, f.Model), append(names, filepath.Base(path))
 	}
@@ -51,6 +53,9 @@ func (a *app) withSuggestions(err error) error {
 		return err
 	}
 	words, _ := a.opened[0].Suggest(unknown.Word, 5)
+	if t := a.opened[0].Training(); t.Dropped > 0 && strings.ContainsFunc(unknown.Word, unicode.IsDigit) { // an id is seldom misspelled
+		return fmt.Errorf("%w, which left out the rarest; --min-count was %s", err, t.Options["min_count"])
+	}
 	if len(words) == 0 {
 		return err
 	}

@@ -20,13 +20,15 @@ import (
 // plotRun is the flags of plot, and then what it draws.
 type plotRun struct {
 	*app
-	output, method      string
-	chosen, pairs       []string
-	top, near, clusters int
-	tsne                project.TSNEConfig
+	output, method, among string
+	nouns                 bool
+	chosen, pairs         []string
+	top, near, clusters   int
+	tsne                  project.TSNEConfig
 
-	model *embedding.Model
-	chart chart.Chart
+	model  *embedding.Model
+	search embedding.Search // for the words of the map
+	chart  chart.Chart
 }
 
 func registerTSNE(cmd *cobra.Command, cfg *project.TSNEConfig) {
@@ -44,12 +46,14 @@ their neighbours; or with --pair arrows from one word to another.`,
 		Example: `  wordloom plot wiki.wl -o map.svg
   wordloom plot wiki.wl -o near.png --word bank --word guitar
   wordloom plot wiki.wl -o pairs.svg --pair man:woman --pair king:queen
+  wordloom plot ko.wl -o nouns.png --nouns
   wordloom plot wiki.wl -o map.csv --top 50000`,
-		Args: cobra.MaximumNArgs(1),
 	}
 	flags := cmd.Flags()
 	flags.StringVarP(&r.output, "output", "o", "", "the .svg, .png or .csv `file`")
-	flags.IntVar(&r.top, "top", 300, "map the `N` most frequent words")
+	flags.IntVar(&r.top, "top", 300, "map the `N` most frequent words; with --word, seek neighbours only among those")
+	flags.BoolVar(&r.nouns, "nouns", false, "map only Korean nouns, and no particles or endings")
+	flags.StringVar(&r.among, "among", "", "map only the words in this `file`, one a line")
 	flags.IntVar(&r.clusters, "clusters", 12, "how many groups to colour them by")
 	flags.StringArrayVar(&r.chosen, "word", nil, "map this `word` and its neighbours; can be repeated")
 	flags.IntVarP(&r.near, "count", "n", 15, "how many neighbours each --word gets")
@@ -59,6 +63,9 @@ their neighbours; or with --pair arrows from one word to another.`,
 	flags.IntVar(&r.chart.Width, "width", chart.DefaultWidth, "in pixels, which a PNG has twice over")
 	flags.IntVar(&r.chart.Height, "height", chart.DefaultHeight, "in pixels")
 	return a.command(cmd, 1, func(args []string) error {
+		if len(args) > 1 {
+			return usagef("plot takes one model; name each word with --word, as in --word %s", shellWord(args[1]))
+		}
 		if err := r.check(cmd, args[0]); err != nil {
 			return err
 		}
@@ -66,7 +73,12 @@ their neighbours; or with --pair arrows from one word to another.`,
 		if err != nil {
 			return err
 		}
-		r.model = f.Model
+		if r.model, r.search.N = f.Model, r.near; cmd.Flags().Changed("top") {
+			r.search.Top = r.top
+		}
+		if err := r.narrow(args[0]); err != nil {
+			return err
+		}
 		return r.run()
 	})
 }
@@ -94,92 +106,11 @@ func (r *plotRun) check(cmd *cobra.Command, input string) error {
 		train.OneOf("method", cmp.Or(r.method, "tsne"), "tsne", "pca"), requirePositive(cmd, "top", "clusters", "perplexity"),
 		train.InRange("count", r.near, 0, 1000),
 		train.InRange("width", r.chart.Width, chart.MinSide, chart.MaxSide), train.InRange("height", r.chart.Height, chart.MinSide, chart.MaxSide),
-		unused(some, "with --word or --pair", "top", "clusters"), unused(len(r.chosen) == 0, "without --word", "count"),
+		unused(some, "with --word or --pair", "clusters"), unused(some && (len(r.chosen) == 0 || r.near == 0), "on words that are named", "top", "nouns", "among"),
+		unused(len(r.chosen) == 0, "without --word", "count"),
 		unused(r.method == "pca", "on a PCA", "perplexity"), unused(some && r.method == "pca", "on a PCA", "seed"),
-		unused(r.extension() == ".csv", "on a .csv file", "width", "height"), checkWritable(r.output, []string{input}),
+		unused(r.extension() == ".csv", "on a .csv file", "width", "height"), checkWritable(r.output, []string{input, r.among}),
 	)
-}
-
-// add returns the place of a word in the chart.
-func (r *plotRun) add(word string, group int, strong bool) int {
-	i := slices.IndexFunc(r.chart.Words, func(w chart.Word) bool { return w.Text == word })
-	if i < 0 {
-		i, r.chart.Words = len(r.chart.Words), append(r.chart.Words, chart.Word{Text: word, Group: group, Strong: strong})
-	}
-	return i
-}
-
-// name adds a word that the user typed, as the model spells it.
-func (r *plotRun) name(word string, group int) (int, error) {
-	t, err := r.model.Lookup(word)
-	if err != nil {
-		return 0, err
-	}
-	if r.noteTerms("", t); len(t.Parts) == 1 {
-		word = t.Parts[0]
-	}
-	return r.add(word, group, true), nil
-}
-
-func (r *plotRun) choose() error {
-	for i, pair := range r.pairs {
-		words := strings.Split(pair, ":")
-		if len(words) != 2 {
-			words = strings.Split(pair, ",")
-		}
-		if len(words) != 2 {
-			return usagef("--pair is %q, but must be two words with a colon or a comma between them", pair)
-		}
-		from, err := r.name(words[0], len(r.chosen)+i)
-		to, otherErr := r.name(words[1], len(r.chosen)+i)
-		if err = cmp.Or(err, otherErr); err != nil {
-			return err
-		}
-		r.chart.Arrows = append(r.chart.Arrows, [2]int{from, to})
-	}
-	for group, word := range r.chosen {
-		if _, err := r.name(word, group); err != nil {
-			return err
-		}
-	}
-	for group := 0; group < len(r.chosen) && r.near > 0; group++ {
-		answer, err := r.model.Similar(embedding.Like(r.chosen[group]), embedding.Search{N: r.near})
-		if err != nil {
-			return err
-		}
-		for _, n := range answer.Neighbors {
-			r.add(n.Word, group, false)
-		}
-	}
-	return nil
-}
-
-// space returns the words to map, and their groups.
-func (r *plotRun) space() (space *project.Space, groups []int, err error) {
-	if len(r.chosen)+len(r.pairs) == 0 {
-		if space, err = project.First(r.ctx, r.model, r.top); err != nil {
-			return nil, nil, err
-		}
-		if r.method != "pca" {
-			if err := space.CheckTSNE(r.tsne); err != nil {
-				return nil, nil, err
-			}
-		}
-		groups = space.Clusters(r.clusters, r.tsne.Seed)
-		for i, word := range space.Words {
-			r.chart.Words = append(r.chart.Words, chart.Word{Text: word, Group: groups[i]})
-		}
-		return space, groups, nil
-	}
-	if err := r.choose(); err != nil {
-		return nil, nil, err
-	}
-	var words []string
-	for _, w := range r.chart.Words {
-		words, groups = append(words, w.Text), append(groups, w.Group)
-	}
-	space, err = project.Of(r.ctx, r.model, words)
-	return space, groups, err
 }
 
 func (r *plotRun) project(space *project.Space) ([]project.Point, error) {

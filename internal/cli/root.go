@@ -92,6 +92,7 @@ func (a *app) rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.SetFlagErrorFunc(withEquivalent)
 	root.AddCommand(
 		a.demoCommand(), a.trainCommand(), a.infoCommand(),
 		a.similarCommand(), a.analogyCommand(), a.similarityCommand(), a.oddCommand(), a.vectorCommand(), a.contextsCommand(), a.sensesCommand(),

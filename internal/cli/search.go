@@ -45,29 +45,37 @@ func (a *app) openSearch(cmd *cobra.Command, f *searchFlags, path string) (*embe
 	if err != nil {
 		return nil, err
 	}
-	if f.among == "" {
-		return file.Model, nil
+	if f.Top > 0 && f.Top < min(100, file.Len()) && !cmd.Flags().Changed("count") {
+		a.note("--top %d searches only the %[1]d most frequent words; to list %[1]d neighbours, give -n %[1]d", f.Top)
 	}
-	lines, err := fileio.ReadLines(f.among)
+	if f.among != "" {
+		f.Among, err = a.readAmong(f.among, file.Model, path)
+	}
+	return file.Model, err
+}
+
+// readAmong returns those words of a list that the model at path has.
+func (a *app) readAmong(list string, m *embedding.Model, path string) (known []string, err error) {
+	lines, err := fileio.ReadLines(list)
 	if err != nil {
 		return nil, err
 	}
 	var unknown []string
 	for _, line := range lines {
 		word := strings.Trim(line, " \t")
-		if _, err := file.Count(word); err == nil {
-			f.Among = append(f.Among, word)
+		if _, err := m.Count(word); err == nil {
+			known = append(known, word)
 		} else if word != "" {
 			unknown = append(unknown, word)
 		}
 	}
-	if len(f.Among) == 0 {
-		return nil, fmt.Errorf("%s: none of its words is in %s; list one word a line", f.among, path)
+	if len(known) == 0 {
+		return nil, fmt.Errorf("%s: none of its words is in %s; list one word a line", list, path)
 	}
 	if len(unknown) > 0 {
-		a.note("%s: not in the model: %s", f.among, abridge(unknown))
+		a.note("%s: not in the model: %s", list, abridge(unknown))
 	}
-	return file.Model, nil
+	return known, nil
 }
 
 // searcher is the asker of the commands that search.

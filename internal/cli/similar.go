@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"encoding/csv"
 	"io"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -33,7 +35,7 @@ func (a *app) similarCommand() *cobra.Command {
 	cmd.Flags().StringVar(&vector, "vector", "", "a vector to add, as `numbers` separated by commas or spaces")
 	search.register(cmd)
 	cmd.Flags().BoolVar(&all, "all", false, "write the neighbours of every word searched, as CSV")
-	cmd.Flags().StringVarP(&output, "output", "o", "", "the `file` for --all (default standard output)")
+	cmd.Flags().StringVarP(&output, "output", "o", "", "the .csv or .tsv `file` for --all (default standard output)")
 	return a.command(cmd, 1, func(args []string) error {
 		if all {
 			if err := rejectFlags(cmd, "with --all", "minus", "vector", "json"); err != nil {
@@ -100,6 +102,10 @@ func signedQuery(m *embedding.Model, words []string) (q embedding.Query) {
 }
 
 func (a *app) allSimilar(cmd *cobra.Command, search *searchFlags, path, output string) error {
+	ext := strings.ToLower(filepath.Ext(output))
+	if !slices.Contains([]string{"", ".csv", ".tsv", ".txt"}, ext) {
+		return usagef("--all writes a table of text; name a .csv or .tsv file")
+	}
 	if output != "" {
 		if err := checkWritable(output, []string{path, search.among}); err != nil {
 			return err
@@ -121,6 +127,9 @@ func (a *app) allSimilar(cmd *cobra.Command, search *searchFlags, path, output s
 	}
 	write := func(w io.Writer) error {
 		out := csv.NewWriter(w)
+		if ext == ".tsv" {
+			out.Comma = '\t'
+		}
 		_ = out.Write([]string{"word", "rank", "neighbor", "score"}) // Error reports it
 		err := m.EachSimilar(a.ctx, words, search.Search, func(word string, answer embedding.Answer) error {
 			for i, n := range answer.Neighbors {

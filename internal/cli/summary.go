@@ -11,6 +11,7 @@ import (
 	"github.com/wordloom/wordloom/eval"
 	"github.com/wordloom/wordloom/format"
 	"github.com/wordloom/wordloom/text/corpus"
+	"github.com/wordloom/wordloom/text/korean"
 	"github.com/wordloom/wordloom/text/tokenize"
 	"github.com/wordloom/wordloom/train/lm"
 )
@@ -89,8 +90,12 @@ func (s *summary) rows() [][]string {
 	if s.Distinct > 0 {
 		words += " of " + comma(s.Distinct) + " distinct"
 	}
+	tokenizer := string(s.Tokenizer)
+	if first, _ := s.model.Words(100); s.Tokenizer == tokenize.Korean && !slices.ContainsFunc(first, korean.HasSyllable) {
+		tokenizer = "words, and korean for what is in Hangul"
+	}
 	rows := [][]string{
-		{"model", fmt.Sprintf("%s (%s, tokenizer %s)", s.Path, s.Training.Kind, s.Tokenizer)},
+		{"model", fmt.Sprintf("%s (%s, tokenizer %s)", s.Path, s.Training.Kind, tokenizer)},
 		{"options", strings.Join(optionList(s.Training), ", ")},
 		{"tokens", tokens},
 		{"vocabulary", words},

@@ -146,7 +146,7 @@ func (r *trainRun) check(paths []string) (err error) {
 	case !r.fromCounts && len(paths) == 0:
 		return usagef("give a corpus; usage: %s", r.cmd.UseLine())
 	case r.cmd.HasSubCommands() && len(paths) > 1 && looksLikeKind(paths[0]):
-		return usagef("%q is neither a file nor a kind of model", paths[0])
+		return usagef("%q is neither a file nor a kind of model; word2vec is skipgram or cbow, and --help lists all", paths[0])
 	case r.Path == "":
 		return usagef("name the model's file with -o, such as -o model.wl")
 	}

@@ -167,6 +167,11 @@ func Load(ctx context.Context, paths []string, cfg Config) (*Corpus, error) {
 		return nil, err
 	}
 	c.Stats.Files, c.Stats.Replaced, c.Notes = int(in.opened.Load()), in.replaced.Load(), in.Notes()
+	if c.Stats.Replaced > max(1000, c.Stats.Tokens) {
+		_ = c.Close() // it was not used
+		return nil, fmt.Errorf("%s: %d bytes are invalid, more than there are words, so the text would be lost; name its --encoding, such as cp949",
+			describe(paths), c.Stats.Replaced)
+	}
 	return c, nil
 }
 

@@ -3,11 +3,13 @@
 package events
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/wordloom/wordloom/internal/raw"
@@ -85,6 +87,9 @@ func Load(ctx context.Context, paths []string, cfg Config) (*Log, error) {
 	sizes := r.groups.Counts
 	r.groups = vocab.Vocabulary{}
 	r.log.arrange(r.events, r.count, sizes, cfg.Gap)
+	if cfg.OrderBy == "" && r.log.sortedByItem() {
+		listing.Note("without --order-by, neighbours will just be adjacent ids: the rows are sorted by", cfg.Item)
+	}
 	log := r.log // so that the rest of r can go
 	log.Notes = listing.Notes()
 	return &log, nil
@@ -115,6 +120,22 @@ func (l *Log) arrange(events pieces, count int, sizes []uint64, gap time.Duratio
 	for i := range sorted {
 		l.events[i] = sorted[i].item
 	}
+}
+
+// sortedByItem reports whether items nearly always rise, or nearly always fall, as numbers or as text.
+func (l *Log) sortedByItem() bool {
+	var pairs, asNumbers, asText int
+	for items := range l.Sequences() {
+		for i, item := range items[1:] {
+			if order := strings.Compare(items[i], item); order != 0 {
+				pairs, asText, asNumbers = pairs+1, asText+order, asNumbers+cmp.Or(cmp.Compare(len(items[i]), len(item)), order)
+			}
+		}
+		if pairs > 100_000 {
+			break
+		}
+	}
+	return pairs >= 100 && max(asNumbers, -asNumbers, asText, -asText) > pairs*9/10
 }
 
 // Sequences yields each sequence. It is valid until the next.

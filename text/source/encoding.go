@@ -156,7 +156,7 @@ func (c *checker) countLines(text []byte) {
 }
 
 func (c *checker) invalid(rest []byte) error {
-	const remedy = "name the file's encoding with --encoding (such as cp949 or windows-1252), or give --replace-invalid"
+	const remedy = "name the file's encoding with --encoding (such as cp949 or windows-1252), or for a few damaged bytes give --replace-invalid"
 	err := fmt.Errorf("line %d: byte %#02x is not valid UTF-8; %s", c.line, rest[0], remedy)
 	if c.converted {
 		err = fmt.Errorf("line %d has bytes that are not valid %s; %s", c.line, c.opts.Encoding, remedy)

@@ -114,6 +114,11 @@ func (t *Tokenizer) AppendParts(parts []string, word string) []string {
 	return parts
 }
 
+// IsNoun reports whether a token is a noun by what the Korean tokenizer has learned.
+func (t *Tokenizer) IsNoun(token string) bool {
+	return t.Kind == Korean && !t.NeedsLearning() && !t.lexicon.Endings.Has(token) && t.lexicon.Noun(token) == token
+}
+
 // keptWithin finds a word never to split inside a longer one: at its start, or
 // for MaxScore anywhere. A longer stem that holds it whole is left alone.
 func (t *Tokenizer) keptWithin(word string) (from, to int) {
