@@ -16,14 +16,19 @@ type corpus struct {
 	copies       int
 	words        int // if set, only the lines that hold so many
 	lineWords    int // if set, the words are set in lines of this many
+	// invent, if set, writes made-up text instead, which has no score.
+	invent func(io.Writer) error
 }
 
 var (
-	english   = corpus{name: "en.txt", source: "en-wiki-17M.txt.xz", copies: 1}
-	korean    = corpus{name: "ko.txt", source: "ko-wiki-10M.txt.xz", copies: 1}
-	million   = corpus{name: "million.txt", source: english.source, copies: 1, words: 1e6}
-	tenfold   = corpus{name: "en10.txt", source: english.source, copies: 10}
-	fiveWords = corpus{name: "five.txt", source: english.source, copies: 1, lineWords: 5}
+	english    = corpus{name: "en.txt", source: "en-wiki-17M.txt.xz", copies: 1}
+	korean     = corpus{name: "ko.txt", source: "ko-wiki-10M.txt.xz", copies: 1}
+	million    = corpus{name: "million.txt", source: english.source, copies: 1, words: 1e6}
+	tiny       = corpus{name: "tiny.txt", source: english.source, copies: 1, words: 5e4}
+	twoMillion = corpus{name: "wide.txt", invent: inventWords}
+	visits     = corpus{name: "visits.txt", invent: inventVisits}
+	tenfold    = corpus{name: "en10.txt", source: english.source, copies: 10}
+	fiveWords  = corpus{name: "five.txt", source: english.source, copies: 1, lineWords: 5}
 )
 
 func (b *bench) prepare(c corpus) (string, error) {
@@ -32,6 +37,9 @@ func (b *bench) prepare(c corpus) (string, error) {
 		return path, nil
 	}
 	return path, fileio.WriteFile(context.Background(), path, func(w io.Writer) error {
+		if c.invent != nil {
+			return c.invent(w)
+		}
 		for range c.copies {
 			if err := c.copy(w, b.data("corpora/"+c.source)); err != nil {
 				return err

@@ -17,6 +17,7 @@ type trainingCase struct {
 	name                            string
 	corpus                          corpus
 	kernels                         string
+	wrapped                         string // the extension of the format that wordloom gets the corpus in
 	ours                            string // the kind and flags
 	gensim                          string // the model and flags for tools/peers.py
 	psgnscc, glove, fastText, spark bool
@@ -26,13 +27,25 @@ type trainingCase struct {
 //go:embed mllib.py
 var mllibScript []byte
 
-const textbookSVD = "svd --window 5 --weights linear --sample 0 --shift 1 --damp-rare 0 --exponent 0.5"
+const (
+	textbookSVD = "svd --window 5 --weights linear --sample 0 --shift 1 --damp-rare 0 --exponent 0.5"
+	logFlags    = "--column item --group-by user --order-by time --dim 64 --epochs 10"
+	logPeer     = "skipgram --dim 64 --window 10 --epochs 10"
+)
 
 var trainingCases = []trainingCase{
 	{name: "skipgram", corpus: english, ours: "skipgram", gensim: "skipgram", psgnscc: true},
 	{name: "skipgram-avx2", corpus: english, kernels: "avx2", ours: "skipgram", gensim: "skipgram"},
 	{name: "skipgram-threads16", corpus: english, ours: "skipgram --threads 16"},
 	{name: "skipgram-threads64", corpus: english, ours: "skipgram --threads 64"},
+	{name: "skipgram-avx512", corpus: english, kernels: "avx512", ours: "skipgram", gensim: "skipgram"},
+	{name: "skipgram-gzip", corpus: english, wrapped: ".gz", ours: "skipgram", gensim: "skipgram"},
+	{name: "skipgram-zstd", corpus: english, wrapped: ".zst", ours: "skipgram", gensim: "skipgram"},
+	{name: "skipgram-csv", corpus: english, wrapped: ".csv", ours: "skipgram", gensim: "skipgram"},
+	{name: "skipgram-jsonl", corpus: english, wrapped: ".jsonl", ours: "skipgram", gensim: "skipgram"},
+	{name: "skipgram-tiny", corpus: tiny, ours: "skipgram", gensim: "skipgram"},
+	{name: "skipgram-wide", corpus: twoMillion, ours: "skipgram", gensim: "skipgram"},
+	{name: "skipgram-dim50", corpus: english, ours: "skipgram --dim 50", gensim: "skipgram --dim 50"},
 	{name: "skipgram-dim300", corpus: english, ours: "skipgram --dim 300", gensim: "skipgram --dim 300"},
 	{name: "skipgram-window15", corpus: english, ours: "skipgram --window 15", gensim: "skipgram --window 15"},
 	{name: "skipgram-five-words", corpus: fiveWords, ours: "skipgram", gensim: "skipgram"},
@@ -44,9 +57,13 @@ var trainingCases = []trainingCase{
 	{name: "fasttext", corpus: english, ours: "fasttext", fastText: true},
 	{name: "default", corpus: english, gensim: "cbow"},
 	{name: "default-million", corpus: million, fastText: true},
+	{name: "default-tiny", corpus: tiny, gensim: "fasttext"},
+	{name: "default-log", corpus: visits, wrapped: ".log.csv", ours: logFlags, gensim: logPeer},
+	{name: "default-log-alone", corpus: visits, wrapped: ".log.csv", ours: logFlags + " --holdout=false", gensim: logPeer},
 	{name: "default-korean", corpus: korean, gensim: "skipgram"},
 	{name: "svd", corpus: english, ours: textbookSVD, gensim: "svd"},
 	{name: "svd-dim300", corpus: english, ours: textbookSVD + " --dim 300", gensim: "svd --dim 300"},
+	{name: "svd-tiny", corpus: tiny, ours: textbookSVD, gensim: "svd"},
 	{name: "svd-default", corpus: english, ours: "svd"},
 	{name: "glove", corpus: english, ours: "glove --window 15 --x-max 10 --epochs 15", glove: true},
 	{name: "glove-default", corpus: english, ours: "glove"},
@@ -74,13 +91,17 @@ func (b *bench) train(t *table, c trainingCase) error {
 	if err != nil {
 		return err
 	}
+	input, err := wrap(text, c.wrapped)
+	if err != nil {
+		return err
+	}
 	out := b.path("out.bin")
 	where := []string{"--threads", "2"}
 	if c.spark {
 		where = []string{"--spark", b.spark}
 	}
 	ours, err := b.median(nil, slices.Concat(
-		[]string{"WORDLOOM_KERNELS=" + c.kernels, b.wordloom, "train"}, strings.Fields(c.ours), []string{text, "-o", out}, where)...)
+		[]string{"WORDLOOM_KERNELS=" + c.kernels, b.wordloom, "train"}, strings.Fields(c.ours), []string{input, "-o", out}, where)...)
 	if err != nil {
 		return err
 	}
@@ -101,7 +122,7 @@ func (b *bench) train(t *table, c trainingCase) error {
 			}
 			b.peerRuns[key] = m
 		}
-		t.row("", name, fmt.Sprintf("%.1f", m.seconds), fmt.Sprintf("%.1f×", m.seconds/ours.seconds), fmt.Sprintf("%.0f", m.megabytes), m.quality)
+		t.row("", name, fmt.Sprintf("%.2f", m.seconds), fmt.Sprintf("%.1f×", m.seconds/ours.seconds), fmt.Sprintf("%.0f", m.megabytes), m.quality)
 		return nil
 	}
 	if c.psgnscc && b.psgnscc != "" {
@@ -161,7 +182,10 @@ func (b *bench) stanford(text, out string) (measurement, error) {
 func (b *bench) score(vectors string, c corpus) (string, error) {
 	scorer, field := []string{b.python, filepath.Join(b.shared, "tools", "score.py"), vectors}, "mean="
 	sets := "en/google-analogy.txt en/msr-analogy.txt en/wordsim353.csv en/simlex999.txt en/men.txt en/rare-words.txt"
-	if c == korean {
+	if c.invent != nil {
+		return "", nil
+	}
+	if c.name == korean.name {
 		scorer, field, sets = append(scorer, "--ko"), "ws353=", "ko/wordsim353.csv"
 	}
 	if b.python != "" {

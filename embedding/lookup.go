@@ -180,7 +180,7 @@ func (m *Model) split(text string) Term {
 		return ok
 	}
 	build := func(word string) bool {
-		ok := m.data.Subwords.Knows(word)
+		ok := m.data.Subwords.knows(word)
 		if ok {
 			t.Parts, t.Built = append(t.Parts, word), append(t.Built, word)
 		}

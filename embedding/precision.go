@@ -11,6 +11,7 @@ import (
 	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/raw"
+	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/internal/tensors"
 )
 
@@ -54,7 +55,7 @@ func (p Precision) store(arrays map[string]Array, name string, vectors []float32
 	case "", Float32:
 		arrays[name] = ArrayOf(vectors, rows, dim)
 	case Float16:
-		if top := largest(vectors); top > 65504 || top > 0 && top < 1e-3 {
+		if top := simd.Largest(vectors); top > 65504 || top > 0 && top < 1e-3 {
 			return fmt.Errorf("the largest number is %.3g, which float16 cannot hold well; use int8, which scales each vector", top)
 		}
 		halves := make([]uint16, len(vectors))
@@ -69,7 +70,7 @@ func (p Precision) store(arrays map[string]Array, name string, vectors []float32
 		parallel.Ranges(0, rows, 256, func(_, from, to int) {
 			for i := from; i < to; i++ {
 				row := vectors[i*dim:][:dim]
-				scales[i] = largest(row) / 127
+				scales[i] = simd.Largest(row) / 127
 				for k := 0; k < dim && scales[i] > 0; k++ {
 					steps[i*dim+k] = int8(max(-127, min(127, math.RoundToEven(float64(row[k]/scales[i])))))
 				}
@@ -80,14 +81,6 @@ func (p Precision) store(arrays map[string]Array, name string, vectors []float32
 		return fmt.Errorf("there is no precision %q; choose from %s", p, Precisions)
 	}
 	return nil
-}
-
-func largest(values []float32) float32 {
-	var top uint32
-	for _, x := range values {
-		top = max(top, math.Float32bits(x)&^(1<<31))
-	}
-	return math.Float32frombits(top)
 }
 
 var halfValues = sync.OnceValue(func() (table *[1 << 16]float32) {

@@ -30,9 +30,7 @@ func (m *Model) newSketch() *sketch {
 	parallel.Ranges(0, m.Len(), 1024, func(_, from, to int) {
 		unit := make([]float32, m.Dim())
 		for id := from; id < to; id++ {
-			for k, x := range m.data.Row(id) {
-				unit[k] = x * m.scales[id]
-			}
+			simd.Mix(unit, m.data.Row(id), 0, m.scales[id])
 			s.steps[id], s.lost[id] = s.rows.Set(id, unit)
 			s.lost[id] += 1e-5 + 1e-7*float32(m.Dim()) // for rounding
 		}

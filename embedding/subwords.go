@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/wordloom/wordloom/internal/raw"
+	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/internal/tensors"
 	"github.com/wordloom/wordloom/text/subword"
 )
@@ -33,8 +34,8 @@ func (s *Subwords) Row(bucket uint32) int {
 	return -1
 }
 
-// Knows reports whether one of a word's n-grams was trained.
-func (s *Subwords) Knows(word string) bool {
+// knows reports whether one of a word's n-grams was trained.
+func (s *Subwords) knows(word string) bool {
 	return s != nil && slices.ContainsFunc(s.AppendHashes(nil, word), func(hash uint32) bool {
 		_, found := slices.BinarySearch(s.Trained, hash)
 		return found
@@ -59,9 +60,7 @@ func (s *Subwords) mean(v []float32, word string, f *file) (int, error) {
 			if err := f.verify(raw.Bytes(vector)); err != nil {
 				return 0, err
 			}
-			for k, x := range vector {
-				v[k] += share * x
-			}
+			simd.Mix(v, vector, 1, share)
 		}
 	}
 	return len(hashes), nil

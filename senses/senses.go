@@ -59,7 +59,7 @@ func New(m *embedding.Model) (*Finder, error) {
 			if output := outputOf(d, id); output != nil {
 				weight := float32(math.Pow(float64(d.Vocab.Counts[id]+1), 0.75))
 				weights += weight
-				simd.Mix(f.meanOfOutput, append(slices.Clone(output), f.newLine()...), 1-weight/weights, weight/weights)
+				simd.Mix(f.meanOfOutput[:d.Dim], output, 1-weight/weights, weight/weights)
 			}
 		}
 		vectors := make([]float32, 0, n*d.Dim)

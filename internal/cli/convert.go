@@ -38,7 +38,7 @@ func (a *app) convertCommand() *cobra.Command {
 		Args:    cobra.MaximumNArgs(2),
 	}
 	cmd.Flags().StringVar((*string)(&opts.Format), "to", "", "the `format`, whatever the extension")
-	cmd.Flags().BoolVar(&opts.Escape, "escape", false, "write bytes that the format cannot hold in a word as %XX")
+	registerEscape(cmd, &opts)
 	cmd.Flags().StringVar((*string)(&opts.Precision), "precision", "", "shrink a .wl file to what queries need, as float32, float16 or int8")
 	cmd.Flags().IntVar(&dim, "dim", 0, "keep only so many dimensions of an svd or lsa model")
 	cmd.Flags().StringVarP(&output, "output", "o", "", "OUT, as other commands take their `file`")

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -48,10 +50,7 @@ of them. Where models differ in their words, "common" is the score on those that
 			return err
 		}
 		models, names, err := a.openAll(args)
-		if err != nil {
-			if _, _, notASet := eval.Load(args[len(models)]); notASet == nil {
-				return usagef("%s is a test set, not a model; put --set before each set, or give their folder", args[len(models)])
-			}
+		if err = cmp.Or(mistakenSet(args, models), err); err != nil {
 			return err
 		}
 		results, err := eval.Run(a.ctx, models, sets, opts)
@@ -72,6 +71,21 @@ of them. Where models differ in their words, "common" is the score on those that
 		}
 		return a.printJSON(items)
 	})
+}
+
+// mistakenSet finds a test set among the paths of models, where a shell's * puts
+// all but the first. It has failed to open, or passed for vectors of one number.
+func mistakenSet(paths []string, opened []*embedding.Model) error {
+	const largest = 16 << 20
+	for i, path := range paths[:min(len(paths), len(opened)+1)] {
+		if info, err := os.Stat(path); err != nil || info.Size() > largest || i == 0 || i < len(opened) && opened[i].Dim() > 1 {
+			continue
+		}
+		if _, _, err := eval.Load(path); err == nil {
+			return usagef("%s is a test set, not a model; put --set before each set, or give their folder", path)
+		}
+	}
+	return nil
 }
 
 func (a *app) loadSets(paths []string) ([]eval.Set, error) {

@@ -54,12 +54,16 @@ func (a *app) withSuggestions(err error) error {
 	}
 	words, _ := a.opened[0].Suggest(unknown.Word, 5)
 	if t := a.opened[0].Training(); t.Dropped > 0 && strings.ContainsFunc(unknown.Word, unicode.IsDigit) { // an id is seldom misspelled
-		return fmt.Errorf("%w, which left out the rarest; --min-count was %s", err, t.Options["min_count"])
+		err = fmt.Errorf("%w, which left out the rarest; --min-count was %s", err, t.Options["min_count"])
 	}
 	if len(words) == 0 {
 		return err
 	}
 	return fmt.Errorf("%w; did you mean %s?", err, strings.Join(words, ", "))
+}
+
+func registerEscape(cmd *cobra.Command, opts *format.Options) {
+	cmd.Flags().BoolVar(&opts.Escape, "escape", false, "write bytes that the output format cannot hold in a word as %XX")
 }
 
 // checkOutput finds out, before any work, whether a model can be written to

@@ -33,7 +33,7 @@ a list has a word and then its synonyms, separated by tabs, commas, semicolons o
 	flags.StringVar(&list, "lexicon", "", "use the synonyms in this `file`, not WordNet's")
 	flags.StringVar(&encoding, "encoding", "", "that of a --lexicon that is not UTF-8, such as cp949")
 	flags.Float64Var(&strength, "strength", thesaurus.DefaultStrength, "how much a word's synonyms count, with the word as 1")
-	flags.BoolVar(&opts.Escape, "escape", false, "write bytes that the output format cannot hold in a word as %XX")
+	registerEscape(cmd, &opts)
 	return a.command(cmd, 1, func(args []string) (err error) {
 		if output == "" {
 			return usagef("name the new model's file with -o")

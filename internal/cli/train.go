@@ -13,11 +13,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wordloom/wordloom/embedding"
-	"github.com/wordloom/wordloom/eval"
 	"github.com/wordloom/wordloom/format"
 	"github.com/wordloom/wordloom/spark"
 	"github.com/wordloom/wordloom/text/corpus"
-	"github.com/wordloom/wordloom/text/events"
 	"github.com/wordloom/wordloom/train"
 	"github.com/wordloom/wordloom/train/lm"
 	"github.com/wordloom/wordloom/train/word2vec"
@@ -106,7 +104,7 @@ func (a *app) kindCommand(name, short string, t trainer) *cobra.Command {
 	flags.BoolVar(&r.holdout, "holdout", true, "for an event log, first train without each sequence's last item and report the hit rate")
 	r.input.registerReading(cmd)
 	r.registerSpark()
-	flags.BoolVar(&r.save.Escape, "escape", false, "write bytes that the output format cannot hold in a word as %XX")
+	registerEscape(cmd, &r.save)
 	return a.command(cmd, 0, r.run)
 }
 
@@ -255,25 +253,4 @@ func (a *app) train(stage string, t trainer, c *corpus.Corpus) (*embedding.Model
 	p := a.startProgress(stage)
 	defer p.stop()
 	return t.train(a.ctx, c, train.Control{Progress: p.training})
-}
-
-// holdOut scores a model of the log without each sequence's last item. That
-// model is thrown away: the one that is saved has seen every event.
-func (a *app) holdOut(t trainer, log *events.Log, cfg corpus.Config) (*eval.HitRate, error) {
-	a.say("training without each sequence's last item, to measure the hit rate")
-	c, err := corpus.FromSentences(a.ctx, log.HeldOut(), cfg)
-	var m *embedding.Model
-	if err == nil {
-		defer c.Close()
-		m, err = a.train("holdout", t, c)
-	}
-	if err != nil && a.ctx.Err() == nil {
-		a.note("no hit rate: without the last items, %v", err)
-		return nil, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	rate, err := eval.NextItem(a.ctx, m, log.Sequences(), 10)
-	return &rate, err
 }

@@ -44,8 +44,8 @@ func (c column) outcome(own, coin uint32) uint32 {
 	return outcome
 }
 
-// NewAlias returns a table that draws i in proportion to weights[i].
-func NewAlias(weights []float64) Alias {
+// newAlias returns a table that draws i in proportion to weights[i].
+func newAlias(weights []float64) Alias {
 	total := 0.0
 	for _, w := range weights {
 		total += w
@@ -78,7 +78,7 @@ func ByCount(counts []uint64, exponent float64) Alias {
 	for i, count := range counts {
 		weights[i] = math.Pow(float64(count), exponent)
 	}
-	return NewAlias(weights)
+	return newAlias(weights)
 }
 
 // Draw turns 64 random bits into an outcome.

@@ -6,7 +6,7 @@ import (
 )
 
 func TestDrawAllIsDraw(t *testing.T) {
-	a, all := NewAlias([]float64{5, 0, 1, 2.5}), make([]uint32, 700)
+	a, all := newAlias([]float64{5, 0, 1, 2.5}), make([]uint32, 700)
 	a.DrawAll(all, 10, 3)
 	for i, got := range all {
 		if want := 10 + a.Draw(Stream(3).At(uint64(i))); got != want {
@@ -17,7 +17,7 @@ func TestDrawAllIsDraw(t *testing.T) {
 
 func TestAliasDrawsInProportion(t *testing.T) {
 	weights := []float64{50, 0, 1, 24, 25}
-	table, counts, stream := NewAlias(weights), make([]float64, len(weights)), New(1)
+	table, counts, stream := newAlias(weights), make([]float64, len(weights)), New(1)
 	const draws = 1_000_000
 	for n := range uint64(draws) {
 		counts[table.Draw(stream.At(n))]++

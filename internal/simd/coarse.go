@@ -7,8 +7,8 @@ import (
 	"github.com/wordloom/wordloom/internal/raw"
 )
 
-// CoarseBlock is the number of rows that a [Coarse] keeps side by side.
-const CoarseBlock = lineFloats
+// coarseBlock is the number of rows that a [Coarse] keeps side by side.
+const coarseBlock = lineFloats
 
 // Coarse is rows rounded to a byte for each number, so that reading them takes
 // a quarter of the time. Four numbers share a code: number j is the code shifted
@@ -26,16 +26,13 @@ func NewCoarse(rows, dim int) *Coarse {
 
 // Set rounds v into row i. It returns the step, and the length of what was lost.
 func (c *Coarse) Set(i int, v []float32) (step, lost float32) {
-	var top uint32
-	for _, x := range v {
-		top = max(top, math.Float32bits(x)&^(1<<31))
-	}
+	top := Largest(v)
 	if top == 0 {
 		return 0, 0
 	}
 	const unit = 1 << 24
-	step = math.Float32frombits(top) / (126 * unit)
-	codes, perStep := c.codes[i/CoarseBlock*CoarseBlock*c.quads+i%CoarseBlock:], 1/step
+	step = top / (126 * unit)
+	codes, perStep := c.codes[i/coarseBlock*coarseBlock*c.quads+i%coarseBlock:], 1/step
 	for q := range c.quads {
 		var code uint32
 		for k := min(4*q+4, len(v)) - 1; k >= 4*q; k-- { // each byte allows for those below it
@@ -44,13 +41,13 @@ func (c *Coarse) Set(i int, v []float32) (step, lost float32) {
 			miss := float32(int32(code) - want)
 			lost += miss * miss
 		}
-		codes[q*CoarseBlock] = code
+		codes[q*coarseBlock] = code
 	}
 	return step, step * float32(math.Sqrt(float64(lost)))
 }
 
 // Dots sets dst to x's dot products with the rows from first on, in steps. first
-// and len(dst) are multiples of CoarseBlock, and x is padded with zeros to a multiple of 4.
+// and len(dst) are multiples of coarseBlock, and x is padded with zeros to a multiple of 4.
 func (c *Coarse) Dots(dst []float32, first int, x []float32) {
 	active.coarse(dst, unsafe.SliceData(c.codes[first*c.quads:][:len(dst)*c.quads]), x[:4*c.quads])
 }
@@ -58,7 +55,7 @@ func (c *Coarse) Dots(dst []float32, first int, x []float32) {
 func coarseGo(dst []float32, codes *uint32, x []float32) {
 	clear(dst)
 	for at, code := range unsafe.Slice(codes, len(dst)*len(x)/4) {
-		row, quad := at/(CoarseBlock*len(x)/4)*CoarseBlock+at%CoarseBlock, at/CoarseBlock%(len(x)/4)
+		row, quad := at/(coarseBlock*len(x)/4)*coarseBlock+at%coarseBlock, at/coarseBlock%(len(x)/4)
 		for j, y := range x[4*quad:][:4] {
 			dst[row] += y * float32(int32(code<<(8*j)))
 		}

@@ -1,12 +1,27 @@
 package simd
 
-import "sync"
+import (
+	"math"
+	"sync"
+)
 
-// These work on whole cache lines of floats, such as [Matrix.Line] gives. y is
-// at least as long as x.
+// Mix sets x to keep·x + by·y. y is at least as long as x.
+func Mix(x, y []float32, keep, by float32) {
+	lines := len(x) &^ (lineFloats - 1)
+	active.mix(x[:lines], y[:lines], keep, by)
+	mixGo(x[lines:], y[lines:], keep, by)
+}
 
-// Mix sets x to keep·x + by·y.
-func Mix(x, y []float32, keep, by float32) { active.mix(x, y[:len(x)], keep, by) }
+// Largest returns the greatest magnitude in x.
+func Largest(x []float32) float32 {
+	var top uint32
+	for _, y := range x {
+		top = max(top, math.Float32bits(y)&^(1<<31))
+	}
+	return math.Float32frombits(top)
+}
+
+// The rest work on whole cache lines of floats, such as [Matrix.Line] gives.
 
 // Times multiplies x by y.
 func Times(x, y []float32) { active.times(x, y[:len(x)]) }

@@ -134,7 +134,7 @@ func (b *builder) count(ctx context.Context, stats *Stats, maxWords int, isStopp
 		if err := b.mergeCounts(ctx, func(_ []byte, count uint64) error { total += count; return nil }); err != nil {
 			return nil, err
 		}
-		stats.MinCount = MinCountFor(total)
+		stats.MinCount = minCountFor(total)
 	}
 	err := b.mergeCounts(ctx, func(word []byte, count uint64) error {
 		if count == 0 { // a word that was wholly joined into phrases

@@ -58,7 +58,7 @@ type Config struct {
 	Items bool
 	// MinCount is how often a word must occur to enter the vocabulary.
 	MinCount int
-	// FitMinCount takes the MinCount of [MinCountFor] instead.
+	// FitMinCount takes a MinCount that suits the size of the corpus instead, from 2 to 20.
 	FitMinCount bool
 	// Known, if set, holds words that are kept however rare they are.
 	Known *vocab.Vocabulary
@@ -123,9 +123,9 @@ func (cfg Config) withDefaults() (Config, error) {
 	return cfg, nil
 }
 
-// MinCountFor returns a min count that suits a corpus of so many tokens: a small
+// minCountFor returns a min count that suits a corpus of so many tokens: a small
 // one cannot spare its rare words, and those of a large one are mostly noise.
-func MinCountFor(tokens uint64) int {
+func minCountFor(tokens uint64) int {
 	switch {
 	case tokens < 100_000:
 		return 2

@@ -76,7 +76,7 @@ func Load(ctx context.Context, paths []string, cfg Config) (*Log, error) {
 		return nil, err
 	}
 	if r.count == 0 {
-		return nil, fmt.Errorf("%s: there are no events to read", source.Entry{Path: paths[0]}.Name())
+		return nil, fmt.Errorf("%s: %s", source.Entry{Path: paths[0]}.Name(), strings.Join(append([]string{"there are no events to read"}, listing.Notes()...), "; "))
 	}
 	if err := r.clock.settle(r.events, cfg.DateOrder, cfg.Gap); err != nil {
 		return nil, err

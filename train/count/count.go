@@ -18,6 +18,7 @@ import (
 	"github.com/wordloom/wordloom/internal/matrix"
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/train"
+	"github.com/wordloom/wordloom/train/internal/provenance"
 )
 
 // Weights says how much a context at distance d counts, in a window of w.
@@ -90,7 +91,7 @@ func Contexts(ctx context.Context, c *corpus.Corpus, cfg Config) (*embedding.Mod
 	if len(cells.Values) == 0 {
 		return nil, train.ErrNoPairs
 	}
-	return sparseModel(c, cells, train.Record(countsKind, c, cfg))
+	return sparseModel(c, cells, provenance.Record(countsKind, c, cfg))
 }
 
 // OneHot returns the sparse model in which each word is its own dimension.
@@ -100,7 +101,7 @@ func OneHot(c *corpus.Corpus) (*embedding.Model, error) {
 		identity.Add(uint32(id), 1)
 		identity.EndRow()
 	}
-	return sparseModel(c, identity, train.Record("onehot", c))
+	return sparseModel(c, identity, provenance.Record("onehot", c))
 }
 
 func sparseModel(c *corpus.Corpus, cells *matrix.Sparse, record embedding.Training) (*embedding.Model, error) {

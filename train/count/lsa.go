@@ -11,6 +11,7 @@ import (
 	"github.com/wordloom/wordloom/internal/matrix"
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/train"
+	"github.com/wordloom/wordloom/train/internal/provenance"
 )
 
 // TermWeights says how a word's count tf in one of N documents is weighted.
@@ -56,7 +57,7 @@ func LSA(ctx context.Context, c *corpus.Corpus, cfg LSAConfig) (*embedding.Model
 	if err := cfg.factorize(ctx, cfg.weigh(documents).Transpose(cfg.Threads), WordVectors, &d); err != nil {
 		return nil, fmt.Errorf("with %d documents (--documents %s): %w", documents.Rows(), cfg.Documents, err)
 	}
-	d.Training = train.Record("lsa", c, cfg)
+	d.Training = provenance.Record("lsa", c, cfg)
 	return embedding.New(d)
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/train"
+	"github.com/wordloom/wordloom/train/internal/provenance"
 )
 
 // PPMIConfig shapes positive pointwise mutual information:
@@ -44,7 +45,7 @@ func (c PPMIConfig) Validate() error {
 // PPMI returns the sparse model of a model of counts' PPMI.
 func PPMI(counts *embedding.Model, cfg PPMIConfig) (*embedding.Model, error) {
 	return Derive(counts, func(cells *embedding.Sparse, d *embedding.Data) (err error) {
-		d.Dim, d.Training = cells.Width, train.Extend(d.Training, "ppmi", cfg.WithDefaults())
+		d.Dim, d.Training = cells.Width, provenance.Extend(d.Training, "ppmi", cfg.WithDefaults())
 		d.Sparse, err = cfg.Apply(cells)
 		return err
 	})

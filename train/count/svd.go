@@ -10,6 +10,8 @@ import (
 	"github.com/wordloom/wordloom/internal/matrix"
 	"github.com/wordloom/wordloom/internal/svd"
 	"github.com/wordloom/wordloom/train"
+	"github.com/wordloom/wordloom/train/internal/check"
+	"github.com/wordloom/wordloom/train/internal/provenance"
 )
 
 // Matrix is what is made of counts before they are factorised.
@@ -93,7 +95,7 @@ func SVD(ctx context.Context, counts *embedding.Model, cfg SVDConfig) (*embeddin
 	var cells *matrix.Sparse
 	d, err := derive(counts, func(counted *matrix.Sparse, d *embedding.Data) (err error) {
 		machine.Release(counted.Bytes())
-		if err := train.CheckMemory(counted.Bytes(), counted.Rows(), cmp.Or(cfg.Dim, DefaultDim)); err != nil {
+		if err := check.Memory(counted.Bytes(), counted.Rows(), cmp.Or(cfg.Dim, DefaultDim)); err != nil {
 			return err
 		}
 		cells, err = cfg.weigh(counted, d)
@@ -106,7 +108,7 @@ func SVD(ctx context.Context, counts *embedding.Model, cfg SVDConfig) (*embeddin
 	if err := cfg.factorize(ctx, cells, cfg.Vectors, &d); err != nil {
 		return nil, err
 	}
-	d.Training = train.Extend(d.Training, "svd", cfg)
+	d.Training = provenance.Extend(d.Training, "svd", cfg)
 	return embedding.New(d)
 }
 
@@ -119,7 +121,7 @@ func (c *SVDConfig) weigh(counts *matrix.Sparse, d *embedding.Data) (*matrix.Spa
 		return unitRows(counts, c.Threads), nil
 	default:
 		c.PPMI.Shift, c.DampRare = cmp.Or(c.PPMI.Shift, DefaultShift), cmp.Or(c.DampRare, DefaultDampRare)
-		d.Training = train.Extend(d.Training, "", c.PPMI.WithDefaults())
+		d.Training = provenance.Extend(d.Training, "", c.PPMI.WithDefaults())
 		ppmi, err := c.PPMI.Apply(counts)
 		if err == nil {
 			dampRare(ppmi, d.Vocab.Counts, c.DampRare, c.Threads)
@@ -162,7 +164,7 @@ func (f *Factors) factorize(ctx context.Context, m *matrix.Sparse, vectors Vecto
 	basis := svd.Basis(f.Dim)
 	work := float64(basis) * (float64(len(m.Values)) + float64(basis)*float64(m.Rows()+m.Width+50*basis)/8)
 	f.Iterations = cmp.Or(f.Iterations, int(max(4, min(40, 4e9/work))))
-	if err := train.CheckMemory(svd.Bytes(m, f.Dim), m.Rows(), f.Dim); err != nil {
+	if err := check.Memory(svd.Bytes(m, f.Dim), m.Rows(), f.Dim); err != nil {
 		return err
 	}
 	result, err := svd.Decompose(ctx, m, svd.Options{

@@ -23,7 +23,9 @@ import (
 	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/train"
 	"github.com/wordloom/wordloom/train/count"
+	"github.com/wordloom/wordloom/train/internal/check"
 	"github.com/wordloom/wordloom/train/internal/loop"
+	"github.com/wordloom/wordloom/train/internal/provenance"
 )
 
 // Counting is the way to count that suits GloVe.
@@ -80,7 +82,7 @@ func Train(ctx context.Context, counts *embedding.Model, cfg Config) (*embedding
 	}
 	return count.Derive(counts, func(cells *embedding.Sparse, d *embedding.Data) (err error) {
 		if cfg.Matrix == count.PPMIMatrix {
-			d.Training = train.Extend(d.Training, "", cfg.PPMI.WithDefaults())
+			d.Training = provenance.Extend(d.Training, "", cfg.PPMI.WithDefaults())
 			if cells, err = cfg.PPMI.Apply(cells); err != nil {
 				return err
 			}
@@ -90,7 +92,7 @@ func Train(ctx context.Context, counts *embedding.Model, cfg Config) (*embedding
 			return err
 		}
 		f := newFit(cells, cfg)
-		d.Training = train.Extend(d.Training, "glove", cfg)
+		d.Training = provenance.Extend(d.Training, "glove", cfg)
 		l := f.newLoop(d)
 		resumed, err := l.Resume()
 		if err == nil && !resumed {
@@ -108,7 +110,7 @@ func Train(ctx context.Context, counts *embedding.Model, cfg Config) (*embedding
 
 // checkMemory allows for the blocks, the parameters and their copy in the model.
 func (c Config) checkMemory(cells *embedding.Sparse) error {
-	return train.CheckMemory(2*cells.Bytes()+uint64(cells.Rows())*uint64(16*c.Dim+128), cells.Rows(), c.Dim)
+	return check.Memory(2*cells.Bytes()+uint64(cells.Rows())*uint64(16*c.Dim+128), cells.Rows(), c.Dim)
 }
 
 // newLoop takes the diagonals of blocks in a new order each epoch.
@@ -156,13 +158,11 @@ func (f *fit) export(d *embedding.Data) error {
 		biases[id], outputBiases[id] = f.states[word].bias, f.states[context].bias
 	}
 	if f.Vectors == count.SumVectors {
-		for i, x := range outputs {
-			vectors[i] += x
-		}
+		simd.Mix(vectors, outputs, 1, 1)
 	}
 	for _, rows := range []simd.Dense{simd.Packed(vectors, f.Dim), simd.Packed(outputs, f.Dim), simd.Packed(biases, 1), simd.Packed(outputBiases, 1)} {
-		if sign := train.BlowUp(rows); sign != "" {
-			return train.Diverged(sign, f.Rate)
+		if sign := check.BlowUp(rows); sign != "" {
+			return check.Diverged(sign, f.Rate)
 		}
 	}
 	d.Dim, d.Vectors = f.Dim, vectors

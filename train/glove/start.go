@@ -6,6 +6,7 @@ import (
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/parallel"
+	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/internal/svd"
 	"github.com/wordloom/wordloom/train/count"
 )
@@ -31,10 +32,8 @@ func (f *fit) start(first *embedding.Model) error {
 		for id := range d.Vocab.Len() {
 			unit, word, context := slices.Clone(d.Row(id)), f.matrix.Row(f.wordRow(id)), f.matrix.Row(f.contextRow(id))
 			embedding.Normalize(unit)
-			for k, x := range unit {
-				word[k] += length * x
-				context[k] += length * x
-			}
+			simd.Mix(word[:len(unit)], unit, 1, length)
+			simd.Mix(context[:len(unit)], unit, 1, length)
 		}
 		return nil
 	})

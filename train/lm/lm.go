@@ -19,8 +19,9 @@ import (
 	"github.com/wordloom/wordloom/internal/sgd"
 	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/text/corpus"
-	"github.com/wordloom/wordloom/train"
+	"github.com/wordloom/wordloom/train/internal/check"
 	"github.com/wordloom/wordloom/train/internal/loop"
+	"github.com/wordloom/wordloom/train/internal/provenance"
 )
 
 // Keys of the random streams.
@@ -71,7 +72,7 @@ func newTrainer(c *corpus.Corpus, cfg Config) (*trainer, error) {
 	// A step is a small part of the corpus, but large enough to keep the cores busy.
 	shards := int(max(1, min(8, float64(c.Len())/50_000), min(64, math.Sqrt(float64(c.Len()))/256)))
 	batchNumbers := uint64(shards*simd.BlockRows*max(16, cfg.Window)) * uint64(2*cfg.inputSize()+4*cfg.width()+samples)
-	if err := train.CheckMemory(4*(4*cfg.parameters(c.Vocab.Len())+batchNumbers), c.Vocab.Len(), cfg.Dim); err != nil {
+	if err := check.Memory(4*(4*cfg.parameters(c.Vocab.Len())+batchNumbers), c.Vocab.Len(), cfg.Dim); err != nil {
 		return nil, err
 	}
 	t := &trainer{text: newText(c, c.Vocab)}
@@ -169,12 +170,12 @@ func (t *trainer) replant(ctx context.Context) error {
 }
 
 func (t *trainer) record() embedding.Training {
-	return train.Record(string(t.Kind), t.text.Corpus, t.Config)
+	return provenance.Record(string(t.Kind), t.text.Corpus, t.Config)
 }
 
 func (t *trainer) model(losses []float64) (*embedding.Model, error) {
-	if sign := train.BlowUp(t.input.Dense()); sign != "" {
-		return nil, train.Diverged(sign, t.Rate)
+	if sign := check.BlowUp(t.input.Dense()); sign != "" {
+		return nil, check.Diverged(sign, t.Rate)
 	}
 	d := embedding.Data{Vocab: t.text.Vocab, Tokenizer: t.text.Tokenizer, Training: t.record()}
 	d.Training.Loss, d.Training.Validation, d.Training.HeldOut = losses, slices.Clone(t.judge.Losses), t.judge.heldOut

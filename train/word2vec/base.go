@@ -3,18 +3,14 @@ package word2vec
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
-
-	"github.com/zeebo/xxh3"
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/text/vocab"
-	"github.com/wordloom/wordloom/train"
 )
 
 // base is the model that training goes on from. A nil base has no words.
@@ -61,95 +57,6 @@ func usualScale(vectors simd.Dense) float32 {
 	return 1
 }
 
-// recorded returns the options that this package trained the base with, if it did.
-func (b *base) recorded() (c Config) {
-	if kind := b.Training.Kind; kind == string(SkipGram) || kind == string(CBOW) || kind == string(FastText) {
-		err := b.Training.Decode(&c)
-		if c.Freeze = false; err != nil || c.Validate() != nil {
-			return Config{}
-		}
-		c.Kind = cmp.Or(c.Kind, Kind(kind))
-	}
-	return c
-}
-
-// takeOutputs keeps the base's output vectors, if they predict as those of cfg would.
-func (b *base) takeOutputs(cfg Config) {
-	if b == nil {
-		return
-	}
-	if old := b.recorded(); b.Outputs() != nil && old.Kind == cfg.Kind && old.Objective == cfg.Objective {
-		if b.outputs, b.centre = b.Outputs(), b.Floats(centreArray, b.Dim); b.centre != nil {
-			b.scale = 1
-		}
-	}
-}
-
-// options returns what a run inherits: all that gives the vectors their meaning.
-func (b *base) options(cfg Config) Config {
-	if b == nil {
-		return Config{}
-	}
-	c := b.recorded()
-	c.Dim, c.Epochs, c.Rate, c.Sample, c.Threads, c.Rounds = b.Dim, 0, 0, 0, 0, 0
-	if b.Subwords != nil {
-		c.Scheme = b.Subwords.Scheme
-	} else if cfg.Recipe != FastText {
-		c.MaxN = NoSubwords
-	}
-	return c
-}
-
-// fitsBase reports an option that is at odds with From.
-func (c Config) fitsBase() error {
-	if c.From == nil {
-		if c.Freeze {
-			return &train.OptionError{Option: "from", Value: "not set", Want: "the model whose words --freeze is to keep"}
-		}
-		return nil
-	}
-	if c.From.Sparse() {
-		return errors.New("training cannot go on from a sparse model; train svd on it first")
-	}
-	same := func(option string, given, base int) error {
-		if given == 0 || given == base {
-			return nil
-		}
-		return &train.OptionError{Option: option, Value: max(0, given), Want: fmt.Sprint(base, ", as in the model of --from")}
-	}
-	return c.From.View(func(d *embedding.Data) error {
-		err := cmp.Or(same("dim", c.Dim, d.Dim), train.InRange("dim", d.Dim, 1, train.MaxDim))
-		if s := d.Subwords; s != nil {
-			err = cmp.Or(err, same("min-n", c.MinN, s.MinN), same("max-n", c.MaxN, s.MaxN), same("buckets", c.Buckets, s.Buckets))
-			if c.Jamo && !s.Jamo {
-				err = cmp.Or[error](err, &train.OptionError{Option: "jamo", Value: true, Want: "false, as in the model of --from"})
-			}
-		}
-		return err
-	})
-}
-
-func (b *base) hash() (uint64, error) {
-	if b == nil {
-		return 0, nil
-	}
-	return xxh3.HashSeed(raw.Bytes(b.Vectors), b.Vocab.Hash()), nil
-}
-
-// hashRest covers what else of the base goes into the result.
-func (b *base) hashRest() (sum uint64, _ error) {
-	if b == nil {
-		return 0, nil
-	}
-	s := cmp.Or(b.Subwords, &embedding.Subwords{})
-	for _, part := range [][]byte{
-		raw.Bytes(b.Vocab.Counts), raw.Bytes(b.outputs), raw.Bytes(b.centre), raw.Bytes(s.Trained), raw.Bytes(s.Used), raw.Bytes(s.Rows), raw.Bytes(s.Vectors),
-	} {
-		sum = xxh3.HashSeed(part, sum)
-	}
-	return sum, nil
-}
-
 // bytes returns the memory that complete takes for a corpus of so many words.
 func (b *base) bytes(words int) uint64 {
 	if b == nil {
@@ -181,10 +88,10 @@ func (b *base) load(t *trainer) {
 // rows sets a word's rows as the base has them. It may have no output.
 func (b *base) rows(id int, input, output []float32) {
 	if b.restore(input, b.Row(id)); b.outputs != nil {
-		copyScaled(output, b.outputs[id*b.Dim:], 1/b.scale)
+		simd.Mix(output, b.outputs[id*b.Dim:], 0, 1/b.scale)
 	}
 	if b.centre != nil {
-		addScaled(input, output, -outputShare)
+		simd.Mix(input, output, 1, -outputShare)
 	}
 }
 
@@ -201,10 +108,10 @@ func (b *base) rehearse(t *trainer, rate float32) {
 			b.rows(b.ids[word], input, output)
 			share := t.reach(b.rehearsals(word)*t.keepChance(word), rate)
 			if !t.isFrozen(word) {
-				pull(t.matrix.Row(word), input, share)
+				simd.Mix(t.matrix.Row(word), input, 1-share, share)
 			}
 			if b.outputs != nil {
-				pull(t.matrix.Row(t.words+word), output, share)
+				simd.Mix(t.matrix.Row(t.words+word), output, 1-share, share)
 			}
 		}
 	})
@@ -221,22 +128,10 @@ func (b *base) rehearsals(word uint32) float32 {
 	return float32(share * cmp.Or(float64(b.Vocab.Counts[id]), 5*math.Pow(float64(b.Vocab.Len())/float64(id+1), 1.2)))
 }
 
-func pull(row, toward []float32, share float32) {
-	for k, x := range toward[:len(row)] {
-		row[k] += share * (x - row[k])
-	}
-}
-
 // restore sets a row from the base's vector of a word or an n-gram.
 func (b *base) restore(row, stored []float32) {
-	if copyScaled(row, stored, b.scale); b.centre != nil {
-		addScaled(row, b.centre, 1)
-	}
-}
-
-func copyScaled(dst, src []float32, by float32) {
-	for k, x := range src[:len(dst)] {
-		dst[k] = by * x
+	if simd.Mix(row, stored, 0, b.scale); b.centre != nil {
+		simd.Mix(row, b.centre, 1, 1)
 	}
 }
 
@@ -253,7 +148,7 @@ func (b *base) complete(d *embedding.Data, frozen bool) {
 		all := make([]float32, words.Len()*b.Dim)
 		copy(all, old)
 		for word, id := range ids {
-			copyScaled(all[id*b.Dim:][:b.Dim], trained[word*b.Dim:], by)
+			simd.Mix(all[id*b.Dim:][:b.Dim], trained[word*b.Dim:], 0, by)
 		}
 		return all
 	}
@@ -265,7 +160,7 @@ func (b *base) complete(d *embedding.Data, frozen bool) {
 		d.Arrays[embedding.OutputArray] = embedding.ArrayOf(merged(b.outputs, outputs, b.scale), words.Len(), b.Dim)
 	}
 	if d.Subwords != nil {
-		copyScaled(d.Subwords.Vectors, d.Subwords.Vectors, 1/b.scale)
+		simd.Mix(d.Subwords.Vectors, d.Subwords.Vectors, 0, 1/b.scale)
 		d.Subwords.Inherit(b.Subwords, b.Dim)
 	}
 }

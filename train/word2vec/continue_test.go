@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/internal/testenv"
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/train"
@@ -73,7 +74,7 @@ func TestResumingNoticesChanges(t *testing.T) {
 func foreign(t *testing.T, m *embedding.Model) (bare *embedding.Model) {
 	testenv.Check(t, m.View(func(d *embedding.Data) (err error) {
 		vectors := make([]float32, len(d.Vectors))
-		copyScaled(vectors, d.Vectors, 0.01)
+		simd.Mix(vectors, d.Vectors, 0, 0.01)
 		bare, err = embedding.New(embedding.Data{Vocab: d.Vocab, Dim: d.Dim, Vectors: vectors})
 		return err
 	}))

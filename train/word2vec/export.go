@@ -3,7 +3,7 @@ package word2vec
 import (
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/simd"
-	"github.com/wordloom/wordloom/train"
+	"github.com/wordloom/wordloom/train/internal/provenance"
 )
 
 // kind names the model as the command line does.
@@ -16,9 +16,9 @@ func (t *trainer) kind() string {
 
 func (t *trainer) record(options Config) embedding.Training {
 	if t.partitions > 0 {
-		return train.Record(t.kind(), t.corpus, options, map[string]int{"partitions": t.partitions})
+		return provenance.Record(t.kind(), t.corpus, options, map[string]int{"partitions": t.partitions})
 	}
-	return train.Record(t.kind(), t.corpus, options)
+	return provenance.Record(t.kind(), t.corpus, options)
 }
 
 // snapshot returns a copy of the word vectors so far.

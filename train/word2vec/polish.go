@@ -30,7 +30,7 @@ func (t *trainer) polish(d *embedding.Data, outputs simd.Dense) {
 	sums := make([]float64, d.Dim)
 	for word := range outputs.Rows {
 		row := d.Row(word)
-		addScaled(row, outputs.Data[word*outputs.RowStep:], outputShare)
+		simd.Mix(row, outputs.Data[word*outputs.RowStep:], 1, outputShare)
 		for k, x := range row {
 			sums[k] += float64(x)
 		}
@@ -51,14 +51,8 @@ func (t *trainer) polish(d *embedding.Data, outputs simd.Dense) {
 	}
 }
 
-func addScaled(dst, src []float32, by float32) {
-	for k, x := range src[:len(dst)] {
-		dst[k] += by * x
-	}
-}
-
 func addToEach(vectors, v []float32, by float32) {
 	for ; len(vectors) > 0; vectors = vectors[len(v):] {
-		addScaled(vectors[:len(v)], v, by)
+		simd.Mix(vectors[:len(v)], v, 1, by)
 	}
 }

@@ -23,6 +23,7 @@ import (
 	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/train"
+	"github.com/wordloom/wordloom/train/internal/check"
 	"github.com/wordloom/wordloom/train/internal/loop"
 )
 
@@ -114,7 +115,7 @@ func withTrainer(ctx context.Context, c *corpus.Corpus, cfg Config, use func(*tr
 		t.base = b
 		if cfg.MaxN > 0 {
 			// Before the n-grams are listed: two more rows for each word, and its part of the lists.
-			if err := train.CheckMemory(2*t.job.Bytes()+512*uint64(t.words), int(t.words), t.Dim); err != nil {
+			if err := check.Memory(2*t.job.Bytes()+512*uint64(t.words), int(t.words), t.Dim); err != nil {
 				return err
 			}
 			t.composer = newComposer(t)
@@ -162,7 +163,7 @@ func newTrainer(c *corpus.Corpus, cfg Config, span, partitions int) *trainer {
 }
 
 func (t *trainer) allocate() error {
-	if err := train.CheckMemory(t.job.Bytes()+t.base.bytes(int(t.words)), int(t.words), t.Dim); err != nil {
+	if err := check.Memory(t.job.Bytes()+t.base.bytes(int(t.words)), int(t.words), t.Dim); err != nil {
 		return err
 	}
 	machine.Release(t.job.Bytes())
@@ -258,8 +259,8 @@ func (t *trainer) run(ctx context.Context, l *loop.Loop) (*embedding.Model, erro
 	if slices.Max(losses) == 0 && t.words > 1 {
 		return nil, train.ErrNoPairs
 	}
-	if sign := train.BlowUp(t.matrix.Slice(0, int(t.sink())).Dense()); sign != "" {
-		return nil, train.Diverged(sign, t.Rate)
+	if sign := check.BlowUp(t.matrix.Slice(0, int(t.sink())).Dense()); sign != "" {
+		return nil, check.Diverged(sign, t.Rate)
 	}
 	return t.export(losses)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/sgd"
 	"github.com/wordloom/wordloom/train"
+	"github.com/wordloom/wordloom/train/internal/check"
 )
 
 // Loop is one run.
@@ -81,7 +82,7 @@ func (l *Loop) Run(ctx context.Context) (losses []float64, err error) {
 			}
 		}
 		if sum := mean + validation; math.IsNaN(sum) || math.IsInf(sum, 0) || ended && mean >= l.Ceiling {
-			return nil, train.Diverged(fmt.Sprintf("the loss of epoch %d is %.3g", at.Epoch+1, max(mean, validation)), *l.Rate)
+			return nil, check.Diverged(fmt.Sprintf("the loss of epoch %d is %.3g", at.Epoch+1, max(mean, validation)), *l.Rate)
 		}
 		if l.Progress != nil {
 			l.Progress(train.Progress{
