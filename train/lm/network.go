@@ -132,7 +132,10 @@ func load(d *embedding.Data) (*network, error) {
 	for _, array := range d.Arrays {
 		stored += len(array.Bytes) / 4
 	}
-	if d.Training.Decode(&cfg) != nil || cfg.Validate() != nil || cfg.Dim != d.Dim || cfg.parameters(d.Vocab.Len()) > 64*uint64(stored) {
+	if d.Training.Decode(&cfg) != nil || cfg.Validate() != nil {
+		return nil, damaged
+	}
+	if cfg = cfg.fitted(0); cfg.Dim != d.Dim || cfg.parameters(d.Vocab.Len()) > 64*uint64(stored) { // Validate took zeros for defaults
 		return nil, damaged
 	}
 	if err := machine.Need(4*cfg.parameters(d.Vocab.Len()), "the network", "use a larger machine"); err != nil {
