@@ -26,6 +26,7 @@ func TestAKillOrAFullDiskLeavesTheOldFileOrTheNew(t *testing.T) {
 	dir, r := t.TempDir(), rand.New(rand.NewPCG(1, 2))
 	testenv.WriteFile(t, dir, "topics.txt", testenv.Topics(1000))
 	testenv.WriteFile(t, dir, "rows.csv", "text\n"+testenv.Topics(100))
+	testenv.WriteFile(t, dir, "long.csv", "text\n"+testenv.Topics(5000))
 	shell := func(line string) *exec.Cmd {
 		cmd := exec.Command("sh", "-c", line)
 		cmd.Dir = dir
@@ -52,5 +53,8 @@ func TestAKillOrAFullDiskLeavesTheOldFileOrTheNew(t *testing.T) {
 		if err == nil || string(content()) != "old" || !bytes.Contains(out, []byte("file too large")) {
 			t.Errorf("%q on a full disk gave %v: %s", command, err, out)
 		}
+	}
+	if out, _ := shell(`trap "" XFSZ; ulimit -f 4; wordloom vector m.wl --table long.csv -o out.csv`).CombinedOutput(); !bytes.Contains(out, []byte("cannot write out.csv")) {
+		t.Errorf("a full disk is blamed on something else: %s", out)
 	}
 }

@@ -29,6 +29,7 @@ type tableEmbedder struct {
 	w            io.Writer
 	pending      []tableRow
 	written      int
+	writeErr     error // which is no fault of the table
 	empty, built atomic.Int64
 	failure      atomic.Pointer[error]
 }
@@ -48,7 +49,9 @@ func (e *tableEmbedder) run(paths []string, output string) error {
 	write := func(w io.Writer) error {
 		e.w = w
 		for _, entry := range listing.Entries {
-			if err := e.read(listing, entry); err != nil && !listing.Skip(entry, err) {
+			if err := e.read(listing, entry); e.writeErr != nil {
+				return e.writeErr
+			} else if err != nil && !listing.Skip(entry, err) {
 				readErr = fmt.Errorf("%s: %w", entry.Name(), fileio.Cause(err))
 				return readErr
 			}
@@ -108,7 +111,8 @@ func (e *tableEmbedder) read(listing *source.Listing, entry source.Entry) error 
 		if e.pending = append(e.pending, row); len(e.pending) < 4096 {
 			return nil
 		}
-		return e.flush()
+		e.writeErr = e.flush()
+		return e.writeErr
 	})
 	listing.NoteCount("replaced invalid bytes", entry, file.Replaced())
 	return err

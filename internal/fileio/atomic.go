@@ -4,6 +4,7 @@ package fileio
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -42,7 +43,7 @@ func WriteFiles(ctx context.Context, outputs ...Output) error {
 		drafts[i] = d
 	}
 	for i, d := range drafts {
-		if err := os.Rename(d.file.Name(), d.target); err != nil {
+		if err := d.publish(); err != nil {
 			return writeError(outputs[i].Path, err)
 		}
 	}
@@ -75,10 +76,12 @@ func Cause(err error) error {
 	return err
 }
 
-// draft is a hidden file beside its target, so that renaming it is atomic.
+// draft is a hidden file beside its target, so that renaming it is atomic. Where
+// the system allows it gets its name only then, so that a kill leaves nothing behind.
 type draft struct {
-	file   *os.File
-	target string
+	file         *os.File
+	name, target string
+	named        bool
 }
 
 func newDraft(path string) (*draft, error) {
@@ -94,15 +97,16 @@ func newDraft(path string) (*draft, error) {
 	case err == nil && !old.Mode().IsRegular():
 		return nil, errors.New("it is not a regular file; give a file name")
 	}
-	name := filepath.Join(filepath.Dir(path), ".wordloom-"+rand.Text()[:12]+".tmp")
-	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return nil, err
+	d := &draft{file: createUnnamed(filepath.Dir(path)), name: filepath.Join(filepath.Dir(path), ".wordloom-"+rand.Text()[:12]+".tmp"), target: path}
+	if d.named = d.file == nil; d.named {
+		if d.file, err = os.OpenFile(d.name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err != nil {
+			return nil, err
+		}
 	}
 	if old != nil {
-		_ = file.Chmod(old.Mode().Perm()) // some file systems have no modes
+		_ = d.file.Chmod(old.Mode().Perm()) // some file systems have no modes
 	}
-	return &draft{file, path}, nil
+	return d, nil
 }
 
 func (d *draft) fill(ctx context.Context, write func(io.Writer) error) error {
@@ -113,19 +117,25 @@ func (d *draft) fill(ctx context.Context, write func(io.Writer) error) error {
 	if err := w.Flush(); err != nil {
 		return err
 	}
-	if err := d.file.Sync(); err != nil {
-		return err
+	return cmp.Or(d.file.Sync(), ctx.Err())
+}
+
+func (d *draft) publish() error {
+	if !d.named {
+		if err := giveName(d.file, d.name); err != nil {
+			return err
+		}
 	}
 	if err := d.file.Close(); err != nil {
 		return err
 	}
-	return ctx.Err()
+	return os.Rename(d.name, d.target)
 }
 
 // discard removes the draft unless it has been renamed.
 func (d *draft) discard() {
 	_ = d.file.Close()
-	_ = os.Remove(d.file.Name())
+	_ = os.Remove(d.name)
 }
 
 // pacedWriter writes a few megabytes at a time. After each it looks for
@@ -145,7 +155,7 @@ func (w *pacedWriter) Write(p []byte) (int, error) {
 		}
 		n, err := w.file.Write(p[total:min(len(p), total+piece)])
 		if total += n; err != nil {
-			return total, err
+			return total, Cause(err)
 		}
 		if w.written += int64(n); w.written-w.flushed >= piece {
 			startWriteback(w.file, w.flushed, w.written-w.flushed)
