@@ -33,7 +33,7 @@ func main() {
 	flag.StringVar(&b.glove, "glove", "", "the folder with Stanford GloVe's four programs")
 	flag.StringVar(&b.fastText, "fasttext", "", "the fastText program")
 	flag.StringVar(&b.spark, "spark", "", "the address of a Spark master, such as spark/local-cluster prints")
-	flag.IntVar(&b.repeat, "repeat", 5, "runs of wordloom, of which the median is reported")
+	flag.IntVar(&b.repeat, "repeat", 5, "runs of wordloom before and after each peer, of which the median is reported")
 	pattern := flag.String("run", "^(skipgram|cbow|queries)$", "a regular expression for the cases to run")
 	flag.Parse()
 	if err := b.run(*pattern); err != nil {

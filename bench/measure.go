@@ -38,14 +38,16 @@ func measure(stdin []byte, command ...string) (measurement, error) {
 	return measurement{seconds: time.Since(start).Seconds(), megabytes: peakBytes(cmd.ProcessState) / 1e6, output: output}, nil
 }
 
-// median runs a command b.repeat times.
-func (b *bench) median(stdin []byte, command ...string) (m measurement, err error) {
-	runs := make([]measurement, max(1, b.repeat))
-	for i := range runs {
-		if runs[i], err = measure(stdin, command...); err != nil {
-			return m, err
-		}
+// repeated runs a command b.repeat times.
+func (b *bench) repeated(stdin []byte, command ...string) (runs []measurement, err error) {
+	runs = make([]measurement, max(1, b.repeat))
+	for i := 0; i < len(runs) && err == nil; i++ {
+		runs[i], err = measure(stdin, command...)
 	}
+	return runs, err
+}
+
+func median(runs []measurement) measurement {
 	slices.SortFunc(runs, func(x, y measurement) int { return cmp.Compare(x.seconds, y.seconds) })
-	return runs[len(runs)/2], nil
+	return runs[len(runs)/2]
 }

@@ -101,7 +101,9 @@ func (b *bench) query(t *table, path string) error {
 		if job.args == nil {
 			ours[i].seconds, err = timeSingle(m, words[:200])
 		} else {
-			ours[i], err = b.median([]byte(strings.Join(words, "\n")+"\n"), append([]string{b.wordloom}, job.args...)...)
+			var runs []measurement
+			runs, err = b.repeated([]byte(strings.Join(words, "\n")+"\n"), append([]string{b.wordloom}, job.args...)...)
+			ours[i] = median(runs)
 		}
 		if err != nil {
 			return err

@@ -2,12 +2,15 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/csv"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"iter"
+	"math"
 	"math/rand/v2"
 	"os"
 	"strconv"
@@ -50,26 +53,28 @@ func inventVisits(w io.Writer) error {
 }
 
 // wrappers write lines of text as the files of other formats, by their extensions.
-var wrappers = map[string]func(w io.Writer, lines []string) error{
-	".gz": func(w io.Writer, lines []string) error { return compress(gzip.NewWriter(w), lines) },
-	".zst": func(w io.Writer, lines []string) error {
+var wrappers = map[string]func(w io.Writer, lines iter.Seq2[int, string]) error{
+	".gz": func(w io.Writer, lines iter.Seq2[int, string]) error { return compress(gzip.NewWriter(w), lines) },
+	".zst": func(w io.Writer, lines iter.Seq2[int, string]) error {
 		out, _ := zstd.NewWriter(w) // it has no options to refuse
 		return compress(out, lines)
 	},
-	".csv": func(w io.Writer, lines []string) error {
-		rows := [][]string{{"id", "text"}}
+	".csv": func(w io.Writer, lines iter.Seq2[int, string]) error {
+		out := csv.NewWriter(w)
+		_ = out.Write([]string{"id", "text"})
 		for i, line := range lines {
-			rows = append(rows, []string{strconv.Itoa(i), " " + line}) // the space has it quoted
+			_ = out.Write([]string{strconv.Itoa(i), " " + line}) // the space has it quoted
 		}
-		return csv.NewWriter(w).WriteAll(rows)
+		out.Flush()
+		return out.Error()
 	},
-	".jsonl": func(w io.Writer, lines []string) error {
+	".jsonl": func(w io.Writer, lines iter.Seq2[int, string]) error {
 		for i, line := range lines {
 			_ = json.NewEncoder(w).Encode(map[string]any{"id": i, "text": line})
 		}
 		return nil
 	},
-	".log.csv": func(w io.Writer, lines []string) error {
+	".log.csv": func(w io.Writer, lines iter.Seq2[int, string]) error {
 		_, _ = fmt.Fprintln(w, "user,item,time")
 		for step := range 6 { // so that a user's rows lie far apart
 			for user, line := range lines {
@@ -82,7 +87,7 @@ var wrappers = map[string]func(w io.Writer, lines []string) error{
 	},
 }
 
-func compress(out io.WriteCloser, lines []string) error {
+func compress(out io.WriteCloser, lines iter.Seq2[int, string]) error {
 	buffer := bufio.NewWriter(out)
 	for _, line := range lines {
 		_, _ = fmt.Fprintln(buffer, line)
@@ -95,11 +100,23 @@ func wrap(path, extension string) (string, error) {
 	if extension == "" {
 		return path, nil
 	}
-	text, err := os.ReadFile(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return "", err
 	}
-	return path + extension, fileio.WriteFile(context.Background(), path+extension, func(w io.Writer) error {
-		return wrappers[extension](w, strings.Split(strings.TrimSpace(string(text)), "\n"))
-	})
+	defer file.Close()
+	// It is not read whole, since a child's peak memory starts at this process's.
+	var readErr error
+	lines := func(yield func(int, string) bool) {
+		in := bufio.NewScanner(io.NewSectionReader(file, 0, math.MaxInt64))
+		in.Buffer(nil, math.MaxInt32)
+		for i := 0; in.Scan(); i++ {
+			if !yield(i, in.Text()) {
+				break
+			}
+		}
+		readErr = cmp.Or(readErr, in.Err())
+	}
+	err = fileio.WriteFile(context.Background(), path+extension, func(w io.Writer) error { return wrappers[extension](w, lines) })
+	return path + extension, cmp.Or(err, readErr)
 }

@@ -1,11 +1,8 @@
 package main
 
 import (
-	_ "embed"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -23,9 +20,6 @@ type trainingCase struct {
 	psgnscc, glove, fastText, spark bool
 	mllib                           string // its partitions and epochs
 }
-
-//go:embed mllib.py
-var mllibScript []byte
 
 const (
 	textbookSVD = "svd --window 5 --weights linear --sample 0 --shift 1 --damp-rare 0 --exponent 0.5"
@@ -86,6 +80,7 @@ func (b *bench) training() error {
 	return nil
 }
 
+// train runs wordloom before and after each peer, since a machine's speed drifts.
 func (b *bench) train(t *table, c trainingCase) error {
 	text, err := b.prepare(c.corpus)
 	if err != nil {
@@ -95,86 +90,49 @@ func (b *bench) train(t *table, c trainingCase) error {
 	if err != nil {
 		return err
 	}
-	out := b.path("out.bin")
-	where := []string{"--threads", "2"}
+	out, where := b.path("ours.bin"), []string{"--threads", "2"}
 	if c.spark {
 		where = []string{"--spark", b.spark}
 	}
-	ours, err := b.median(nil, slices.Concat(
-		[]string{"WORDLOOM_KERNELS=" + c.kernels, b.wordloom, "train"}, strings.Fields(c.ours), []string{input, "-o", out}, where)...)
+	if strings.Contains(c.ours, "--threads") {
+		where = nil
+	}
+	command := slices.Concat([]string{"WORDLOOM_KERNELS=" + c.kernels, b.wordloom, "train"}, strings.Fields(c.ours), []string{input, "-o", out}, where)
+	runs, err := b.repeated(nil, command...)
 	if err != nil {
 		return err
 	}
+	peers := b.peers(c, text)
+	key := func(p peer) string { return p.name + text + c.gensim }
+	for _, p := range peers {
+		if _, done := b.peerRuns[key(p)]; done {
+			continue
+		}
+		m, err := p.run()
+		if err != nil {
+			return err
+		}
+		more, err := b.repeated(nil, command...)
+		if err == nil {
+			m.quality, err = b.score(p.out, c.corpus)
+		}
+		if err != nil {
+			return err
+		}
+		b.peerRuns[key(p)], runs = m, append(runs, more...)
+	}
+	ours := median(runs)
 	if ours.quality, err = b.score(out, c.corpus); err != nil {
 		return err
 	}
-	t.row(c.name, "wordloom", fmt.Sprintf("%.2f", ours.seconds), "", fmt.Sprintf("%.0f", ours.megabytes), ours.quality)
-
-	peer := func(name string, run func() (measurement, error)) (err error) {
-		key := name + text + c.gensim
-		m, done := b.peerRuns[key]
-		if !done {
-			if m, err = run(); err != nil {
-				return err
-			}
-			if m.quality, err = b.score(out, c.corpus); err != nil {
-				return err
-			}
-			b.peerRuns[key] = m
-		}
-		t.row("", name, fmt.Sprintf("%.2f", m.seconds), fmt.Sprintf("%.1f×", m.seconds/ours.seconds), fmt.Sprintf("%.0f", m.megabytes), m.quality)
-		return nil
+	row := func(name, program, ratio string, m measurement) {
+		t.row(name, program, fmt.Sprintf("%.2f", m.seconds), ratio, fmt.Sprintf("%.0f", m.megabytes), m.quality)
 	}
-	if c.psgnscc && b.psgnscc != "" {
-		settings := "-binary 1 -size 100 -window 5 -negative 5 -sample 1e-3 -iter 5 -min-count 5 -threads 2 -T 500000 -C 8 -debug 0"
-		command := []string{"OPENBLAS_NUM_THREADS=1", b.psgnscc, "-train", text, "-output", out}
-		if err := peer("pSGNScc", once(append(command, strings.Fields(settings)...)...)); err != nil {
-			return err
-		}
+	row(c.name, "wordloom", fmt.Sprintf("%.2f to %.2f s", runs[0].seconds, runs[len(runs)-1].seconds), ours)
+	for _, p := range peers {
+		row("", p.name, fmt.Sprintf("%.1f×", b.peerRuns[key(p)].seconds/ours.seconds), b.peerRuns[key(p)])
 	}
-	if c.mllib != "" {
-		script := b.path("mllib.py")
-		if out = b.path("mllib.vec"); os.WriteFile(script, mllibScript, 0o600) != nil {
-			return errors.New("cannot write " + script)
-		}
-		submit := []string{"spark-submit", "--master", b.spark, "--driver-memory", "4g", "--executor-memory", "2g", script, text, out}
-		return peer("MLlib", once(append(submit, strings.Fields(c.mllib)...)...))
-	}
-	if c.fastText && b.fastText != "" {
-		out = b.path("fasttext.vec")
-		return peer("fastText", once(b.fastText, "skipgram", "-input", text, "-output", b.path("fasttext"), "-thread", "2", "-verbose", "0"))
-	}
-	if c.glove && b.glove != "" {
-		return peer("Stanford GloVe", func() (measurement, error) { return b.stanford(text, out) })
-	}
-	if c.gensim == "" || b.python == "" {
-		return nil
-	}
-	model, flags, _ := strings.Cut(c.gensim, " ")
-	name := map[bool]string{false: "gensim", true: "SciPy + scikit-learn"}[model == "svd"]
-	return peer(name, once(append([]string{b.python, filepath.Join(b.shared, "tools", "peers.py"), model, text, out}, strings.Fields(flags)...)...))
-}
-
-func once(command ...string) func() (measurement, error) {
-	return func() (measurement, error) { return measure(nil, command...) }
-}
-
-// stanford runs GloVe's four programs, and converts their vectors to out.
-func (b *bench) stanford(text, out string) (measurement, error) {
-	const script = `set -e; cd "$3"
-"$1/vocab_count" -min-count 5 -verbose 0 < "$2" > vocab.txt
-"$1/cooccur" -memory 4 -vocab-file vocab.txt -window-size 15 -verbose 0 < "$2" > cells.bin
-"$1/shuffle" -memory 4 -verbose 0 < cells.bin > shuffled.bin
-"$1/glove" -save-file glove -threads 2 -input-file shuffled.bin -x-max 10 -iter 15 -vector-size 100 -binary 0 -vocab-file vocab.txt -verbose 0`
-	programs, err := filepath.Abs(b.glove)
-	if err != nil {
-		return measurement{}, err
-	}
-	m, err := measure(nil, "sh", "-c", script, "sh", programs, text, b.dir)
-	if err == nil {
-		_, err = measure(nil, b.wordloom, "convert", b.path("glove.txt"), out)
-	}
-	return m, err
+	return nil
 }
 
 // score is the mean over six English sets, or Korean WS353: by the independent
