@@ -44,7 +44,7 @@ func (m *Model) sketchFor(s *space, probes []*probe, n int) *sketch {
 		s.rows.Rows*s.rows.Cols < sketchNumbers || n > s.rows.Rows/64 {
 		return nil
 	}
-	if m.loneQueries.Add(1) == sketchAfter && machine.Need(uint64(m.Len()*(m.Dim()+12)), "", "") == nil {
+	if m.loneQueries.Add(1) == sketchAfter && machine.Fits(uint64(m.Len()*(m.Dim()+12))) {
 		m.sketch.Store(m.newSketch())
 	}
 	return m.sketch.Load()

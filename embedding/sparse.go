@@ -59,7 +59,7 @@ const manyProbes = 1024
 
 // invert returns the rows that use each column, or nil if there is no room for that.
 func (m *Model) invert() *Sparse {
-	if machine.Need(m.data.Sparse.Bytes(), "", "") != nil {
+	if !machine.Fits(m.data.Sparse.Bytes()) {
 		return nil
 	}
 	return m.data.Sparse.Transpose(0)

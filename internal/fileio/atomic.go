@@ -77,7 +77,7 @@ func Cause(err error) error {
 }
 
 // draft is a hidden file beside its target, so that renaming it is atomic. Where
-// the system allows it gets its name only then, so that a kill leaves nothing behind.
+// the system allows it gets its name only then, so that a kill seldom leaves it behind.
 type draft struct {
 	file         *os.File
 	name, target string

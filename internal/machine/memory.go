@@ -70,6 +70,9 @@ func Need(bytes uint64, what, remedy string) error {
 	return (&Use{What: what, Remedy: remedy}).Need(bytes)
 }
 
+// Fits is [Need] for a step that the caller can do without.
+func Fits(bytes uint64) bool { return new(Use).Need(bytes) == nil }
+
 // Grown is [Use.Need] for something that has grown to size bytes, and will take
 // as many again to move or to finish. It is cheap, since it looks only now and then.
 func (u *Use) Grown(size uint64) error {
