@@ -38,6 +38,10 @@ func registerSource(cmd *cobra.Command, o *source.Options) {
 	flags.StringVar(&o.Encoding, "encoding", "", "the files' encoding, such as cp949 (default UTF-8, or UTF-16 with a byte-order mark)")
 	flags.BoolVar(&o.ReplaceInvalid, "replace-invalid", false, "replace and count bytes that are not valid in the encoding")
 	flags.StringVar((*string)(&o.Format), "format", "", "text, html, csv, tsv, jsonl or parquet (default by name and content)")
+	flags.Var((*header)(&o.Header), "header", "the `line` that names a table's columns, or none (default by its first rows)")
+	flags.StringVar(&o.Separator, "separator", "", "the `character` between a table's fields, or tab (default by its first rows)")
+	flags.StringVar(&o.Sheet, "sheet", "", "the `name` or number of a workbook's sheet")
+	flags.StringVar(&o.Pattern, "pattern", "", "take the text from each line by this `regex`: its group, or else all that it matches")
 	flags.StringArrayVar(&o.Include, "include", nil, "in folders, read only files that match this `pattern`, such as '*.txt'; can be repeated")
 }
 

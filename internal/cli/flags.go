@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/wordloom/wordloom/text/source"
 	"github.com/wordloom/wordloom/train"
 )
 
@@ -138,3 +139,23 @@ func (w *window) Set(text string) error {
 func (w *window) String() string { return strconv.Itoa(int(*w)) }
 
 func (*window) Type() string { return "int" }
+
+// header is a line's number, or "none".
+type header int
+
+func (h *header) Set(text string) error {
+	n, err := strconv.Atoi(text)
+	switch {
+	case strings.EqualFold(text, "none"):
+		*h = source.NoHeader
+	case err != nil || n < 1:
+		return errors.New("write a line's number, or none")
+	default:
+		*h = header(n)
+	}
+	return nil
+}
+
+func (h *header) String() string { return strconv.Itoa(int(*h)) }
+
+func (*header) Type() string { return "line" }

@@ -140,7 +140,8 @@ func looksLikeTable(head []byte, whole bool) bool {
 		10*d.agreeing >= 9*(len(d.rows)-header) && 2*d.spaced < len(d.rows)
 }
 
-func openCSV(r io.Reader, head []byte, whole bool, format Format, wanted []string) (*Table, error) {
+func openCSV(r io.Reader, head []byte, whole bool, format Format, opts Options) (*Table, error) {
+	wanted := opts.Columns
 	d := bestDialect(head, whole, format, wanted)
 	header := d.header(wanted)
 	t := &Table{Names: make([]string, d.width), sample: d.rows[header+1:]}

@@ -71,7 +71,7 @@ func jsonValues(r io.Reader, array bool) nextObject {
 	}
 }
 
-func openJSON(r io.Reader, head []byte) (*Table, error) {
+func openJSON(r io.Reader, head []byte, _ Options) (*Table, error) {
 	head = bytes.TrimSpace(head)
 	next := jsonLines(r)
 	if first, _, several := bytes.Cut(head, []byte{'\n'}); bytes.HasPrefix(head, []byte{'['}) ||

@@ -21,6 +21,9 @@ import (
 // Stdin is the path that stands for standard input.
 const Stdin = "-"
 
+// NoHeader is the [Options.Header] of a table whose first row is data.
+const NoHeader = -1
+
 // Format is how a file's content is laid out.
 type Format string
 
@@ -49,6 +52,17 @@ type Options struct {
 	// Columns names, or numbers from 1, the columns of a table to read. By
 	// default it is the one column of text.
 	Columns []string
+	// ID names, or numbers from 1, the column that identifies a row.
+	ID string
+	// Header is the number, from 1, of the line or row that names a table's
+	// columns, or [NoHeader]. By default the table's first rows tell.
+	Header int
+	// Separator is the character between a table's fields. By default its first rows tell.
+	Separator string
+	// Sheet names, or numbers from 1, the sheet of a workbook to read.
+	Sheet string
+	// Pattern, if set, is a regular expression that takes the text from each line.
+	Pattern string
 	// Include, if set, limits the files in folders to those whose name or path
 	// within the folder matches one of these patterns, such as "*.txt".
 	Include []string
@@ -171,9 +185,9 @@ func (f *File) open(ctx context.Context, e Entry, opts Options, read *atomic.Int
 	}
 	switch f.Format {
 	case CSV, TSV:
-		f.Table, err = openCSV(text, head, whole, f.Format, opts.Columns)
+		f.Table, err = openCSV(text, head, whole, f.Format, opts)
 	case JSON:
-		f.Table, err = openJSON(text, head)
+		f.Table, err = openJSON(text, head, opts)
 	case HTML:
 		f.Text = f.Pipe(ctx, func(w io.Writer) error { return writeHTMLText(w, text) })
 	case xml:

@@ -21,6 +21,9 @@ const (
 // Table is rows of named columns, with every value as text.
 type Table struct {
 	Names []string
+	// Notes say what was assumed, each as words that a file's name can follow.
+	// Rows may add to them.
+	Notes []string
 	// Rows visits each row's values in the given columns, with the place of the
 	// row, such as "line 7". It can be called once. The values are valid only
 	// during the visit.
