@@ -23,7 +23,7 @@ func BenchmarkSimilarBatch(b *testing.B) {
 		queries[i] = embedding.Like(word)
 	}
 	for b.Loop() {
-		if _, err := m.SimilarBatch(queries, embedding.Search{}); err != nil {
+		if _, err := m.SimilarBatch(b.Context(), queries, embedding.Search{}); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -42,7 +42,8 @@ var (
 	// ErrDamaged is returned for a model file that is cut short or corrupt.
 	ErrDamaged = errors.New("the model is damaged")
 
-	errChanged = errors.New("the file was overwritten while it was open; open it again, and replace models by renaming")
+	// ErrChanged is returned by a model whose mapped file has been overwritten.
+	ErrChanged = errors.New("the file was overwritten while it was open; open it again, and replace models by renaming")
 )
 
 // file is the memory that a model was parsed from.
@@ -237,7 +238,7 @@ func (f *file) recoverFault(err *error) {
 	if _, fault := p.(interface{ Addr() uintptr }); !fault && !f.changed(0) {
 		panic(p)
 	}
-	*err = f.named(errChanged)
+	*err = f.named(ErrChanged)
 }
 
 // changed reports whether the mapped file has been written to since it was

@@ -26,7 +26,10 @@ type Term struct {
 	Built []string
 	// Unknown lists the tokens of a text that were left out.
 	Unknown []string
-	Vector  []float32
+	// Lost holds the characters that the tokenizer dropped, as "++" of "C++". Case,
+	// spaces and the ordinary punctuation of a sentence do not count.
+	Lost   string
+	Vector []float32
 
 	ids []int
 }

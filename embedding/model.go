@@ -139,7 +139,7 @@ func (m *Model) use(do func() error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer m.file.recoverFault(&err)
 	if err = do(); m.file.changed(100 * time.Microsecond) { // what do read was no longer what had been verified
-		return m.file.named(errChanged)
+		return m.file.named(ErrChanged)
 	}
 	return err
 }
@@ -155,7 +155,7 @@ func (m *Model) release() error {
 // file and measures the vectors.
 func (m *Model) prepare() error {
 	m.prepareOnce.Do(func() {
-		m.prepareErr = errChanged // stays if reading faults
+		m.prepareErr = ErrChanged // stays if reading faults
 		if err := m.file.verifyAll(); err != nil {
 			m.prepareErr = err
 			return

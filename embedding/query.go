@@ -51,8 +51,8 @@ type Search struct {
 	Method Method
 	// Top, if set, searches only so many of the first, most frequent words.
 	Top int
-	// Among, if not nil, searches only these words. Unknown ones are passed over.
-	Among []string
+	// Filter, if not nil, searches only the words that it lets through.
+	Filter *Filter
 }
 
 // Answer is the result of one query.
@@ -68,7 +68,7 @@ type Answer struct {
 
 // Similar answers one query by an exact search.
 func (m *Model) Similar(q Query, s Search) (Answer, error) {
-	answers, err := m.SimilarBatch([]Query{q}, s)
+	answers, err := m.SimilarBatch(context.Background(), []Query{q}, s)
 	if err != nil {
 		return Answer{}, err
 	}
@@ -76,7 +76,7 @@ func (m *Model) Similar(q Query, s Search) (Answer, error) {
 }
 
 // SimilarBatch answers many queries, several times faster than one by one.
-func (m *Model) SimilarBatch(queries []Query, s Search) ([]Answer, error) {
+func (m *Model) SimilarBatch(ctx context.Context, queries []Query, s Search) ([]Answer, error) {
 	s.N, s.Method = cmp.Or(s.N, 10), cmp.Or(s.Method, CosAdd)
 	if s.N < 0 || s.Top < 0 {
 		return nil, errors.New("the N and Top of a search cannot be negative")
@@ -99,6 +99,9 @@ func (m *Model) SimilarBatch(queries []Query, s Search) ([]Answer, error) {
 			}
 		}
 		for from := 0; from < len(queries); from += step {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
 			probes := make([]*probe, min(step, len(queries)-from))
 			parallel.Ranges(0, len(probes), 16, func(_, first, end int) {
 				for i := first; i < end; i++ {
@@ -124,7 +127,7 @@ func (m *Model) EachSimilar(ctx context.Context, words []string, s Search, visit
 		for i := range batch {
 			queries[i].Plus = batch[i : i+1]
 		}
-		answers, err := m.SimilarBatch(queries, s)
+		answers, err := m.SimilarBatch(ctx, queries, s)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}

@@ -69,8 +69,12 @@ func TestSearchFollowsItsDefinition(t *testing.T) {
 			Method: rapid.SampledFrom([]embedding.Method{embedding.CosAdd, embedding.CosMul}).Draw(t, "method"),
 		}
 		step := rapid.IntRange(1, 3).Draw(t, "step")
-		for id := 0; step > 1 && id < size; id += step {
-			s.Among = append(s.Among, d.Vocab.Word(id))
+		if step > 1 {
+			var among []string
+			for id := 0; id < size; id += step {
+				among = append(among, d.Vocab.Word(id))
+			}
+			s.Filter = testenv.Must(m.Filter(among))(t)
 		}
 		queries := make([]embedding.Query, rapid.SampledFrom([]int{1, 3, 30, 300}).Draw(t, "queries"))
 		ids := func(i int) (plus, minus []int) {
@@ -85,7 +89,7 @@ func TestSearchFollowsItsDefinition(t *testing.T) {
 				queries[i].Minus = append(queries[i].Minus, d.Vocab.Word(id))
 			}
 		}
-		answers := testenv.Must(m.SimilarBatch(queries, s))(t)
+		answers := testenv.Must(m.SimilarBatch(t.Context(), queries, s))(t)
 		for i := len(queries) - 1; i >= 0; i -= 1 + len(queries)/4 {
 			plus, minus := ids(i)
 			var want []float64

@@ -44,20 +44,14 @@ type space struct {
 func (m *Model) space(s Search) (*space, error) {
 	top := min(cmp.Or(s.Top, m.Len()), m.Len())
 	all := simd.Dense{Data: m.data.Vectors, Rows: top, Cols: m.Dim(), RowStep: m.Dim(), ColStep: 1}
-	if s.Among == nil {
+	if s.Filter == nil {
 		return &space{rows: all, sparse: m.data.Sparse, scales: m.scales[:top]}, nil
 	}
-	var ids []int
-	for _, word := range s.Among {
-		if id, ok := m.id(word); ok && id < top {
-			ids = append(ids, id)
-		}
+	if s.Filter.model != m {
+		return nil, errors.New("the filter was prepared for another model")
 	}
-	if len(ids) == 0 {
-		return nil, errors.New("none of the words to search among is in the model")
-	}
-	slices.Sort(ids)
-	return m.spaceOf(slices.Compact(ids)), nil
+	end, _ := slices.BinarySearch(s.Filter.ids, top)
+	return m.spaceOf(s.Filter.ids[:end]), nil
 }
 
 // spaceOf returns a copy of some rows, in their order.
@@ -105,6 +99,9 @@ func (s *space) row(id int) (int, bool) {
 // search gives each probe its n best rows. The cores share out the probes, or
 // the rows if the probes are few.
 func (s *space) search(probes []*probe, n int, word func(id int) string) {
+	if s.rows.Rows == 0 {
+		return
+	}
 	n = min(n, s.rows.Rows)
 	panels := groupPanels
 	if s.sparse != nil { // it is the panel that must stay in the cache, not the rows

@@ -30,8 +30,12 @@ func TestASparseModelAnswersAsItsDenseTwinDoes(t *testing.T) {
 	for i, word := range all {
 		queries = append(queries, Like(word), Analogy(word, all[i/2], all[i/3]))
 	}
-	for _, s := range []Search{{}, {N: 40, Top: 900}, {Among: all[100:700]}, {Method: CosMul}} {
-		got, want := testenv.Must(sparse.SimilarBatch(queries, s))(t), testenv.Must(twin.SimilarBatch(queries, s))(t)
+	for _, s := range []Search{{}, {N: 40, Top: 900}, {Filter: &Filter{}}, {Method: CosMul}} {
+		dense := s
+		if s.Filter != nil {
+			s.Filter, dense.Filter = testenv.Must(sparse.Filter(all[100:700]))(t), testenv.Must(twin.Filter(all[100:700]))(t)
+		}
+		got, want := testenv.Must(sparse.SimilarBatch(t.Context(), queries, s))(t), testenv.Must(twin.SimilarBatch(t.Context(), queries, dense))(t)
 		for i := range 20 { // and alone
 			got[i], _ = sparse.Similar(queries[i], s)
 		}

@@ -34,7 +34,7 @@ func (set analogies) score(ctx context.Context, s *subject) ([]Score, error) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		answers, err := s.model.SimilarBatch(batch, s.search)
+		answers, err := s.model.SimilarBatch(ctx, batch, s.search)
 		if err != nil {
 			return nil, err
 		}

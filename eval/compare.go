@@ -42,7 +42,11 @@ func Differences(ctx context.Context, a, b *embedding.Model, top, n int) ([]Diff
 	}
 	for side, s := range subjects {
 		done := 0
-		err := s.model.EachSimilar(ctx, words[side], embedding.Search{N: n, Among: words[side]}, func(_ string, a embedding.Answer) error {
+		shared, err := s.model.Filter(words[side])
+		if err != nil {
+			return nil, err
+		}
+		err = s.model.EachSimilar(ctx, words[side], embedding.Search{N: n, Filter: shared}, func(_ string, a embedding.Answer) error {
 			for _, neighbor := range a.Neighbors {
 				differences[done].Neighbors[side] = append(differences[done].Neighbors[side], neighbor.Word)
 			}

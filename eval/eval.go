@@ -81,7 +81,10 @@ func Run(ctx context.Context, models []*embedding.Model, sets []Set, opts Option
 	if err != nil {
 		return nil, err
 	}
-	common := shareVocabulary(subjects)
+	common, err := shareVocabulary(subjects)
+	if err != nil {
+		return nil, err
+	}
 	var results []Result
 	for _, set := range sets {
 		for i, s := range subjects {

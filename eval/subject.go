@@ -70,9 +70,9 @@ func (s *subject) vectors(folded ...string) ([][]float32, error) {
 
 // shareVocabulary narrows each subject to the words that all of them have. One
 // that has no other words is returned as it is.
-func shareVocabulary(subjects []*subject) []*subject {
+func shareVocabulary(subjects []*subject) ([]*subject, error) {
 	if len(subjects) == 1 {
-		return subjects
+		return subjects, nil
 	}
 	narrowed := make([]*subject, len(subjects))
 	for i, s := range subjects {
@@ -87,11 +87,16 @@ func shareVocabulary(subjects []*subject) []*subject {
 			}
 			words = append(words, word)
 		}
-		if narrowed[i] = s; len(words) < len(s.words) {
+		narrowed[i] = s
+		if len(words) < len(s.words) {
+			filter, err := s.model.Filter(words)
+			if err != nil {
+				return nil, err
+			}
 			search := s.search
-			search.Among = words
+			search.Filter = filter
 			narrowed[i] = newSubject(s.model, words, search)
 		}
 	}
-	return narrowed
+	return narrowed, nil
 }

@@ -7,6 +7,7 @@ package senses
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"math"
 	"slices"
@@ -151,7 +152,7 @@ func (f *Finder) topics(target []float32, own []string) (topics [][]float32, err
 		id, _ := f.words.ID(n.Word)
 		queries[i] = embedding.Query{Vector: f.rows.Row(uint32(id)), Exclude: own}
 	}
-	answers, err := f.pool.SimilarBatch(queries, embedding.Search{N: max(3, min(topicSize, f.words.Len()/50))})
+	answers, err := f.pool.SimilarBatch(context.Background(), queries, embedding.Search{N: max(3, min(topicSize, f.words.Len()/50))})
 	for _, answer := range answers {
 		sum := f.newLine()
 		for _, n := range answer.Neighbors {

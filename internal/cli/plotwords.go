@@ -12,31 +12,29 @@ import (
 )
 
 // narrow lists the words that --among and --nouns leave, the most frequent first.
-func (r *plotRun) narrow(path string) error {
-	listed := map[string]bool{}
+func (r *plotRun) narrow(path string) (err error) {
 	if r.among != "" {
-		words, err := r.readAmong(r.among, r.model, path)
-		if err != nil {
-			return err
-		}
-		for _, word := range words {
-			t, _ := r.model.Lookup(word) // it was just found
-			listed[strings.Join(t.Parts, "")] = true
-		}
-	} else if !r.nouns {
-		return nil
+		r.search.Filter, err = r.readAmong(r.among, r.model, path)
 	}
-	return r.model.View(func(d *embedding.Data) error {
-		for id := range d.Vocab.Len() {
-			if word := d.Vocab.Word(id); (r.among == "" || listed[word]) && (!r.nouns || d.Tokenizer.IsNoun(word)) {
-				r.search.Among = append(r.search.Among, word)
-			}
-		}
-		if r.search.Among == nil {
-			return fmt.Errorf("%s: there is no noun to map; --nouns needs a .wl file that was trained on Korean, with the default tokenizer", path)
-		}
-		return nil
-	})
+	if err != nil || !r.nouns {
+		return err
+	}
+	var words []string
+	if r.search.Filter != nil {
+		words = r.search.Filter.Words()
+	} else if words, err = r.model.Words(r.model.Len()); err != nil {
+		return err
+	}
+	tokenizer, err := r.model.Tokenizer()
+	if err != nil {
+		return err
+	}
+	words = slices.DeleteFunc(words, func(word string) bool { return !tokenizer.IsNoun(word) })
+	if len(words) == 0 {
+		return fmt.Errorf("%s: there is no noun to map; --nouns needs a .wl file that was trained on Korean, with the default tokenizer", path)
+	}
+	r.search.Filter, err = r.model.Filter(words)
+	return err
 }
 
 // add returns the place of a word in the chart.
@@ -96,7 +94,8 @@ func (r *plotRun) choose() error {
 // space returns the words to map, and their groups.
 func (r *plotRun) space() (space *project.Space, groups []int, err error) {
 	if len(r.chosen)+len(r.pairs) == 0 {
-		if among := r.search.Among; among != nil {
+		if r.search.Filter != nil {
+			among := r.search.Filter.Words()
 			space, err = project.Of(r.ctx, r.model, among[:min(r.top, len(among))])
 		} else {
 			space, err = project.First(r.ctx, r.model, r.top)

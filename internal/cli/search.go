@@ -49,33 +49,35 @@ func (a *app) openSearch(cmd *cobra.Command, f *searchFlags, path string) (*embe
 		a.note("--top %d searches only the %[1]d most frequent words; to list %[1]d neighbours, give -n %[1]d", f.Top)
 	}
 	if f.among != "" {
-		f.Among, err = a.readAmong(f.among, file.Model, path)
+		f.Filter, err = a.readAmong(f.among, file.Model, path)
 	}
 	return file.Model, err
 }
 
-// readAmong returns those words of a list that the model at path has.
-func (a *app) readAmong(list string, m *embedding.Model, path string) (known []string, err error) {
+// readAmong returns the filter of a list of words, for the model at path.
+func (a *app) readAmong(list string, m *embedding.Model, path string) (*embedding.Filter, error) {
 	lines, err := fileio.ReadLines(list)
 	if err != nil {
 		return nil, err
 	}
-	var unknown []string
+	var words []string
 	for _, line := range lines {
-		word := strings.Trim(line, " \t")
-		if _, err := m.Count(word); err == nil {
-			known = append(known, word)
-		} else if word != "" {
-			unknown = append(unknown, word)
+		if word := strings.Trim(line, " \t"); word != "" {
+			words = append(words, word)
 		}
 	}
-	if len(known) == 0 {
+	filter, err := m.Filter(words)
+	if err != nil {
+		return nil, err
+	}
+	unknown := filter.Unknown()
+	if len(unknown) == len(words) {
 		return nil, fmt.Errorf("%s: none of its words is in %s; list one word a line", list, path)
 	}
 	if len(unknown) > 0 {
 		a.note("%s: not in the model: %s", list, abridge(unknown))
 	}
-	return known, nil
+	return filter, nil
 }
 
 // searcher is the asker of the commands that search.
@@ -85,7 +87,7 @@ func (a *app) searcher(m *embedding.Model, s embedding.Search, query func(words 
 		for i, words := range lists {
 			queries[i], errs[i] = query(words)
 		}
-		answers, err := m.SimilarBatch(queries, s)
+		answers, err := m.SimilarBatch(a.ctx, queries, s)
 		results := make([]result, len(answers))
 		for i, answer := range answers {
 			if results[i] = a.neighborsResult(answer, labels[i]); errs[i] != nil {

@@ -115,11 +115,11 @@ func (a *app) allSimilar(cmd *cobra.Command, search *searchFlags, path, output s
 	if err != nil {
 		return err
 	}
-	words := search.Among
-	if words == nil {
-		if words, err = m.Words(cmp.Or(search.Top, m.Len())); err != nil {
-			return err
-		}
+	var words []string
+	if search.Filter != nil {
+		words = search.Filter.Words()
+	} else if words, err = m.Words(cmp.Or(search.Top, m.Len())); err != nil {
+		return err
 	}
 	cell := display.Cell
 	if output == "" && a.showing {

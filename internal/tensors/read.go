@@ -79,6 +79,15 @@ func Parse(data []byte) (*File, error) {
 // VerifyAll checks the whole file.
 func (f *File) VerifyAll() error { return f.Verify(f.covered) }
 
+// Offset returns where part starts in the file, if it is a slice of it.
+func (f *File) Offset(part []byte) (int64, bool) {
+	if len(part) == 0 {
+		return 0, false
+	}
+	offset := int64(uintptr(unsafe.Pointer(&part[0])) - uintptr(unsafe.Pointer(&f.covered[0])))
+	return offset, offset >= 0 && offset < int64(len(f.covered)+len(f.sums))
+}
+
 // Verify checks the blocks that hold part, if it is a slice of the file. Each
 // block is read only once.
 func (f *File) Verify(part []byte) error {

@@ -53,7 +53,7 @@ func (s *searcher) answerWaiting(first *search) {
 		for i, b := range batch {
 			queries[i] = b.query
 		}
-		answers, err := s.model.SimilarBatch(queries, embedding.Search{N: how.n, Top: how.top, Method: how.scoring})
+		answers, err := s.model.SimilarBatch(context.Background(), queries, embedding.Search{N: how.n, Top: how.top, Method: how.scoring})
 		for i, b := range batch {
 			if err != nil {
 				b.answer <- embedding.Answer{Err: err}
