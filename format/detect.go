@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/signature"
 )
 
 // layout is what the start of a file tells about the rest.
@@ -49,7 +49,7 @@ func detect(head []byte, whole bool) (layout, error) {
 		return l, errNotVectors
 	}
 
-	count, dim, isHeader := parseHeader(rows[0])
+	count, dim, isHeader := signature.Header(rows[0])
 	if !isHeader {
 		if l.dim = usualDim(rows); l.dim == 0 {
 			return l, errNotVectors
@@ -61,7 +61,7 @@ func detect(head []byte, whole bool) (layout, error) {
 		return l, fmt.Errorf("line %d: %w", first.line, err)
 	}
 	if rows = rows[1:]; len(rows) == 0 || trailingNumbers(rows[0]) < dim {
-		if !looksLikeText(head[l.start:], dim) {
+		if !signature.IsText(head[l.start:], dim) {
 			l.format = Binary
 		}
 	} else if len(rows) >= 3 && !slices.ContainsFunc(rows, func(row []byte) bool { return trailingNumbers(row) <= dim }) {
@@ -76,16 +76,6 @@ func checkDim(dim int) error {
 		return fmt.Errorf("the dimension is %d, but must be from 1 to %d", dim, embedding.MaxDim)
 	}
 	return nil
-}
-
-func parseHeader(row []byte) (count, dim int, ok bool) {
-	fields := bytes.Fields(row)
-	if len(fields) != 2 {
-		return 0, 0, false
-	}
-	count, countErr := strconv.Atoi(string(fields[0]))
-	dim, dimErr := strconv.Atoi(string(fields[1]))
-	return count, dim, countErr == nil && dimErr == nil && count >= 0
 }
 
 // trailingNumbers counts the numbers that end a row, leaving it a key.
@@ -109,14 +99,4 @@ func usualDim(rows [][]byte) int {
 		}
 	}
 	return best
-}
-
-// looksLikeText tells a faulty first row of text from a binary one: the bytes
-// after its key are ASCII, and the file has no control characters.
-func looksLikeText(body []byte, dim int) bool {
-	body = body[:min(len(body), 4096+4*dim)]
-	_, values, _ := bytes.Cut(body, []byte{' '})
-	values, _, _ = bytes.Cut(values[:min(len(values), 4*dim)], []byte{'\n'})
-	return !slices.ContainsFunc(values, func(c byte) bool { return c > '~' }) &&
-		!slices.ContainsFunc(body, func(c byte) bool { return c < ' ' && !isBlank(c) && c != '\n' })
 }
