@@ -20,7 +20,7 @@ import (
 
 func load(t *testing.T, path string, cfg corpus.Config, partitions int) *corpus.Corpus {
 	if partitions > 0 {
-		cfg.Cluster = &cluster.Cluster{Dir: t.TempDir(), Schedule: cluster.InProcess, Partitions: partitions}
+		cfg.Cluster = &corpus.Cluster{Dir: t.TempDir(), Schedule: cluster.TaskRunner(RunTask).InProcess, Partitions: partitions}
 	}
 	c := testenv.Must(corpus.Load(t.Context(), []string{path}, cfg))(t)
 	t.Cleanup(func() { testenv.Check(t, c.Close()) })

@@ -25,8 +25,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/wordloom/wordloom/internal/cluster"
 	"github.com/wordloom/wordloom/internal/fileio"
+	"github.com/wordloom/wordloom/text/corpus"
 )
 
 //go:embed driver.py
@@ -51,14 +51,14 @@ type Config struct {
 // Application is a running spark-submit.
 type Application struct {
 	// Cluster goes into a corpus.Config. What is read with it lasts until Close.
-	Cluster *cluster.Cluster
+	Cluster *corpus.Cluster
 
-	private    string // a folder on this machine
+	localDir   string // for the driver's script and its socket
 	submit     *exec.Cmd
 	listener   net.Listener
-	connection net.Conn // nil until the first stage
+	connection net.Conn // to the driver; nil until the first stage
 	ended      chan struct{}
-	complaint  string // Spark's first, to be read after ended
+	firstError string // in Spark's log, to be read after ended
 }
 
 func findSubmit() (string, error) {
@@ -69,67 +69,97 @@ func findSubmit() (string, error) {
 }
 
 // Start starts spark-submit. It does not wait for the cluster.
-func Start(cfg Config) (_ *Application, err error) {
+func Start(cfg Config) (*Application, error) {
 	submit, err := findSubmit()
 	if err != nil {
 		return nil, errors.New("spark-submit was not found; install pyspark 4 and Java 17, and put it on the PATH or set SPARK_HOME")
 	}
-	dir, err := filepath.Abs(filepath.Join(cfg.Dir, ".wordloom-spark-"+rand.Text()[:12]))
-	if err = cmp.Or(err, os.Mkdir(dir, 0o777)); err != nil {
+	dir, err := makeWorkDir(cfg.Dir)
+	if err != nil {
 		return nil, fmt.Errorf("cannot work in %s: %w; choose another --spark-dir", cfg.Dir, fileio.Cause(err))
 	}
-	s := &Application{ended: make(chan struct{})}
-	s.Cluster = &cluster.Cluster{Dir: dir, Schedule: s.schedule, Partitions: cfg.Partitions}
-	if err := s.start(submit, cfg); err != nil {
-		return nil, cmp.Or(fmt.Errorf("cannot start Spark: %w", err), s.removeFolders())
+	a := &Application{ended: make(chan struct{})}
+	a.Cluster = &corpus.Cluster{Dir: dir, Schedule: a.schedule, Partitions: cfg.Partitions}
+	if err := a.start(submit, cfg); err != nil {
+		_ = a.removeFolders() // the first failure says more
+		return nil, fmt.Errorf("cannot start Spark: %w", err)
 	}
-	return s, nil
+	return a, nil
 }
 
-func (s *Application) start(submit string, cfg Config) (err error) {
-	if s.private, err = os.MkdirTemp("", "wordloom-"); err != nil {
+func makeWorkDir(parent string) (string, error) {
+	dir, err := filepath.Abs(filepath.Join(parent, ".wordloom-spark-"+rand.Text()[:12]))
+	if err != nil {
+		return "", err
+	}
+	return dir, os.Mkdir(dir, 0o777)
+}
+
+func (a *Application) start(submit string, cfg Config) (err error) {
+	if a.localDir, err = os.MkdirTemp("", "wordloom-"); err != nil {
+		return err
+	}
+	script := filepath.Join(a.localDir, "driver.py")
+	if err := os.WriteFile(script, driver, 0o600); err != nil {
 		return err
 	}
 	// Spark takes a file's name for a URL, so the program goes by a plain one.
-	script, socket, link := filepath.Join(s.private, "driver.py"), filepath.Join(s.private, "socket"), filepath.Join(s.private, "wordloom")
-	program, err := os.ReadFile(cfg.Program)
-	if err = cmp.Or(err, os.WriteFile(script, driver, 0o600), os.WriteFile(link, program, 0o700)); err != nil {
+	program := filepath.Join(a.localDir, "wordloom")
+	if err := copyProgram(program, cfg.Program); err != nil {
 		return err
 	}
-	if s.listener, err = net.Listen("unix", socket); err != nil {
+	socket := filepath.Join(a.localDir, "socket")
+	if a.listener, err = net.Listen("unix", socket); err != nil {
 		return err
 	}
+
 	args := []string{"--master", cfg.Master, "--deploy-mode", "client", "--name", "wordloom"}
 	for _, setting := range cfg.Settings {
 		args = append(args, "--conf", setting)
 	}
-	s.submit = exec.Command(submit, append(args, script, socket, link, s.Cluster.Dir)...)
-	log, err := s.submit.StdoutPipe()
-	s.submit.Stderr = s.submit.Stdout
-	if err = cmp.Or(err, s.submit.Start()); err != nil {
-		return cmp.Or(err, s.listener.Close())
+	a.submit = exec.Command(submit, append(args, script, socket, program, a.Cluster.Dir)...)
+	log, err := startLogged(a.submit)
+	if err != nil {
+		_ = a.listener.Close()
+		return err
 	}
 	go func() {
-		s.follow(bufio.NewReader(log), cfg.Note)
-		_ = s.submit.Wait() // its complaint says more
-		_ = s.listener.Close()
-		close(s.ended)
+		a.followLog(log, cfg.Note)
+		_ = a.submit.Wait() // firstError says more
+		_ = a.listener.Close()
+		close(a.ended)
 	}()
 	return nil
 }
 
-var (
-	noteworthy = regexp.MustCompile(`(Initial job has not accepted any resources|Failed to connect to master|Lost executor).*`)
-	complaint  = regexp.MustCompile(`\bERROR\b|^Error|^Exception|^\w+Error|not found|is not set`)
-)
+func copyProgram(to, from string) error {
+	content, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(to, content, 0o700)
+}
 
-func (s *Application) follow(log *bufio.Reader, note func(string)) {
+// startLogged starts a command, and returns its standard output and error as one.
+func startLogged(cmd *exec.Cmd) (*bufio.Reader, error) {
+	log, err := cmd.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	cmd.Stderr = cmd.Stdout
+	return bufio.NewReader(log), cmd.Start()
+}
+
+// followLog reads Spark's log to its end.
+func (a *Application) followLog(log *bufio.Reader, note func(string)) {
+	noteworthy := regexp.MustCompile(`(Initial job has not accepted any resources|Failed to connect to master|Lost executor).*`)
+	failure := regexp.MustCompile(`\bERROR\b|^Error|^Exception|^\w+Error|not found|is not set`)
 	for {
 		line, err := log.ReadString('\n')
 		if found := noteworthy.FindString(line); found != "" && note != nil {
 			note(found)
-		} else if s.complaint == "" && complaint.MatchString(line) {
-			s.complaint = strings.TrimSpace(line)
+		} else if a.firstError == "" && failure.MatchString(line) {
+			a.firstError = strings.TrimSpace(line)
 		}
 		if err != nil {
 			return
@@ -137,50 +167,59 @@ func (s *Application) follow(log *bufio.Reader, note func(string)) {
 	}
 }
 
-func (s *Application) schedule(ctx context.Context, stage cluster.Stage) (err error) {
-	if s.connection == nil {
-		stop := context.AfterFunc(ctx, func() { _ = s.listener.Close() })
-		s.connection, err = s.listener.Accept()
-		stop()
-	}
-	var failure string
-	if err == nil {
-		defer context.AfterFunc(ctx, func() { _ = s.connection.Close() })()
-		if err = json.NewEncoder(s.connection).Encode(stage); err == nil {
-			err = json.NewDecoder(s.connection).Decode(&failure)
-		}
-	}
+func (a *Application) schedule(ctx context.Context, stage string) error {
+	failure, err := a.askDriver(ctx, stage)
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case err != nil:
-		s.stop()
-		return fmt.Errorf("spark-submit has ended (%s); check --spark and Spark's settings", cmp.Or(s.complaint, "it gave no reason"))
+		a.stop()
+		return fmt.Errorf("spark-submit has ended (%s); check --spark and Spark's settings", cmp.Or(a.firstError, "it gave no reason"))
 	case failure != "":
 		return fmt.Errorf("on the cluster, %s", failure)
 	}
 	return nil
 }
 
+// askDriver sends driver.py a stage, and waits for its answer: why the stage failed, or "".
+func (a *Application) askDriver(ctx context.Context, stage string) (failure string, err error) {
+	if a.connection == nil {
+		stopWatching := context.AfterFunc(ctx, func() { _ = a.listener.Close() })
+		a.connection, err = a.listener.Accept()
+		stopWatching()
+		if err != nil {
+			return "", err
+		}
+	}
+	stopWatching := context.AfterFunc(ctx, func() { _ = a.connection.Close() })
+	defer stopWatching()
+	if _, err := fmt.Fprintln(a.connection, stage); err != nil {
+		return "", err
+	}
+	err = json.NewDecoder(a.connection).Decode(&failure)
+	return failure, err
+}
+
 // stop gives Spark a while to end by itself, as it does when its socket closes.
-func (s *Application) stop() {
-	if _ = s.listener.Close(); s.connection != nil {
-		_ = s.connection.Close()
+func (a *Application) stop() {
+	_ = a.listener.Close()
+	if a.connection != nil {
+		_ = a.connection.Close()
 	}
 	select {
-	case <-s.ended:
+	case <-a.ended:
 	case <-time.After(15 * time.Second):
-		_ = s.submit.Process.Kill()
-		<-s.ended
+		_ = a.submit.Process.Kill()
+		<-a.ended
 	}
 }
 
 // Close ends the application, and removes the work folder.
-func (s *Application) Close() error {
-	s.stop()
-	return s.removeFolders()
+func (a *Application) Close() error {
+	a.stop()
+	return a.removeFolders()
 }
 
-func (s *Application) removeFolders() error {
-	return errors.Join(os.RemoveAll(s.private), os.RemoveAll(s.Cluster.Dir))
+func (a *Application) removeFolders() error {
+	return errors.Join(os.RemoveAll(a.localDir), os.RemoveAll(a.Cluster.Dir))
 }

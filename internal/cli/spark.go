@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/wordloom/wordloom/internal/cluster"
 	"github.com/wordloom/wordloom/spark"
+	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/text/source"
 	"github.com/wordloom/wordloom/train"
 )
@@ -52,7 +51,7 @@ func (r *trainRun) checkSpark(paths []string) error {
 		}
 	}
 	trial := r.input.Config
-	trial.Cluster = &cluster.Cluster{}
+	trial.Cluster = &corpus.Cluster{}
 	if err := trial.Validate(); err != nil {
 		return usageError{err}
 	}
@@ -80,11 +79,10 @@ func (r *trainRun) startSpark() (s *spark.Application, err error) {
 func (a *app) sparkTaskCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "spark-task STAGE INDEX", Short: "Run one task for train --spark", Hidden: true}
 	return a.command(cmd, 2, func(args []string) error {
-		var stage cluster.Stage
 		index, err := strconv.Atoi(args[1])
-		if err = cmp.Or(err, json.Unmarshal([]byte(args[0]), &stage)); err != nil {
+		if err != nil {
 			return usageError{err}
 		}
-		return cluster.Serve(a.ctx, stage, index, a.stdin, a.out)
+		return spark.RunTask(a.ctx, args[0], index, a.stdin, a.out)
 	})
 }

@@ -1,5 +1,5 @@
 // Package cluster runs jobs of map and reduce tasks on other machines. The
-// packages that own the work define the jobs, and a [Scheduler] places the tasks.
+// packages that own the work define the jobs, and a scheduler places the tasks.
 //
 // A task is a run of the wordloom program, and is safe to repeat. Records go from
 // map to reduce tasks through the scheduler. Arguments and results are files in a
@@ -7,22 +7,28 @@
 package cluster
 
 import (
-	"bufio"
-	"cmp"
 	"context"
-	"crypto/rand"
 	"encoding/gob"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"time"
-
-	"github.com/wordloom/wordloom/internal/fileio"
 )
 
-// Stage is what a scheduler knows of a job. It runs [Serve] for each map task,
-// and then for each reduce task with the frames that name it.
+// Cluster is a scheduler with its shared folder. It runs one job at a time. The
+// public corpus.Cluster has the same fields, and converts to it.
+type Cluster struct {
+	Dir        string
+	Partitions int
+	// Schedule takes a [Stage] as JSON. It runs [Serve] for each map task, and then
+	// for each reduce task with the frames that name it.
+	Schedule func(ctx context.Context, stage string) error
+}
+
+// Stage is one run of a job, as a scheduler knows it.
 type Stage struct {
 	Job     string `json:"job"`
 	Dir     string `json:"dir"`
@@ -30,68 +36,19 @@ type Stage struct {
 	Reduces int    `json:"reduces"`
 }
 
-// Scheduler runs every task of a stage to a good end, or returns why it could not.
-type Scheduler func(ctx context.Context, s Stage) error
+func (s Stage) argsPath() string { return filepath.Join(s.Dir, "args") }
 
-// Cluster is a scheduler with its folder. It runs one job at a time.
-type Cluster struct {
-	Dir      string
-	Schedule Scheduler
-	// Partitions is how many tasks share the training, or 0 to go by the corpus.
-	Partitions int
-	stages     int
-}
-
-// Task is one of a job's map or reduce tasks.
-type Task[Args any] struct {
-	Args  *Args
-	Index int
-	Stage
-	// Emit sends a map task's record, in pieces that are joined, to a reduce task.
-	Emit func(reduce int, pieces ...[]byte) error
-	// Records are a reduce task's, in the order of their map tasks. Each is aligned for any number.
-	Records [][]byte
-	// Out takes the task's result.
-	Out io.Writer
-}
+// resultPath numbers the reduce tasks after the map tasks.
+func (s Stage) resultPath(task int) string { return filepath.Join(s.Dir, fmt.Sprint("result", task)) }
 
 // Job is work that can be spread over machines. Args must suit package gob.
-type Job[Args any] struct{ name string }
-
-var jobs = map[string]func(ctx context.Context, s Stage, index int, in io.Reader, out io.Writer) error{}
-
-// NewJob registers a job. reduce may be nil.
-func NewJob[Args any](name string, mapper, reduce func(context.Context, *Task[Args]) error) Job[Args] {
-	jobs[name] = func(ctx context.Context, s Stage, index int, in io.Reader, out io.Writer) (err error) {
-		t := &Task[Args]{Args: new(Args), Index: index, Stage: s}
-		if err := Decode(filepath.Join(s.Dir, "args"), t.Args); err != nil {
-			return fmt.Errorf("%w; every executor must see the work folder at this path, so choose a --spark-dir on shared storage", err)
-		}
-		return WriteFile(filepath.Join(s.Dir, fmt.Sprint("result", index)), func(w io.Writer) error {
-			if t.Out = w; index < s.Maps {
-				sender := newSender(out, index, s.Reduces)
-				t.Emit = sender.send
-				if err := mapper(ctx, t); err != nil {
-					return err
-				}
-				return sender.end()
-			}
-			if t.Records, err = receive(in, s.Maps); err != nil {
-				return err
-			}
-			t.Index -= s.Maps
-			return reduce(ctx, t)
-		})
-	}
-	return Job[Args]{name}
-}
-
-// Serve runs a task. Reduce tasks are numbered after the map tasks.
-func Serve(ctx context.Context, s Stage, index int, in io.Reader, out io.Writer) error {
-	if jobs[s.Job] == nil {
-		return fmt.Errorf("there is no job %q; the executors need the same version of wordloom", s.Job)
-	}
-	return jobs[s.Job](ctx, s, index, in, out)
+//
+// Declare a job as a literal of plain functions. A call in its declaration would
+// run at start-up, and so link the job into programs that never use it.
+type Job[Args any] struct {
+	Name string
+	// Reduce is nil for a job that is run with no reduce tasks.
+	Map, Reduce func(context.Context, *Task[Args]) error
 }
 
 // Results names the files that a job's tasks wrote. They last until Remove, or the cluster's end.
@@ -103,81 +60,57 @@ type Results struct {
 // Remove deletes the files.
 func (r Results) Remove() { _ = os.RemoveAll(r.dir) } // the cluster's end tries again
 
+// stagesStarted gives each stage a folder of its own.
+var stagesStarted atomic.Int64
+
 // Run runs the job. If progress is set, it hears how many map tasks are done.
 func (j Job[Args]) Run(ctx context.Context, c *Cluster, args *Args, maps, reduces int, progress func(done int)) (Results, error) {
-	c.stages++
-	r := Results{dir: filepath.Join(c.Dir, fmt.Sprint(j.name, c.stages))}
-	var paths []string
-	for i := range maps + reduces {
-		paths = append(paths, filepath.Join(r.dir, fmt.Sprint("result", i)))
+	dir := filepath.Join(c.Dir, fmt.Sprint(j.Name, stagesStarted.Add(1)))
+	stage := Stage{Job: j.Name, Dir: dir, Maps: maps, Reduces: reduces}
+	paths := make([]string, maps+reduces)
+	for task := range paths {
+		paths[task] = stage.resultPath(task)
 	}
-	r.Maps, r.Reduces = paths[:maps], paths[maps:]
-	err := os.Mkdir(r.dir, 0o777)
-	if err == nil {
-		err = WriteFile(filepath.Join(r.dir, "args"), func(w io.Writer) error { return gob.NewEncoder(w).Encode(args) })
+	results := Results{Maps: paths[:maps], Reduces: paths[maps:], dir: dir}
+
+	if err := os.Mkdir(dir, 0o777); err != nil {
+		return results, err
+	}
+	if err := WriteFile(stage.argsPath(), func(w io.Writer) error { return gob.NewEncoder(w).Encode(args) }); err != nil {
+		return results, err
+	}
+	err := c.await(ctx, stage, func() {
+		if progress != nil {
+			progress(countFiles(results.Maps))
+		}
+	})
+	if ctx.Err() != nil {
+		return results, ctx.Err()
 	}
 	if err != nil {
-		return r, err
+		return results, err
 	}
-	ended := make(chan error)
-	go func() { ended <- c.Schedule(ctx, Stage{j.name, r.dir, maps, reduces}) }()
-	for tick := time.Tick(500 * time.Millisecond); ; {
-		select {
-		case err := <-ended:
-			if missing := len(paths) - countFiles(paths); err == nil && missing > 0 {
-				err = fmt.Errorf("%d results are missing from %s; choose a --spark-dir that all machines share", missing, r.dir)
-			}
-			return r, cmp.Or(ctx.Err(), err)
-		case <-tick:
-			if progress != nil {
-				progress(countFiles(r.Maps))
-			}
-		}
+	if missing := len(paths) - countFiles(paths); missing > 0 {
+		return results, fmt.Errorf("%d results are missing from %s; choose a --spark-dir that all machines share", missing, dir)
 	}
+	return results, nil
 }
 
-func countFiles(paths []string) (n int) {
-	for _, path := range paths {
-		if _, err := os.Stat(path); err == nil {
-			n++
-		}
-	}
-	return n
-}
-
-// WriteFile makes a file appear whole or not at all. It need not outlive a crash, so it is not synced.
-func WriteFile(path string, write func(io.Writer) error) error {
-	file, err := os.OpenFile(path+"."+rand.Text(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+// await schedules a stage, and calls tick now and then until it has ended.
+func (c *Cluster) await(ctx context.Context, stage Stage, tick func()) error {
+	encoded, err := json.Marshal(stage)
 	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, fileio.Cause(err))
-	}
-	w := bufio.NewWriterSize(file, 1<<16)
-	if err = cmp.Or(write(w), w.Flush(), file.Close()); err != nil {
-		_ = os.Remove(file.Name())
 		return err
 	}
-	return os.Rename(file.Name(), path)
-}
-
-// Decode reads a file that package gob wrote.
-func Decode(path string, v any) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return fmt.Errorf("cannot read %s: %w", path, fileio.Cause(err))
+	ended := make(chan error)
+	go func() { ended <- c.Schedule(ctx, string(encoded)) }()
+	ticks := time.Tick(500 * time.Millisecond)
+	for {
+		select {
+		case err := <-ended:
+			return err
+		case <-ticks:
+			tick()
+		}
 	}
-	defer file.Close()
-	return gob.NewDecoder(file).Decode(v)
-}
-
-// File reads a file of the shared folder, without keeping it open.
-type File string
-
-// ReadAt implements [io.ReaderAt].
-func (f File) ReadAt(p []byte, offset int64) (int, error) {
-	file, err := os.Open(string(f))
-	if err != nil {
-		return 0, err
-	}
-	defer file.Close()
-	return file.ReadAt(p, offset)
 }

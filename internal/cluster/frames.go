@@ -20,6 +20,7 @@ type frame struct {
 	Last           bool
 }
 
+// sender writes a map task's frames.
 type sender struct {
 	out  *bufio.Writer
 	task uint32
@@ -38,32 +39,41 @@ func (s *sender) write(reduce int, last bool, pieces [][]byte) error {
 		f.Length += uint64(len(piece))
 	}
 	s.sent[reduce]++
-	err := binary.Write(s.out, binary.LittleEndian, f)
-	for _, piece := range pieces {
-		_, err = s.out.Write(piece) // an error stays
+	if err := binary.Write(s.out, binary.LittleEndian, f); err != nil {
+		return err
 	}
-	return err
+	for _, piece := range pieces {
+		if _, err := s.out.Write(piece); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *sender) end() error {
 	for reduce := range s.sent {
-		_ = s.write(reduce, true, nil) // Flush reports it
+		if err := s.write(reduce, true, nil); err != nil {
+			return err
+		}
 	}
 	return s.out.Flush()
 }
 
+// framed is a record with its frame.
 type framed struct {
 	frame
 	record []byte
 }
 
 func readFrames(in io.Reader, visit func(framed) error) error {
-	for in := bufio.NewReader(in); ; {
+	in = bufio.NewReader(in)
+	for {
 		var f framed
 		err := binary.Read(in, binary.LittleEndian, &f.frame)
 		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		if f.record, err = readRecord(in, f.Length); err != nil {
@@ -75,15 +85,19 @@ func readFrames(in io.Reader, visit func(framed) error) error {
 	}
 }
 
-// readRecord believes a length only as far as the bytes that have come bear it
-// out. The record is aligned for any number.
+// readRecord returns a record that is aligned for any number. Its buffer grows
+// as the bytes arrive, so that a damaged length cannot claim all memory.
 func readRecord(in io.Reader, length uint64) (record []byte, err error) {
-	for have := uint64(0); have < length && err == nil; have = uint64(len(record)) {
-		size := min(length, max(1<<20, 8*have))
-		record = append(raw.Bytes(make([]uint64, (size+7)/8))[:0], record...)[:size]
-		_, err = io.ReadFull(in, record[have:])
+	for uint64(len(record)) < length {
+		size := min(length, max(1<<20, 8*uint64(len(record))))
+		grown := raw.Bytes(make([]uint64, (size+7)/8))[:size]
+		have := copy(grown, record)
+		if _, err := io.ReadFull(in, grown[have:]); err != nil {
+			return nil, err
+		}
+		record = grown
 	}
-	return record, err
+	return record, nil
 }
 
 // receive returns the records of so many map tasks, if every one has come exactly once.
@@ -93,12 +107,13 @@ func receive(in io.Reader, maps int) (records [][]byte, err error) {
 		return nil, err
 	}
 	slices.SortFunc(all, func(a, b framed) int { return cmp.Or(cmp.Compare(a.Map, b.Map), cmp.Compare(a.Number, b.Number)) })
-	var task, number uint32
+	var task, number uint32 // of the frame that must come next
 	for _, f := range all {
 		if f.Map != task || f.Number != number {
 			break
 		}
-		if number++; f.Last {
+		number++
+		if f.Last {
 			task, number = task+1, 0
 		} else {
 			records = append(records, f.record)

@@ -23,5 +23,6 @@ func addressSpace() uint64 {
 	_, _ = fmt.Sscan(string(statm), &pages)
 	ours, _ := mapped()
 	const arena = 64 << 20 // the runtime reserves so much at a time
-	return min(data.Cur, all.Cur+ours-min(all.Cur, pages*uint64(os.Getpagesize())+arena))
+	taken := min(all.Cur, pages*uint64(os.Getpagesize())+arena)
+	return min(data.Cur, all.Cur-taken+ours)
 }

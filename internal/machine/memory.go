@@ -2,13 +2,13 @@
 package machine
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/dustin/go-humanize"
@@ -26,8 +26,16 @@ func Memory() uint64 {
 	return min(least/10*9, uint64(min(math.MaxInt, debug.SetMemoryLimit(-1))))
 }
 
-// Confine has the runtime collect garbage rather than outgrow [Memory]. It is for a program to call, not a library.
-func Confine() { debug.SetMemoryLimit(int64(Memory())) }
+// confined is set once the program has handed its memory over to this package.
+var confined atomic.Bool
+
+// Confine has the runtime collect garbage rather than outgrow [Memory], and lets
+// [Need] and [Release] force collections. It is for a program to call, not a
+// library, whose host's garbage collector is none of its business.
+func Confine() {
+	debug.SetMemoryLimit(int64(Memory()))
+	confined.Store(true)
+}
 
 // ErrMemory is wrapped by the errors of a [Use].
 var ErrMemory = errors.New("of memory")
@@ -41,7 +49,7 @@ type Use struct {
 	// Done, if set, returns the share that has grown so far, from which a refusal estimates the whole.
 	Done func() float64
 
-	checked uint64
+	checked uint64 // the size at which Grown last looked
 }
 
 // Need refuses a step that will take so many bytes, unless they fit beside those in use.
@@ -50,16 +58,18 @@ func (u *Use) Need(bytes uint64) error {
 		return nil
 	}
 	have := Memory()
-	if bytes+used() > have {
-		debug.FreeOSMemory()
+	if bytes+used() <= have {
+		return nil
 	}
-	need, how := bytes+used(), "at least"
+	need := bytes + usedWithoutGarbage()
 	if need <= have {
 		return nil
 	}
+	how := "at least"
 	if u.Done != nil {
 		if done := u.Done(); done > 0 && done < 1 {
-			need, how = need+uint64(float64(u.checked+bytes)*(1/done-1)), "about"
+			how = "about"
+			need += uint64(float64(u.checked+bytes) * (1/done - 1))
 		}
 	}
 	return fmt.Errorf("%s needs %s %s %w, and there are %s; %s", u.What, how, humanize.IBytes(need), ErrMemory, humanize.IBytes(have), u.Remedy)
@@ -95,7 +105,10 @@ type reader struct {
 func (r *reader) Read(p []byte) (int, error) {
 	n, err := r.r.Read(p[:min(len(p), small)])
 	r.read += uint64(n)
-	return n, cmp.Or(err, r.use.Grown(2*r.read))
+	if err != nil {
+		return n, err
+	}
+	return n, r.use.Grown(2 * r.read)
 }
 
 // mapped returns the bytes that the runtime has mapped, and those of them that hold nothing.
@@ -105,15 +118,28 @@ func mapped() (all, free uint64) {
 	return s[0].Value.Uint64(), s[1].Value.Uint64() + s[2].Value.Uint64()
 }
 
+// used returns the bytes in use, garbage included.
 func used() uint64 {
 	all, free := mapped()
 	return all - free
 }
 
+// usedWithoutGarbage is exact in a confined program, which collects first.
+// Elsewhere it goes by what the runtime's own last collection found alive.
+func usedWithoutGarbage() uint64 {
+	if confined.Load() {
+		debug.FreeOSMemory()
+		return used()
+	}
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	return live[0].Value.Uint64()
+}
+
 // Release returns garbage to the system before a step that will take about so
-// many bytes, so that the two do not add up.
+// many bytes, so that the two do not add up. It does nothing without [Confine].
 func Release(bytes uint64) {
-	if bytes >= 4*small {
+	if confined.Load() && bytes >= 4*small {
 		debug.FreeOSMemory()
 	}
 }

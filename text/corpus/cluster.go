@@ -138,7 +138,7 @@ func (in *input) plainLayout(ctx context.Context, entry source.Entry) Layout {
 }
 
 func (in *input) run(ctx context.Context, job cluster.Job[reading], r *reading, reduces int) (parts []part, totals []string, err error) {
-	results, err := job.Run(ctx, in.cfg.Cluster, r, len(r.Shares), reduces, func(done int) {
+	results, err := job.Run(ctx, (*cluster.Cluster)(in.cfg.Cluster), r, len(r.Shares), reduces, func(done int) {
 		in.cfg.Progress(in.Size()/int64(len(r.Shares))*int64(done), in.Size())
 	})
 	parts = make([]part, len(r.Shares))

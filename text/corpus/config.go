@@ -8,7 +8,6 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/wordloom/wordloom/internal/cluster"
 	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/text/source"
@@ -78,7 +77,7 @@ type Config struct {
 	Memory int64
 	// Cluster, if set, has other machines read the files, and later count and
 	// train on the corpus; see package spark. The corpus is the same as without.
-	Cluster *cluster.Cluster
+	Cluster *Cluster
 	// Progress is called, from any goroutine, with the bytes read and their
 	// total, which is 0 if it is not known.
 	Progress func(read, total int64)

@@ -15,7 +15,6 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/wordloom/wordloom/internal/cluster"
 	"github.com/wordloom/wordloom/internal/fileio"
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/text/source"
@@ -69,7 +68,7 @@ type Corpus struct {
 	Notes []string
 
 	// Cluster is that of the Config.
-	Cluster *cluster.Cluster
+	Cluster *Cluster
 
 	stream *stream
 	file   *fileio.Scratch // nil on a cluster

@@ -19,11 +19,6 @@ import (
 
 type readingTask = cluster.Task[reading]
 
-var (
-	countJob  = cluster.NewJob("count", withShare(countShare), sumCounts)
-	encodeJob = cluster.NewJob("encode", withShare(encodeShare), nil)
-)
-
 // withShare returns a task that tokenizes its share, as far as the tokenizer has
 // learned to, and then lets finish use it.
 func withShare(finish func(context.Context, *readingTask, *builder, *part) error) func(context.Context, *readingTask) error {

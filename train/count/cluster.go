@@ -3,6 +3,7 @@ package count
 import (
 	"context"
 	"encoding/gob"
+	"io"
 
 	"github.com/wordloom/wordloom/internal/cluster"
 	"github.com/wordloom/wordloom/internal/matrix"
@@ -12,7 +13,12 @@ import (
 
 // On a cluster each map task counts a stretch of the corpus, and sends each spill
 // to the reduce task that sums its span.
-var contextsJob = cluster.NewJob("contexts", spillShare, sumSpills)
+var contextsJob = cluster.Job[counting]{Name: "contexts", Map: spillShare, Reduce: sumSpills}
+
+// RunTask is the part of spark.RunTask that counts contexts.
+func RunTask(ctx context.Context, stage string, index int, in io.Reader, out io.Writer) error {
+	return cluster.Serve(ctx, stage, index, in, out, contextsJob)
+}
 
 type counting struct {
 	Config Config
@@ -24,7 +30,7 @@ func (k *counter) onCluster(ctx context.Context) ([]matrix.Sparse, error) {
 	c, args := k.corpus, &counting{k.Config, k.corpus.Shared()}
 	args.Config.Threads = 1
 	reduces := min(len(k.bounds)-1, max(c.Partitions(), int(c.Len()*int64(k.Window)/pairsPerTask)))
-	results, err := contextsJob.Run(ctx, c.Cluster, args, c.Partitions(), reduces, nil)
+	results, err := contextsJob.Run(ctx, (*cluster.Cluster)(c.Cluster), args, c.Partitions(), reduces, nil)
 	defer results.Remove()
 	parts := make([]matrix.Sparse, len(k.bounds)-1)
 	for r := 0; r < reduces && err == nil; r++ {

@@ -25,7 +25,12 @@ func defaultRounds(partitions int) int {
 
 // In a round on a cluster each map task trains a copy of the matrix on its
 // batches, and each reduce task merges the copies of a range of rows.
-var roundJob = cluster.NewJob("round", trainShare, mergeRows)
+var roundJob = cluster.Job[round]{Name: "round", Map: trainShare, Reduce: mergeRows}
+
+// RunTask is the part of spark.RunTask that trains word2vec.
+func RunTask(ctx context.Context, stage string, index int, in io.Reader, out io.Writer) error {
+	return cluster.Serve(ctx, stage, index, in, out, roundJob)
+}
 
 type round struct {
 	Config       []byte // as JSON, which keeps a pointer to 0
@@ -44,7 +49,7 @@ func (r *round) rowsOf(task, tasks int) (from, to int) {
 }
 
 func (t *trainer) roundOnCluster(ctx context.Context, epoch, number int, rate float32) (total sgd.Loss, err error) {
-	c := t.corpus.Cluster
+	c := (*cluster.Cluster)(t.corpus.Cluster)
 	r := &round{
 		Corpus: t.corpus.Shared(), Matrix: cluster.File(filepath.Join(c.Dir, "matrix")), Span: t.span, Rows: t.job.Rows, Dim: t.Dim,
 		Epoch: epoch, Round: number, Rate: rate, Frozen: t.frozen,
