@@ -76,19 +76,12 @@ func (r *blockReader) read(b *block) error {
 // cut returns where a block of text can end, or 0. That is before its last
 // white space, so that a CRLF or a blank line is seen whole.
 func (r *blockReader) cut(text []byte) int {
-	chunk := len(text)
+	if at := r.tokenizer.Cut(raw.String(text)); at > 0 {
+		return at
+	}
+	chunk := len(text) // only white space comes before it
 	for chunk > 0 && !tokenize.IsSpace(text[chunk-1]) {
 		chunk--
-	}
-	space := chunk
-	for space > 0 && tokenize.IsSpace(text[space-1]) {
-		space--
-	}
-	if space > 0 {
-		return space
-	}
-	if within := r.tokenizer.Cut(raw.String(text[chunk:])); within > 0 {
-		return chunk + within
 	}
 	if chunk == len(text) && text[chunk-1] == '\r' {
 		return chunk - 1

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
+	"strings"
 
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/text/tokenize"
@@ -60,11 +61,25 @@ func (b *builder) newEncoder() *encoder {
 }
 
 func (e *encoder) addBlock(b *block) error {
-	e.addText(b.text, b.layout)
+	e.addText(e.dropAttributes(b.text), b.layout)
+	e.joinStopPhrases()
 	if b.last && !b.goesOn {
 		e.ids = appendBreak(e.ids, FileEnd)
 	}
 	return e.endBlock(b.place)
+}
+
+// dropAttributes shortens a block's tags in place, so that none spans chunks.
+func (e *encoder) dropAttributes(text []byte) []byte {
+	if e.cfg.Tokenizer.Kind == tokenize.Space {
+		return text
+	}
+	short := tokenize.DropAttributes(raw.String(text))
+	if len(short) == len(text) {
+		return text
+	}
+	copy(text[:cap(text)], short+strings.Repeat(" ", blockPadding))
+	return text[:len(short)]
 }
 
 // addText encodes text, which ends between chunks and is followed in its array

@@ -113,7 +113,7 @@ func (in *input) open(ctx context.Context, entry source.Entry, r *blockReader) e
 		r.layout, within = Prose, " "
 	}
 	r.r = file.Pipe(ctx, func(w io.Writer) error {
-		empty, err := writeRows(w, file.Table, columns, within, in.cfg.Tokenizer.Kind != tokenize.Space)
+		empty, err := writeRows(w, file.Table, columns, within)
 		in.NoteCount("rows without text", entry, empty)
 		return err
 	})
@@ -124,7 +124,7 @@ func (in *input) open(ctx context.Context, entry source.Entry, r *blockReader) e
 const sentenceBreak = "\f"
 
 // writeRows writes each row as a line, with within for the line ends in a cell.
-func writeRows(w io.Writer, table *source.Table, columns []int, within string, strip bool) (empty int64, err error) {
+func writeRows(w io.Writer, table *source.Table, columns []int, within string) (empty int64, err error) {
 	out := bufio.NewWriterSize(w, blockSize)
 	oneLine := strings.NewReplacer("\n", within, "\r", within, "\x00", " ")
 	err = table.Rows(columns, func(_ source.Place, cells []string) error {
@@ -133,9 +133,6 @@ func writeRows(w io.Writer, table *source.Table, columns []int, within string, s
 			return nil
 		}
 		for _, cell := range cells {
-			if strip { // a tag can hold spaces, and so span chunks
-				cell = tokenize.StripMarkup(cell)
-			}
 			_, _ = out.WriteString(oneLine.Replace(cell)) // WriteByte reports errors
 			_, _ = out.WriteString(sentenceBreak)
 		}

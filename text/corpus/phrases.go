@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/binary"
 	"math"
-	"strings"
 
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/raw"
@@ -36,7 +35,7 @@ func (b *builder) joinPhrases(ctx context.Context) error {
 			}
 			toLearn--
 		}
-		var phrases [][]string
+		var phrases []tokenize.Phrase
 		if layer < tokenizer.PhraseLayers() {
 			phrases = tokenizer.Phrases(layer)
 		}
@@ -111,62 +110,84 @@ func (b *builder) findPhrases(ctx context.Context, c *Corpus) ([][]string, error
 	return phrases, err
 }
 
-// phraseTree matches phrases by their ids. Node i, for a word i, starts them.
+// phraseTree is a trie of phrases, spelled in the ids of a table's words.
 type phraseTree struct {
+	roots   []uint32             // for each word, the node that it leads to, or 0
 	next    map[[2]uint32]uint32 // a node and a word to a node
-	starts  []bool
-	joined  map[uint32]uint32 // a node that ends a phrase to the phrase's id
-	longest int
+	joined  []uint32             // for each node, the id of the phrase that ends there, or noToken
+	longest int                  // in words
 }
 
-func newPhraseTree(words, table *vocab.Vocabulary, phrases [][]string) *phraseTree {
-	t := &phraseTree{next: map[[2]uint32]uint32{}, starts: make([]bool, words.Len()), joined: map[uint32]uint32{}}
-phrases:
+// newPhraseTree takes the phrases whose words are all in table, and adds their tokens to it.
+func newPhraseTree(table *vocab.Vocabulary, phrases []tokenize.Phrase) *phraseTree {
+	t := &phraseTree{roots: make([]uint32, table.Len()), next: map[[2]uint32]uint32{}, joined: []uint32{noToken}}
 	for _, phrase := range phrases {
-		var node uint32
-		for i, word := range phrase {
-			id, known := words.ID(word)
-			switch edge := [2]uint32{node, uint32(id)}; {
-			case !known:
-				continue phrases
-			case i == 0:
-				node, t.starts[id] = uint32(id), true
-			case t.next[edge] == 0:
-				node = uint32(words.Len() + len(t.next))
-				t.next[edge] = node
-			default:
-				node = t.next[edge]
+		var ids []uint32
+		for _, word := range phrase.Words {
+			if id, known := table.ID(word); known && id < len(t.roots) {
+				ids = append(ids, uint32(id))
 			}
 		}
-		t.joined[node], t.longest = uint32(table.Add(strings.Join(phrase, tokenize.PhraseJoiner), 0)), max(t.longest, len(phrase))
+		if len(ids) == len(phrase.Words) {
+			t.add(ids, uint32(table.Add(phrase.Token, 0)))
+		}
 	}
 	return t
+}
+
+func (t *phraseTree) add(ids []uint32, token uint32) {
+	node := uint32(0)
+	for _, id := range ids {
+		edge := [2]uint32{node, id}
+		if t.next[edge] == 0 {
+			t.next[edge] = uint32(len(t.joined))
+			t.joined = append(t.joined, noToken)
+		}
+		node = t.next[edge]
+	}
+	t.roots[ids[0]] = t.next[[2]uint32{0, ids[0]}]
+	t.joined[node] = token
+	t.longest = max(t.longest, len(ids))
 }
 
 // match returns the id that stands for the longest phrase that ids start with, and its length.
 func (t *phraseTree) match(ids []uint32) (id uint32, length int) {
 	id, length = ids[0], 1
-	if id >= FileEnd || !t.starts[id] {
+	if id >= FileEnd {
 		return id, length
 	}
-	for n, node := 1, id; n < len(ids); n++ {
-		if node = t.next[[2]uint32{node, ids[n]}]; node == 0 {
-			break
-		}
-		if phrase, ok := t.joined[node]; ok {
-			id, length = phrase, n+1
+	for n, node := 1, t.roots[id]; node != 0 && n < len(ids); n++ {
+		node = t.next[[2]uint32{node, ids[n]}]
+		if t.joined[node] != noToken {
+			id, length = t.joined[node], n+1
 		}
 	}
 	return id, length
 }
 
+// joinStopPhrases makes one word of each stop phrase in the current block.
+func (e *encoder) joinStopPhrases() {
+	phrases := e.cfg.Tokenizer.StopPhrases()
+	if len(phrases) == 0 {
+		return
+	}
+	tree := newPhraseTree(&e.table, phrases)
+	joined := e.ids[:0]
+	for rest := e.ids; len(rest) > 0; {
+		id, length := tree.match(rest)
+		joined = append(joined, id)
+		rest = rest[length:]
+	}
+	e.ids = joined
+}
+
 // applyPhrases makes the builder's one batch a copy of c with the phrases joined.
-func (b *builder) applyPhrases(ctx context.Context, c *Corpus, phrases [][]string) error {
+func (b *builder) applyPhrases(ctx context.Context, c *Corpus, phrases []tokenize.Phrase) error {
 	e := &encoder{builder: b, limit: math.MaxInt}
 	for id := range c.Vocab.Len() {
 		e.table.Add(raw.String(c.Vocab.Bytes(id)), 0)
 	}
-	tree := newPhraseTree(c.Vocab, &e.table, phrases)
+	tree := newPhraseTree(&e.table, phrases)
 	b.batches = nil
 	const piece = 1 << 16
 	buffer := make([]uint32, piece+tree.longest)

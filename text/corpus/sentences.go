@@ -32,7 +32,7 @@ func (b *builder) encodeSentences(ctx context.Context, sentences iter.Seq[[]stri
 	e := b.newEncoder()
 	var at place
 	for sentence := range sentences {
-		for _, token := range sentence {
+		for _, token := range b.cfg.Tokenizer.JoinStopPhrases(sentence) {
 			if len(token) > MaxToken {
 				return fmt.Errorf("a token of %d bytes is longer than the limit of %d", len(token), MaxToken)
 			}

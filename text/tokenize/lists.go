@@ -1,6 +1,7 @@
 package tokenize
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -9,8 +10,8 @@ import (
 )
 
 const (
-	// PhraseJoiner stands between the words of a phrase.
-	PhraseJoiner = "_"
+	// phraseJoiner stands between the words of a phrase.
+	phraseJoiner = "_"
 
 	longestKept = 256 // bytes
 	// A prefix set maps each member to whole, and its other prefixes to 0.
@@ -34,6 +35,17 @@ func addSequence(set *vocab.Table, pieces []string) *vocab.Table {
 func isSequence(set *vocab.Table, s string) bool {
 	row := set.Get(s)
 	return row != nil && row[0] == whole
+}
+
+// sequences yields the members of a prefix set.
+func sequences(set *vocab.Table) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for id := 0; set != nil && id < set.Len(); id++ {
+			if set.Row(id)[0] == whole && !yield(set.Word(id)) {
+				return
+			}
+		}
+	}
 }
 
 // longestSequence returns the length of the longest prefix of text that is in a
@@ -61,37 +73,33 @@ func (t *Tokenizer) normalize(chunk string) string {
 }
 
 // Keep lists words never to split, such as "C++" or a name that ends like a
-// particle. An entry of several words becomes one token, as "new_york".
-func (t *Tokenizer) Keep(entries ...string) {
+// particle. An entry of several words becomes one token, as "new_york". Keep
+// returns how many of the entries are usable: not blank, and with no word of
+// over 256 bytes.
+func (t *Tokenizer) Keep(entries ...string) (usable int) {
 	var phrases [][]string
 	for _, entry := range entries {
-		chunks := slices.Collect(Chunks(entry))
-		for i, chunk := range chunks {
-			chunks[i] = t.normalize(chunk)
-			t.kept = addSequence(t.kept, strings.Split(chunks[i], ""))
+		words := slices.Collect(Chunks(t.normalize(entry)))
+		if len(words) == 0 || slices.ContainsFunc(words, func(word string) bool { return len(word) > longestKept }) {
+			continue
 		}
-		if len(chunks) > 1 {
-			phrases = append(phrases, chunks)
+		for _, word := range words {
+			t.kept = addSequence(t.kept, strings.Split(word, ""))
 		}
+		if len(words) > 1 {
+			phrases = append(phrases, words)
+		}
+		usable++
 	}
 	t.AddPhrases(phrases)
+	return usable
 }
 
-// Stop lists words to drop. Each is normalised as text is, and is not split.
-func (t *Tokenizer) Stop(words ...string) {
-	for _, entry := range words {
-		for chunk := range Chunks(entry) {
-			for _, word := range t.AppendChunk(nil, chunk) {
-				if word != SentenceEnd {
-					t.stop = addSequence(t.stop, []string{word})
-				}
-			}
-		}
-	}
+// Phrase is words that become one token where they stand together.
+type Phrase struct {
+	Words []string
+	Token string
 }
-
-// IsStopWord reports whether a token is dropped.
-func (t *Tokenizer) IsStopWord(token string) bool { return t.stop.Has(token) }
 
 // AddPhrases adds a layer of phrases, which joins what the layers before it leave.
 func (t *Tokenizer) AddPhrases(phrases [][]string) {
@@ -113,12 +121,10 @@ func (t *Tokenizer) PhraseLayers() int { return len(t.phrases) }
 
 // Phrases returns the phrases of a layer. Reading from the left, the longest
 // that matches is joined.
-func (t *Tokenizer) Phrases(layer int) (phrases [][]string) {
-	set := t.phrases[layer]
-	for id := range set.Len() {
-		if set.Row(id)[0] == whole {
-			phrases = append(phrases, strings.Split(strings.TrimSuffix(set.Word(id), separator), separator))
-		}
+func (t *Tokenizer) Phrases(layer int) (phrases []Phrase) {
+	for key := range sequences(t.phrases[layer]) {
+		words := strings.Split(strings.TrimSuffix(key, separator), separator)
+		phrases = append(phrases, Phrase{Words: words, Token: strings.Join(words, phraseJoiner)})
 	}
 	return phrases
 }
@@ -136,7 +142,7 @@ func (t *Tokenizer) joinPhrases(layer int, tokens []string) (joined []string) {
 				length = n + 1
 			}
 		}
-		joined, tokens = append(joined, strings.Join(tokens[:length], PhraseJoiner)), tokens[length:]
+		joined, tokens = append(joined, strings.Join(tokens[:length], phraseJoiner)), tokens[length:]
 	}
 	return joined
 }

@@ -71,17 +71,20 @@ func (t *Tokenizer) Clone() Tokenizer {
 
 // packed is a tokenizer as package gob can send it.
 type packed struct {
-	Kind            Kind
-	KeepCase, Nouns bool
-	Arrays          map[string]tensors.Tensor
+	Settings []byte // JSON
+	Arrays   map[string]tensors.Tensor
 }
 
 // GobEncode implements [gob.GobEncoder].
 func (t Tokenizer) GobEncode() ([]byte, error) {
-	var out bytes.Buffer
-	p := packed{t.Kind, t.KeepCase, t.Nouns, map[string]tensors.Tensor{}}
+	settings, err := t.MarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	p := packed{settings, map[string]tensors.Tensor{}}
 	t.Store(p.Arrays)
-	err := gob.NewEncoder(&out).Encode(p)
+	var out bytes.Buffer
+	err = gob.NewEncoder(&out).Encode(p)
 	return out.Bytes(), err
 }
 
@@ -91,7 +94,9 @@ func (t *Tokenizer) GobDecode(data []byte) error {
 	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&p); err != nil {
 		return err
 	}
-	t.Kind, t.KeepCase, t.Nouns = p.Kind, p.KeepCase, p.Nouns
+	if err := t.UnmarshalJSON(p.Settings); err != nil {
+		return err
+	}
 	return t.restoreCopies(p.Arrays)
 }
 

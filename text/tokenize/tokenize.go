@@ -48,10 +48,13 @@ const SentenceEnd = "\n"
 // Tokenizer is a kind with its settings and what it has learned. The zero value
 // is Auto. Once it is set up, it is safe for concurrent use.
 type Tokenizer struct {
-	Kind     Kind `json:"kind"`
-	KeepCase bool `json:"keep_case,omitempty"`
+	Kind     Kind
+	KeepCase bool
 	// Nouns keeps only Korean nouns. It needs Korean or Dictionary.
-	Nouns bool `json:"nouns,omitempty"`
+	Nouns bool
+
+	// hasFirstRules marks the tokenizer of a model that records no version of the rules.
+	hasFirstRules bool
 
 	lexicon   korean.Lexicon
 	cohesions *vocab.Table
@@ -82,19 +85,22 @@ func (t *Tokenizer) IsAuto() bool { return t.Kind == "" || t.Kind == Auto }
 // IsSpace reports whether c is ASCII white space.
 func IsSpace(c byte) bool { return c == ' ' || c-'\t' <= '\r'-'\t' }
 
+func isSpaceRune(r rune) bool { return r <= ' ' && IsSpace(byte(r)) }
+
 // Chunks yields the runs of text between ASCII white space.
-func Chunks(text string) iter.Seq[string] {
-	return strings.FieldsFuncSeq(text, func(r rune) bool { return r <= ' ' && IsSpace(byte(r)) })
-}
+func Chunks(text string) iter.Seq[string] { return strings.FieldsFuncSeq(text, isSpaceRune) }
 
 // Tokens takes a text through all stages.
 func (t *Tokenizer) Tokens(text string) []string {
 	if t.Kind != Space {
-		text = StripMarkup(text) // as for a table's cell in training: a tag can span chunks
+		text = t.rules().cleanQuery(text)
 	}
-	var tokens []string
+	var words, tokens []string
 	for line := range strings.Lines(text) {
-		tokens = append(t.parts(tokens, line), SentenceEnd)
+		words = append(t.appendLine(words, line), SentenceEnd)
+	}
+	for _, word := range t.JoinStopPhrases(words) {
+		tokens = t.AppendParts(tokens, word)
 	}
 	for layer := range t.phrases {
 		tokens = t.joinPhrases(layer, tokens)
@@ -102,16 +108,12 @@ func (t *Tokenizer) Tokens(text string) []string {
 	return slices.DeleteFunc(tokens, func(token string) bool { return token == SentenceEnd || t.IsStopWord(token) })
 }
 
-// parts appends a text's tokens after the first two stages.
-func (t *Tokenizer) parts(tokens []string, text string) []string {
-	var words []string
-	for chunk := range Chunks(text) {
-		words = t.AppendChunk(words[:0], chunk)
-		for _, word := range words {
-			tokens = t.AppendParts(tokens, word)
-		}
+// appendLine appends the words of each of a line's chunks.
+func (t *Tokenizer) appendLine(words []string, line string) []string {
+	for chunk := range Chunks(line) {
+		words = t.AppendChunk(words, chunk)
 	}
-	return tokens
+	return words
 }
 
 // AppendChunk appends the words of one chunk, which may share its memory, and
@@ -121,14 +123,4 @@ func (t *Tokenizer) AppendChunk(words []string, chunk string) []string {
 		return append(words, chunk)
 	}
 	return t.appendWords(words, chunk)
-}
-
-// Cut returns a place near the end of an unfinished chunk where it can be cut
-// in two without changing its words, or 0 if there is none. Scripts without
-// spaces have chunks as long as their lines.
-func (t *Tokenizer) Cut(chunk string) int {
-	if t.Kind == Space {
-		return 0
-	}
-	return lastWordBreak(chunk, t.Kind != MaxScore)
 }

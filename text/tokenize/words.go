@@ -40,7 +40,7 @@ func (t *Tokenizer) appendWords(out []string, chunk string) []string {
 	if word := strings.TrimSuffix(chunk, ","); t.kept == nil && word != "" && isPlain(word[1:]) && 'a' <= word[0]|0x20 && word[0]|0x20 <= 'z' {
 		return append(out, shortenRepeats(t.foldCase(word))) // the usual case: a capital, or a comma
 	}
-	text := clean(StripMarkup(chunk))
+	text := clean(t.rules().cleanChunk(chunk))
 	first := len(out)
 	for len(text) > 0 {
 		segment := firstSegment(text)

@@ -1,0 +1,64 @@
+package tokenize
+
+import (
+	"encoding/json"
+	"fmt"
+)
+
+// A model must tokenize queries as its corpus was tokenized. So whatever changes
+// the tokens of a text belongs to a new version of the rules, a model records
+// its version, and this file says how the versions differ.
+
+// rules is what differs between versions.
+type rules struct {
+	// cleanQuery prepares a whole text, before it is cut into chunks.
+	cleanQuery func(text string) string
+	// cleanChunk removes from a chunk what is not prose.
+	cleanChunk func(chunk string) string
+}
+
+var (
+	firstRules   = rules{cleanQuery: blankMarkup, cleanChunk: blankMarkup}
+	currentRules = rules{cleanQuery: DropAttributes, cleanChunk: keepProse}
+)
+
+// currentVersion numbers currentRules. Models of firstRules record no version.
+const currentVersion = 2
+
+func (t *Tokenizer) rules() *rules {
+	if t.hasFirstRules {
+		return &firstRules
+	}
+	return &currentRules
+}
+
+// settings is all of a tokenizer but its tables.
+type settings struct {
+	Kind     Kind `json:"kind"`
+	KeepCase bool `json:"keep_case,omitempty"`
+	Nouns    bool `json:"nouns,omitempty"`
+	Rules    int  `json:"rules,omitempty"`
+}
+
+// MarshalJSON writes the settings and the version of the rules.
+func (t Tokenizer) MarshalJSON() ([]byte, error) {
+	s := settings{Kind: t.Kind, KeepCase: t.KeepCase, Nouns: t.Nouns}
+	if !t.hasFirstRules {
+		s.Rules = currentVersion
+	}
+	return json.Marshal(s)
+}
+
+// UnmarshalJSON reads what [Tokenizer.MarshalJSON] wrote, in this release or an earlier one.
+func (t *Tokenizer) UnmarshalJSON(data []byte) error {
+	var s settings
+	if err := json.Unmarshal(data, &s); err != nil {
+		return err
+	}
+	if s.Rules > currentVersion {
+		return fmt.Errorf("the tokenizer has rules of version %d, and this wordloom knows up to %d; upgrade wordloom", s.Rules, currentVersion)
+	}
+	t.Kind, t.KeepCase, t.Nouns = s.Kind, s.KeepCase, s.Nouns
+	t.hasFirstRules = s.Rules == 0
+	return nil
+}
