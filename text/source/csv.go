@@ -2,185 +2,192 @@ package source
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
-// dialect is one way to read the start of a file of separated values.
-type dialect struct {
-	separator byte
-	rows      [][]string // that are not empty
-	width     int        // the most common among them
-	agreeing  int        // rows of that width
-	spaced    int        // rows in which a space follows the first separator, as in prose
+// usualSeparators are tried in this order, which puts first those that text is least likely to hold.
+var usualSeparators = []string{"\t", ";", "|", ","}
+
+// separatorHint matches the first line by which Excel is told a file's separator.
+var separatorHint = regexp.MustCompile(`^"?(?i:sep)=([^\r\n"])"?[,;\t]*(\r|\n|$)`)
+
+// separator returns the separator that the user gave, who may have spelled it out, or "".
+func (o Options) separator() string {
+	switch strings.ToLower(o.Separator) {
+	case "tab", `\t`:
+		return "\t"
+	case "space":
+		return spaces
+	}
+	return o.Separator
 }
 
-func tryDialect(head []byte, whole bool, separator byte) dialect {
-	d := dialect{separator: separator}
-	for rs := newRecords(bytes.NewReader(head), separator); len(d.rows) <= sampleRows && rs.next(); {
-		row := make([]string, len(rs.fields))
-		for i, field := range rs.fields {
-			row[i] = strings.Clone(field)
-		}
-		d.rows = append(d.rows, row)
+// validateTable reports a header or separator that cannot be used.
+func (o Options) validateTable() error {
+	separator := o.separator()
+	switch {
+	case o.Header < NoHeader:
+		return fmt.Errorf("--header is %d, but must be a line's number or none", o.Header)
+	case separator != spaces && strings.ContainsAny(separator, "\" \r\n"), strings.ContainsFunc(separator, unicode.IsLetter), hasDigit(separator):
+		return fmt.Errorf("--separator is %q; give the character itself, such as ';', or tab or space", o.Separator)
 	}
+	return nil
+}
+
+// dialect is how the start of a file reads with one separator.
+type dialect struct {
+	separator string
+	rows      []Row
+	width     int // the usual number of fields, with the empty last ones
+	agreeing  int // rows of that width
+	spaced    int // rows in which a space follows the first separator, as in prose
+}
+
+// tryDialect reads head, which is all of the file if whole is set, from the line numbered first on.
+func tryDialect(head []byte, whole bool, separator string, first int) dialect {
+	d := dialect{separator: separator}
+	d.rows, _ = readSample(newRecords(bytes.NewReader(head), separator).next, first) // a fault is reported when the table is read
 	if !whole && len(d.rows) > 1 {
 		d.rows = d.rows[:len(d.rows)-1] // it may be cut
 	}
-	votes := map[int]int{}
+	d.width, d.agreeing = usualWidth(d.rows, allCells)
 	for _, row := range d.rows {
-		if votes[len(row)]++; votes[len(row)] > d.agreeing || votes[len(row)] == d.agreeing && len(row) > d.width {
-			d.width, d.agreeing = len(row), votes[len(row)]
-		}
-		if len(row) > 1 && strings.HasPrefix(row[1], " ") {
+		if len(row.Cells) > 1 && strings.HasPrefix(row.Cells[1], " ") && separator != "\t" {
 			d.spaced++
 		}
 	}
 	return d
 }
 
-// header returns the row that names the columns, or -1. Titles may stand above
-// it. If the user has named columns, it is the first row that has them.
-func (d dialect) header(wanted []string) int {
-	const titles = 30
-	top := d.rows[:min(len(d.rows), titles)]
-	if named := slices.DeleteFunc(slices.Clone(wanted), isNumber); len(named) > 0 {
-		has := func(row []string) bool {
-			return slices.ContainsFunc(row, func(cell string) bool { return sameName(cell, named[0]) })
-		}
-		if i := slices.IndexFunc(top, func(row []string) bool { return len(row) >= d.width && has(row) }); i >= 0 {
-			return i
-		}
-		if i := slices.IndexFunc(top, has); i >= 0 {
-			return i
-		}
-	}
-	first := slices.IndexFunc(top, func(row []string) bool { return len(row) >= d.width })
-	if first < 0 || !isHeader(top[first], d.rows[first+1:]) {
-		return -1
-	}
-	return first
+// agrees reports whether nearly all rows from the given one on have the same several fields, unlike prose.
+func (d dialect) agrees(from int) bool {
+	return d.width > 1 && 5*d.agreeing >= 4*(len(d.rows)-from) && 2*d.spaced < len(d.rows)
 }
 
-func isNumber(cell string) bool {
-	_, err := strconv.ParseFloat(strings.TrimSpace(cell), 64)
-	return err == nil
-}
-
-// isHeader reports whether a row is names, and unlike the rows below it: in some
-// column those are numbers, longer than the name, or few values that repeat.
-func isHeader(row []string, below [][]string) bool {
-	unlike := len(below) == 0
-	for k, cell := range row {
-		cell = strings.TrimSpace(cell)
-		words := len(strings.Fields(cell))
-		if isNumber(cell) || words > 4 || utf8.RuneCountInString(cell) > 50 || cell != "" && (slices.Contains(row[:k], row[k]) && len(row) < 3 ||
-			!strings.ContainsFunc(cell, unicode.IsLetter) && cell != "#") {
-			return false
-		}
-		different, values := 0, map[string]bool{}
-		for _, other := range below {
-			if k < len(other) {
-				values[strings.TrimSpace(other[k])] = true
-				if strings.ContainsFunc(other[k], unicode.IsDigit) != strings.ContainsFunc(cell, unicode.IsDigit) ||
-					words == 1 && isText(other[k]) {
-					different++
-				}
-			}
-		}
-		if values[cell] && 2*len(values) < len(below) && cell != "" {
-			return false // it is one of the column's few values
-		}
-		unlike = unlike || cell != "" && (2*different > len(below) || 2*len(values) < len(below))
+// fitness is 0 if the separator makes no table, and highest if it makes a header over rows that agree.
+func (d dialect) fitness(opts Options) int {
+	if !slices.ContainsFunc(d.rows, func(row Row) bool { return len(row.Cells) > 1 }) {
+		return 0
 	}
-	return unlike
+	h, err := findHeader(d.rows, opts)
+	headed := err == nil && h.row >= 0
+	switch {
+	case headed && len(d.rows[h.row].Cells) == 1:
+		return 0
+	case headed && h.basis != inDoubt:
+		return 2*sampleRows + d.agreeing
+	case d.agrees(min(2, len(d.rows)/2)): // a few titles may stand above
+		return d.agreeing
+	case len(opts.Columns) > 0 && d.width > 1 && 2*d.spaced < len(d.rows) && slices.ContainsFunc(opts.Columns, func(c string) bool { return c != "1" }):
+		return 1 // the user expects several columns
+	}
+	return 0
 }
 
-// bestDialect takes the separator that gives most rows the same several fields.
-func bestDialect(head []byte, whole bool, format Format, wanted []string) dialect {
-	separators := "\t,;|"
-	if named, ok := bytes.CutPrefix(head, []byte("sep=")); ok && len(named) > 0 { // Excel's hint
-		separators = string(named[:1])
+// findSeparator returns the separator of a file that starts with head. lone says
+// that the file has one column, in which that separator is text.
+func findSeparator(head []byte, whole bool, format Format, opts Options) (separator string, lone bool) {
+	if given := opts.separator(); given != "" {
+		return given, false
+	}
+	if hint := separatorHint.FindSubmatch(head); hint != nil {
+		return string(hint[1]), false
 	}
 	var best dialect
-	bestScore := -1
-	for _, separator := range []byte(separators) {
-		d := tryDialect(head, whole, separator)
-		score := 0
-		if headed := d.header(wanted); headed >= 0 && len(d.rows[headed]) > 1 {
-			score = 2*len(d.rows) + d.agreeing
-		} else if d.width > 1 && 2*d.spaced < len(d.rows) && 5*d.agreeing >= 4*len(d.rows) {
-			score = d.agreeing
+	most := 0
+	for _, separator := range usualSeparators {
+		if !bytes.Contains(head, []byte(separator)) {
+			continue
 		}
-		if score > bestScore || score == 0 && bestScore == 0 && separator == ',' && format == CSV {
-			best, bestScore = d, score
+		d := tryDialect(head, whole, separator, opts.Header)
+		fitness := d.fitness(opts)
+		if fitness > most || fitness == most && best.separator != "\t" && d.width > best.width {
+			best, most = d, fitness
 		}
 	}
-	if bestScore == 0 {
-		best.width = 1
+	switch {
+	case most > 0:
+		return best.separator, false
+	case format == TSV:
+		return "\t", true
 	}
-	return best
+	return ",", true
 }
 
 // looksLikeTable recognises a table by its content alone. Prose must never pass,
-// so it wants a header over rows that agree, and no spaces after commas.
+// so it wants a header of several names over rows that agree.
 func looksLikeTable(head []byte, whole bool) bool {
-	if first := head[:min(len(head), 2048)]; !bytes.ContainsAny(first, "\t,;|") {
-		return false
+	if separatorHint.Match(head) {
+		return true
 	}
-	d := bestDialect(head, whole, CSV, nil)
-	header := d.header(nil)
-	return d.width > 1 && header >= 0 && header < 5 && len(d.rows) > header+2 &&
-		10*d.agreeing >= 9*(len(d.rows)-header) && 2*d.spaced < len(d.rows)
+	return slices.ContainsFunc(usualSeparators, func(separator string) bool {
+		if !bytes.Contains(head[:min(len(head), 2048)], []byte(separator)) {
+			return false
+		}
+		const titles = 4
+		d := tryDialect(head, whole, separator, 0)
+		if !d.agrees(titles) {
+			return false
+		}
+		h, err := findHeader(d.rows, Options{})
+		if err != nil || h.basis != byContent || h.row < 0 || h.row > titles || len(d.rows) <= h.row+2 {
+			return false
+		}
+		names := slices.DeleteFunc(slices.Clone(d.rows[h.row].Cells), isMissing)
+		return len(names) > 1 && 10*d.agreeing >= 9*(len(d.rows)-h.row)
+	})
 }
 
 func openCSV(r io.Reader, head []byte, whole bool, format Format, opts Options) (*Table, error) {
-	wanted := opts.Columns
-	d := bestDialect(head, whole, format, wanted)
-	header := d.header(wanted)
-	t := &Table{Names: make([]string, d.width), sample: d.rows[header+1:]}
-	if header >= 0 {
-		t.Names = d.rows[header]
-		for i, name := range t.Names {
-			t.Names[i] = strings.TrimSpace(name)
-		}
-	}
-	if len(t.Names) == 0 {
-		return nil, errors.New("the table is empty")
-	}
-	t.Rows = func(columns []int, visit func(Place, []string) error) error {
-		rs, values := newRecords(r, d.separator), make([]string, len(columns))
-		width := len(t.Names)
-		for skip := header + 1; rs.next(); skip-- {
-			fields := rs.fields
-			switch {
-			case skip > 0:
-				width = max(len(t.Names), rs.width) // a spreadsheet leaves columns without names
-				continue
-			case header >= 0 && slices.Equal(fields, t.Names): // files joined end to end repeat it
-				continue
-			case width == 1: // a lone column needs no quotes
-				fields = []string{strings.Join(fields, string(d.separator))}
-			case len(fields) > width:
-				return fmt.Errorf("line %d has %d fields, but the table has %d columns; put quotes around a field that holds a %q",
-					rs.line, len(fields), width, d.separator)
+	separator, lone := findSeparator(head, whole, format, opts)
+	rs := newRecords(r, separator)
+	rs.scanner.Buffer(make([]byte, headSize), longestRow)
+	if lone {
+		return newTable(func() (Row, error) {
+			row, err := rs.next()
+			if len(row.Cells) > 1 {
+				row.Cells = []string{strings.Join(trimEmpty(row.Cells), separator)}
 			}
-			for i, column := range columns {
-				if values[i] = ""; column < len(fields) {
-					values[i] = fields[column]
-				}
-			}
-			if err := visit(Place{"line", rs.line}, values); err != nil {
-				return err
-			}
-		}
-		return rs.err()
+			return row, err
+		}, opts)
 	}
+	t, err := newTable(rs.next, opts)
+	if err != nil {
+		return nil, err
+	}
+	t.refuseWideRows(separator)
 	return t, nil
+}
+
+// refuseWideRows makes it an error if a row has more fields than the header or,
+// without one, than most rows. A separator in a field has then moved its cells.
+func (t *Table) refuseWideRows(separator string) {
+	rows := make([]Row, len(t.sample))
+	for i, cells := range t.sample {
+		rows[i].Cells = cells
+	}
+	usual, _ := usualWidth(rows, allCells)
+	width := len(t.header.Cells)
+	if width == 0 {
+		width = usual
+	}
+	t.Names = t.Names[:width]
+	// Further empty fields are harmless, unless one may be the last cell, moved.
+	lastIsOptional := slices.ContainsFunc(rows, func(row Row) bool { return row.cell(width-1) == "" })
+	t.checkRow = func(row Row) error {
+		if len(row.Cells) <= width {
+			return nil
+		}
+		filled := len(trimEmpty(row.Cells))
+		if filled > width || filled == width && lastIsOptional && len(row.Cells) > usual {
+			return fmt.Errorf("has %d fields, but the table has %d columns; put quotes around a field that holds a %q, or check --separator and --header",
+				len(row.Cells), width, separator)
+		}
+		return nil
+	}
 }

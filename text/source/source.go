@@ -82,6 +82,9 @@ func (o Options) Validate() error {
 			return fmt.Errorf("--include %q is not a valid pattern; write one such as '*.txt'", pattern)
 		}
 	}
+	if err := o.validateTable(); err != nil {
+		return err
+	}
 	_, err := findEncoding(o.Encoding)
 	return err
 }
@@ -181,7 +184,7 @@ func (f *File) open(ctx context.Context, e Entry, opts Options, read *atomic.Int
 		return err
 	}
 	if f.Format == "" {
-		f.Format = detect(e, head, whole, len(opts.Columns) > 0)
+		f.Format = detect(e, head, whole, len(opts.Columns) > 0 || opts.Header != 0 || opts.Separator != "")
 	}
 	switch f.Format {
 	case CSV, TSV:

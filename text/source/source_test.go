@@ -141,10 +141,10 @@ func TestRecordsReadWhatTheStandardLibraryWrites(t *testing.T) {
 			rows[i] = append(rows[i], "end")
 		}
 		testenv.Check(t, w.WriteAll(rows))
-		rs := newRecords(iotest.OneByteReader(&file), ',')
+		rs := newRecords(iotest.OneByteReader(&file), ",")
 		for _, want := range rows {
-			if !rs.next() || !slices.Equal(rs.fields, want) {
-				t.Fatalf("got %q, %v; want %q", rs.fields, rs.err(), want)
+			if row, err := rs.next(); !slices.Equal(row.Cells, want) {
+				t.Fatalf("got %q, %v; want %q", row.Cells, err, want)
 			}
 		}
 	})

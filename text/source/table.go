@@ -29,7 +29,10 @@ type Table struct {
 	// during the visit.
 	Rows func(columns []int, visit func(at Place, values []string) error) error
 
-	sample [][]string
+	sample   [][]string      // the first rows
+	header   Row             // as the file has it, if it is one of its rows
+	doubt    error           // set while the header could as well be data
+	checkRow func(Row) error // if set, it can refuse a row, in words that follow the row's place
 }
 
 // Place is where a row is in its file.
@@ -54,6 +57,7 @@ func (t *Table) Column(name string) (int, error) {
 			}
 		}
 		if len(matches) == 1 {
+			t.doubt = nil // the user has taken the row for a header
 			return matches[0], nil
 		}
 		if len(matches) > 1 {
@@ -63,7 +67,7 @@ func (t *Table) Column(name string) (int, error) {
 	if n, err := strconv.Atoi(name); err == nil && n >= 1 && n <= len(t.Names) {
 		return n - 1, nil
 	}
-	return 0, fmt.Errorf("there is no column %q; the columns are %s", name, t.list())
+	return 0, fmt.Errorf("there is no column %q; the columns are %s; if they were misread, give --header or --separator", name, t.list())
 }
 
 // TextColumns finds the named columns, or without names the one column of text.
@@ -109,19 +113,22 @@ func (t *Table) holdsText(column int) bool {
 	return texts > 0 && 3*texts >= filled
 }
 
+// isText reports whether a cell reads like several words. Chinese, Japanese and
+// Thai, whose letters are three bytes wide, put no spaces between them.
 func isText(cell string) bool {
-	words, letters, digits, wide := len(strings.Fields(cell)), 0, 0, 0
+	letters, digits, wide := 0, 0, 0
 	for _, r := range cell {
 		switch {
 		case unicode.IsDigit(r):
 			digits++
 		case unicode.IsLetter(r):
-			if letters++; utf8.RuneLen(r) > 2 {
+			letters++
+			if utf8.RuneLen(r) > 2 {
 				wide++
 			}
 		}
 	}
-	return letters > digits && (words > 1 || wide > 6)
+	return letters > digits && (wide > 6 || strings.ContainsFunc(strings.TrimSpace(cell), unicode.IsSpace))
 }
 
 // label names a column for the user.
@@ -132,6 +139,7 @@ func (t *Table) label(column int) string {
 	return strconv.Quote(t.Names[column])
 }
 
+// list names the columns for the user, and shows a value of each that has no name.
 func (t *Table) list() string {
 	var labels []string
 	for i, name := range t.Names {
