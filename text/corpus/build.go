@@ -24,6 +24,7 @@ var ErrEmpty = errors.New("there are no words to read")
 type builder struct {
 	cfg                 Config
 	streamFile, runFile *fileio.Scratch
+	documents           *documentFile // nil without Config.KeepDocuments
 
 	mu      sync.Mutex
 	batches []batch
@@ -47,15 +48,23 @@ func build(ctx context.Context, name string, cfg Config, encode func(*builder) e
 	if err != nil {
 		return nil, err
 	}
-	defer b.runFile.Close()
-	if err = encode(b); err == nil {
-		c, err = b.finish(ctx)
-		err = named(ctx, name, err)
+	defer func() {
+		_ = b.runFile.Close()
+		if err != nil {
+			_ = b.streamFile.Close()
+			_ = b.documents.close()
+		}
+	}()
+	if cfg.KeepDocuments {
+		if b.documents, err = newDocumentFile(); err != nil {
+			return nil, err
+		}
 	}
-	if err != nil {
-		_ = b.streamFile.Close()
+	if err := encode(b); err != nil {
+		return nil, err
 	}
-	return c, err
+	c, err = b.finish(ctx)
+	return c, named(ctx, name, err)
 }
 
 func named(ctx context.Context, name string, err error) error {
@@ -80,6 +89,12 @@ func (b *builder) finish(ctx context.Context) (*Corpus, error) {
 		return nil, err
 	}
 	c.Tokenizer, c.Items, c.Memory = b.cfg.Tokenizer, b.cfg.Items, b.cfg.Memory
+	if b.documents != nil {
+		c.documents = b.documents
+		if c.stream, err = b.documents.takeEnds(ctx, c.stream, b.streamFile); err != nil {
+			return nil, err
+		}
+	}
 	return c, nil
 }
 
@@ -157,6 +172,8 @@ func (b *builder) count(ctx context.Context, stats *Stats, maxWords int, isStopp
 	switch {
 	case err != nil:
 		return nil, err
+	case tokens == 0 && b.cfg.KeepDocuments:
+		return kept, nil
 	case tokens == 0 && stats.Stopped+stats.NotNouns > 0:
 		return nil, errors.New("no word is left after --stop-words or --nouns")
 	case tokens == 0:
@@ -209,11 +226,11 @@ func (b *builder) rewrite(ctx context.Context, batch *batch, expand func(ids []u
 			return err
 		}
 		for _, id := range in {
-			if id < FileEnd {
+			if isWord(id) {
 				id = becomes[id]
 			}
 			switch {
-			case id < isSeveral || id == Rare:
+			case id < isSeveral || id == Rare || id == documentEnd:
 				out = append(out, id)
 			case IsBreak(id):
 				out = appendBreak(out, id)

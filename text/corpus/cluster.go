@@ -36,8 +36,11 @@ type part struct {
 	Hash        uint64
 }
 
-// Partitions returns how many tasks share the work on a cluster's corpus.
+// Partitions returns how many tasks share the work on the corpus: 1 unless it is on a cluster.
 func (c *Corpus) Partitions() int {
+	if c.Cluster == nil {
+		return 1
+	}
 	return cmp.Or(c.Cluster.Partitions, int(max(8, min(1024, c.Len()>>28))))
 }
 

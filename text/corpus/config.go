@@ -63,6 +63,8 @@ type Config struct {
 	Known *vocab.Vocabulary
 	// KeepRare keeps every token in the vocabulary. MinCount then only bounds phrases.
 	KeepRare bool
+	// KeepDocuments keeps each document's identity, for [Corpus.EachDocument].
+	KeepDocuments bool
 	// MaxWords, if set, keeps only so many of the most frequent words.
 	MaxWords int
 	// Phrases is how many times to join pairs of tokens that belong together.
@@ -98,6 +100,8 @@ func (cfg Config) Validate() error {
 		return errors.New("the space tokenizer knows no punctuation, so it cannot split prose; choose another --layout or --tokenizer")
 	case cfg.Cluster != nil && (cfg.Items || cfg.Phrases > 0 || cfg.Tokenizer.PhraseLayers() > 0):
 		return errors.New("a cluster cannot join phrases or read an event log; write the tokens out with wordloom tokenize, and train on those")
+	case cfg.Cluster != nil && cfg.KeepDocuments:
+		return errors.New("a cluster cannot keep the documents' ids; read them without --spark")
 	case cfg.Encoding == source.Bytes && (cfg.Tokenizer.Kind != tokenize.Space || cfg.ReplaceInvalid):
 		return errors.New("--encoding bytes goes with --tokenizer space, and without --replace-invalid")
 	}

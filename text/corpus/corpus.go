@@ -7,17 +7,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/wordloom/wordloom/internal/fileio"
 	"github.com/wordloom/wordloom/internal/raw"
-	"github.com/wordloom/wordloom/text/source"
 	"github.com/wordloom/wordloom/text/tokenize"
 	"github.com/wordloom/wordloom/text/vocab"
 )
@@ -32,7 +28,13 @@ const (
 	// BlankLine ends a line that one or more blank lines follow.
 	BlankLine
 	FileEnd
+	// documentEnd follows each document while a corpus is built with
+	// [Config.KeepDocuments]. Unlike breaks, two of them never merge.
+	documentEnd
 )
+
+// isWord reports whether id stands for a word, and is no mark.
+func isWord(id uint32) bool { return id < documentEnd }
 
 // IsBreak reports whether id ends a sentence.
 func IsBreak(id uint32) bool { return id-FileEnd <= SentenceEnd-FileEnd }
@@ -70,9 +72,10 @@ type Corpus struct {
 	// Cluster is that of the Config.
 	Cluster *Cluster
 
-	stream *stream
-	file   *fileio.Scratch // nil on a cluster
-	parts  []part          // on a cluster
+	stream    *stream
+	file      *fileio.Scratch // nil on a cluster
+	documents *documentFile   // nil without Config.KeepDocuments
+	parts     []part          // on a cluster
 }
 
 // Len returns the length of the stream: its tokens and marks.
@@ -87,14 +90,14 @@ func (c *Corpus) Close() error {
 	if c.file == nil {
 		return nil
 	}
-	return c.file.Close()
+	return errors.Join(c.file.Close(), c.documents.close())
 }
 
 // Sentences yields the stream a sentence at a time, each with the break that
 // ends it. A very long sentence comes in pieces, and only the last has the
 // break. The ids are valid until the next are yielded.
 func (c *Corpus) Sentences(ctx context.Context, yield func(ids []uint32) error) error {
-	ids := make([]uint32, 1<<16)
+	ids := make([]uint32, pieceSize)
 	for from := int64(0); from < c.Len(); {
 		piece := ids[:min(int64(len(ids)), c.Len()-from)]
 		if err := cmp.Or(ctx.Err(), c.ReadAt(piece, from)); err != nil {
@@ -140,49 +143,4 @@ func (c *Corpus) LongestSentence(ctx context.Context) (longest int, err error) {
 		return nil
 	})
 	return longest, err
-}
-
-// Load reads files, folders and "-" for standard input; see package source.
-func Load(ctx context.Context, paths []string, cfg Config) (*Corpus, error) {
-	cfg, err := cfg.withDefaults()
-	if err != nil {
-		return nil, err
-	}
-	listing, err := source.List(paths, cfg.Options)
-	if err != nil {
-		return nil, err
-	}
-	in := &input{Listing: listing, cfg: cfg}
-	var c *Corpus
-	if cfg.Cluster != nil {
-		c, err = in.spread(ctx, describe(paths))
-	} else {
-		c, err = build(ctx, describe(paths), cfg, func(b *builder) error { return cmp.Or(in.encode(ctx, b), in.checkColumns()) })
-	}
-	if notes := in.Notes(); errors.Is(err, ErrEmpty) && len(notes) > 0 {
-		return nil, fmt.Errorf("%w (%s)", err, strings.Join(notes, "; "))
-	}
-	if err != nil {
-		return nil, err
-	}
-	c.Stats.Files, c.Stats.Replaced, c.Notes = int(in.opened.Load()), in.replaced.Load(), in.Notes()
-	if c.Stats.Replaced > max(1000, c.Stats.Tokens) {
-		_ = c.Close() // it was not used
-		return nil, fmt.Errorf("%s: %d bytes are invalid, more than there are words, so the text would be lost; name its --encoding, such as cp949",
-			describe(paths), c.Stats.Replaced)
-	}
-	return c, nil
-}
-
-// Read is [Load] for one stream.
-func Read(ctx context.Context, r io.Reader, cfg Config) (*Corpus, error) {
-	cfg.Stdin = r
-	return Load(ctx, []string{source.Stdin}, cfg)
-}
-
-func describe(paths []string) string {
-	if len(paths) == 1 {
-		return source.Entry{Path: paths[0]}.Name()
-	}
-	return fmt.Sprintf("%s and %d more", source.Entry{Path: paths[0]}.Name(), len(paths)-1)
 }

@@ -91,10 +91,7 @@ func (e *encoder) addText(text []byte, layout Layout) {
 	shift := uint(bits.LeadingZeros64(uint64(len(cache) - 1)))
 	for at := 0; at < end; {
 		if c := text[at]; c <= ' ' && tokenize.IsSpace(c) {
-			var mark uint32
-			if at, mark = skipSpace(text[:end], at, layout); mark != noToken {
-				ids = appendBreak(ids, mark)
-			}
+			ids, at = e.appendSpace(ids, text[:end], at, layout)
 			continue
 		}
 		window := (*[blockPadding]byte)(text[at:])
@@ -138,30 +135,34 @@ func (e *encoder) addText(text []byte, layout Layout) {
 	e.ids = ids
 }
 
-// skipSpace passes white space, and returns the break that it makes, or noToken.
-// A line ends in LF, CRLF or CR.
-func skipSpace(text []byte, at int, layout Layout) (next int, mark uint32) {
-	start, lines, mark := at, 0, noToken
-	for ; at < len(text) && tokenize.IsSpace(text[at]); at++ {
-		switch c := text[at]; {
-		case c == '\n', c == '\r' && (at+1 == len(text) || text[at+1] != '\n'):
-			lines++
-		case c == sentenceBreak[0]:
-			mark = SentenceEnd
+// appendSpace appends the marks for the white space that starts at text[start],
+// and returns where it ends. A line ends in LF, CRLF or CR.
+func (e *encoder) appendSpace(ids []uint32, text []byte, start int, layout Layout) (_ []uint32, end int) {
+	lineEnds, endsSentence := 0, false
+	for end = start; end < len(text) && tokenize.IsSpace(text[end]); end++ {
+		switch c := text[end]; {
+		case c == '\n', c == '\r' && (end+1 == len(text) || text[end+1] != '\n'):
+			lineEnds++
+		case c == sentenceBreak:
+			endsSentence = true
 		}
 	}
 	switch {
-	case lines > 1 && layout == Wrapped:
-		mark = LineEnd // it ends a paragraph, as a line end does elsewhere
-	case lines > 1:
-		mark = BlankLine
-	case layout == Wrapped:
-	case lines == 1:
-		mark = LineEnd
-	case layout == DoubleSpace && at-start > 1:
-		mark = SentenceEnd
+	case lineEnds > 1 && layout == Wrapped:
+		ids = appendBreak(ids, LineEnd) // it ends a paragraph, as a line end does elsewhere
+	case lineEnds > 1:
+		ids = appendBreak(ids, BlankLine)
+	case lineEnds == 1 && layout != Wrapped:
+		ids = appendBreak(ids, LineEnd)
+	case endsSentence, layout == DoubleSpace && end-start > 1:
+		ids = appendBreak(ids, SentenceEnd)
 	}
-	return at, mark
+	if e.cfg.KeepDocuments {
+		for range lineEnds {
+			ids = append(ids, documentEnd)
+		}
+	}
+	return ids, end
 }
 
 // appendBreak ends the sentence, or widens the break that already does.

@@ -4,11 +4,8 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -25,6 +22,9 @@ type input struct {
 	cfg                            Config
 	layouts                        map[string]Layout // of the files that are read in stretches
 	read, opened, tables, replaced atomic.Int64
+	documents                      *documentFile // nil without Config.KeepDocuments
+	// rows, if set, is what FromDocuments writes. It stands in for the only file.
+	rows io.Reader
 }
 
 // encode feeds every file to encoders, one for each core. They take turns at
@@ -32,7 +32,8 @@ type input struct {
 // many archives keep all cores busy.
 func (in *input) encode(ctx context.Context, b *builder) error {
 	group, ctx := errgroup.WithContext(ctx)
-	turns := &turns{sources: len(in.Entries)}
+	in.documents = b.documents
+	turns := &turns{sources: len(in.Entries), inOrder: in.cfg.KeepDocuments}
 	turns.changed = sync.NewCond(&turns.mu)
 	defer turns.close()
 	size := in.Size()
@@ -79,64 +80,77 @@ func (in *input) checkColumns() error {
 	if len(in.cfg.Columns) == 0 || in.tables.Load() > 0 {
 		return nil
 	}
-	return errors.New("--column chooses from a table, and no file was one; give --format csv if it is")
+	return source.ErrNoTable
 }
 
 // open points r at the text of a file, or of its table's columns.
 func (in *input) open(ctx context.Context, entry source.Entry, r *blockReader) error {
+	r.tokenizer = &in.cfg.Tokenizer
+	r.line = 1
+	r.layout = cmp.Or(in.layouts[entry.Path], in.cfg.Layout)
+	if r.layout == AutoLayout && r.tokenizer.Kind == tokenize.Space {
+		r.layout = Lines
+	}
+	if in.rows != nil {
+		r.r = in.rows
+		r.layout = r.layout.ofRows()
+		return nil
+	}
 	file, err := source.Open(ctx, entry, in.cfg.Options, &in.read)
 	if err != nil {
 		return err
-	}
-	if r.goesOn = entry.To > 0 && entry.To < entry.Size; !r.goesOn {
-		in.opened.Add(1)
-	}
-	r.r, r.tokenizer, r.layout, r.line = file.Text, &in.cfg.Tokenizer, cmp.Or(in.layouts[entry.Path], in.cfg.Layout), 1
-	r.plain = file.Plain
-	if r.layout == AutoLayout && r.tokenizer.Kind == tokenize.Space {
-		r.layout = Lines
 	}
 	r.close = func() {
 		in.replaced.Add(file.Replaced())
 		file.Close()
 	}
-	if file.Table == nil {
-		return nil
+	r.plain = file.Plain
+	r.goesOn = entry.To > 0 && entry.To < entry.Size
+	if !r.goesOn {
+		in.opened.Add(1)
 	}
-	in.tables.Add(1)
-	columns, err := in.TextColumns(entry, file.Table, in.cfg.Columns)
-	if err != nil {
-		return err
+	switch {
+	case file.Table != nil:
+		in.tables.Add(1)
+		r.layout = r.layout.ofRows()
+		r.r = file.Pipe(ctx, func(w io.Writer) error { return in.writeRows(w, entry, file) })
+	case in.documents != nil:
+		r.r = file.Pipe(ctx, func(w io.Writer) error { return in.writeLines(w, entry, file) })
+	default:
+		r.r = file.Text
 	}
-	within := sentenceBreak
-	if r.layout == Wrapped { // it is the cells that are wrapped, not the rows
-		r.layout, within = Prose, " "
-	}
-	r.r = file.Pipe(ctx, func(w io.Writer) error {
-		empty, err := writeRows(w, file.Table, columns, within)
-		in.NoteCount("rows without text", entry, empty)
-		return err
-	})
 	return nil
 }
 
-// sentenceBreak is white space that ends a sentence but not a line.
-const sentenceBreak = "\f"
+// writeRows writes the text of a table's rows.
+func (in *input) writeRows(w io.Writer, entry source.Entry, file *source.File) (err error) {
+	rows := newRowWriter(w, in.cfg, in.documents)
+	if in.documents != nil {
+		err = in.FileDocuments(entry, file, in.cfg.Options, in.documents.count, rows.write)
+	} else {
+		err = in.RowTexts(entry, file.Table, in.cfg.Options, nil, func(_ source.Place, text string, _ []string) error {
+			return rows.write(source.Document{Text: text})
+		})
+	}
+	if err != nil {
+		return err
+	}
+	in.NoteCount(emptyRowsNote, entry, rows.empty)
+	return rows.flush()
+}
 
-// writeRows writes each row as a line, with within for the line ends in a cell.
-func writeRows(w io.Writer, table *source.Table, columns []int, within string) (empty int64, err error) {
+// writeLines copies a text file, and keeps the identity of each line.
+func (in *input) writeLines(w io.Writer, entry source.Entry, file *source.File) error {
 	out := bufio.NewWriterSize(w, blockSize)
-	oneLine := strings.NewReplacer("\n", within, "\r", within, "\x00", " ")
-	err = table.Rows(columns, func(_ source.Place, cells []string) error {
-		if !slices.ContainsFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) != "" }) {
-			empty++
-			return nil
+	err := in.FileDocuments(entry, file, in.cfg.Options, in.documents.count, func(doc source.Document) error {
+		if err := in.documents.add(doc, true); err != nil {
+			return err
 		}
-		for _, cell := range cells {
-			_, _ = out.WriteString(oneLine.Replace(cell)) // WriteByte reports errors
-			_, _ = out.WriteString(sentenceBreak)
-		}
+		_, _ = out.WriteString(doc.Text) // WriteByte reports errors
 		return out.WriteByte('\n')
 	})
-	return empty, cmp.Or(err, out.Flush())
+	if err != nil {
+		return err
+	}
+	return out.Flush()
 }

@@ -75,7 +75,7 @@ func (b *builder) findPhrases(ctx context.Context, c *Corpus) ([][]string, error
 			return err
 		}
 		for i, id := range counter.ids[1:] {
-			if before := counter.ids[i]; id < FileEnd && before < FileEnd && usable[id] && usable[before] && id != before {
+			if before := counter.ids[i]; isWord(id) && isWord(before) && usable[id] && usable[before] && id != before {
 				counter.table.Add(raw.String(raw.Bytes(counter.ids[i:i+2])), 1)
 			}
 		}
@@ -153,7 +153,7 @@ func (t *phraseTree) add(ids []uint32, token uint32) {
 // match returns the id that stands for the longest phrase that ids start with, and its length.
 func (t *phraseTree) match(ids []uint32) (id uint32, length int) {
 	id, length = ids[0], 1
-	if id >= FileEnd {
+	if !isWord(id) {
 		return id, length
 	}
 	for n, node := 1, t.roots[id]; node != 0 && n < len(ids); n++ {

@@ -10,6 +10,9 @@ import (
 	"github.com/wordloom/wordloom/internal/raw"
 )
 
+// pieceSize is how many ids are read at a time when walking a stream.
+const pieceSize = 1 << 16
+
 // place is where a block of text belongs in the corpus.
 type place struct{ source, block int }
 
@@ -80,7 +83,7 @@ func (s *stream) readAt(ids []uint32, from int64) error {
 }
 
 func (s *stream) eachPiece(visit func(from int64, ids []uint32) error) error {
-	ids := make([]uint32, 1<<16)
+	ids := make([]uint32, pieceSize)
 	for from := int64(0); from < s.length; from += int64(len(ids)) {
 		ids = ids[:min(int64(len(ids)), s.length-from)]
 		if err := s.readAt(ids, from); err != nil {

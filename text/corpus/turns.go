@@ -9,13 +9,14 @@ type turns struct {
 	idle          []*blockReader
 	busy          int
 	next, sources int
+	inOrder       bool // no source is opened until the one before has ended
 }
 
 // take returns nil when all sources have ended.
 func (t *turns) take() *blockReader {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for len(t.idle) == 0 && t.next == t.sources {
+	for len(t.idle) == 0 && (t.next == t.sources || t.inOrder && t.busy > 0) {
 		if t.busy == 0 {
 			return nil
 		}

@@ -48,7 +48,7 @@ func (rs *records) next() (Row, error) {
 			rs.fields = trimEmpty(rs.fields)
 		}
 		rs.width = len(rs.fields)
-		return Row{Place{"line", rs.line}, rs.fields}, nil
+		return Row{Place{Unit: "line", Number: rs.line}, rs.fields}, nil
 	}
 	switch err := rs.scanner.Err(); {
 	case err == nil:

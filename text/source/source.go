@@ -54,6 +54,8 @@ type Options struct {
 	Columns []string
 	// ID names, or numbers from 1, the column that identifies a row.
 	ID string
+	// Label names, or numbers from 1, the column of a row's label.
+	Label string
 	// Header is the number, from 1, of the line or row that names a table's
 	// columns, or [NoHeader]. By default the table's first rows tell.
 	Header int

@@ -35,14 +35,6 @@ type Table struct {
 	checkRow func(Row) error // if set, it can refuse a row, in words that follow the row's place
 }
 
-// Place is where a row is in its file.
-type Place struct {
-	Unit   string // "line" or "row"
-	Number int64
-}
-
-func (p Place) String() string { return fmt.Sprint(p.Unit, " ", p.Number) }
-
 func sameName(a, b string) bool {
 	return strings.EqualFold(norm.NFC.String(strings.TrimSpace(a)), norm.NFC.String(strings.TrimSpace(b)))
 }

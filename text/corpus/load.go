@@ -1,0 +1,66 @@
+package corpus
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/wordloom/wordloom/text/source"
+)
+
+// Load reads files, folders and "-" for standard input; see package source.
+func Load(ctx context.Context, paths []string, cfg Config) (*Corpus, error) {
+	cfg, err := cfg.withDefaults()
+	if err != nil {
+		return nil, err
+	}
+	listing, err := source.List(paths, cfg.Options)
+	if err != nil {
+		return nil, err
+	}
+	in := &input{Listing: listing, cfg: cfg}
+	name := describe(paths)
+	var c *Corpus
+	if cfg.Cluster != nil {
+		c, err = in.spread(ctx, name)
+	} else {
+		c, err = build(ctx, name, cfg, func(b *builder) error {
+			if err := in.encode(ctx, b); err != nil {
+				return err
+			}
+			return in.checkColumns()
+		})
+	}
+	notes := in.Notes()
+	if errors.Is(err, ErrEmpty) && len(notes) > 0 {
+		return nil, fmt.Errorf("%w (%s)", err, strings.Join(notes, "; "))
+	}
+	if err != nil {
+		return nil, err
+	}
+	c.Notes = notes
+	c.Stats.Files = int(in.opened.Load())
+	c.Stats.Replaced = in.replaced.Load()
+	if c.Stats.Replaced > max(1000, c.Stats.Tokens) {
+		_ = c.Close() // it was not used
+		return nil, fmt.Errorf("%s: %d bytes are invalid, more than there are words, so the text would be lost; name its --encoding, such as cp949",
+			name, c.Stats.Replaced)
+	}
+	return c, nil
+}
+
+// Read is [Load] for one stream.
+func Read(ctx context.Context, r io.Reader, cfg Config) (*Corpus, error) {
+	cfg.Stdin = r
+	return Load(ctx, []string{source.Stdin}, cfg)
+}
+
+func describe(paths []string) string {
+	first := source.Entry{Path: paths[0]}.Name()
+	if len(paths) == 1 {
+		return first
+	}
+	return fmt.Sprintf("%s and %d more", first, len(paths)-1)
+}
