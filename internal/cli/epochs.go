@@ -10,6 +10,7 @@ import (
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/eval"
+	"github.com/wordloom/wordloom/internal/fileio"
 	"github.com/wordloom/wordloom/train"
 )
 
@@ -40,7 +41,14 @@ func (r *trainRun) checkpointPath() string { return r.Path + ".checkpoint" }
 // prepareEpochs follows the check of the output.
 func (r *trainRun) prepareEpochs() (err error) {
 	f := &r.epochs
-	f.Path = r.checkpointPath()
+	if !fileio.IsStream(r.Path) { // nothing can be kept beside a stream
+		f.Path = r.checkpointPath()
+		if err := fileio.CheckWritable(f.Path); err != nil {
+			return err
+		}
+	} else if err := rejectFlags(r.cmd, "when the output is a stream", "resume", "checkpoint-every"); err != nil {
+		return err
+	}
 	_, missing := os.Stat(f.Path)
 	switch {
 	case f.Resume && missing != nil:
@@ -57,7 +65,7 @@ func (r *trainRun) prepareEpochs() (err error) {
 // endEpochs removes the checkpoint of a run whose model is saved, or says how to use it.
 func (r *trainRun) endEpochs(failure error) {
 	if failure == nil {
-		_ = os.Remove(r.epochs.Path) // a short run has none
+		_ = fileio.Remove(r.epochs.Path) // a short run has none
 	} else if info, err := os.Stat(r.epochs.Path); err == nil && r.ctx.Err() != nil && info.ModTime().After(r.start.Add(-time.Second)) {
 		r.say("saved %s; to go on, repeat the command with --resume", r.epochs.Path)
 	}

@@ -59,7 +59,7 @@ func TestAFailedWriteChangesNothing(t *testing.T) {
 	full, fine := write(func() error { return errors.New("disk full") }), write(func() error { return nil })
 	for _, err := range []error{
 		WriteFile(ctx, path, full),
-		WriteFiles(ctx, Output{path, fine}, Output{path + ".words", full}),
+		WriteFiles(ctx, Output{Path: path, Write: fine}, Output{Path: path + ".words", Write: full}),
 		WriteFile(ctx, path, write(func() error { cancel(); return nil })),
 		CheckWritable(filepath.Join(dir, "missing", "model")),
 		CheckWritable(dir),

@@ -9,7 +9,7 @@ import (
 
 // createUnnamed returns a file in dir that has no name yet, or nil if there can be none.
 func createUnnamed(dir string) *os.File {
-	file, err := os.OpenFile(dir, os.O_WRONLY|unix.O_TMPFILE, 0o666)
+	file, err := os.OpenFile(dir, os.O_RDWR|unix.O_TMPFILE, 0o666)
 	if err != nil {
 		return nil
 	}

@@ -154,7 +154,8 @@ func (l *Loop) pause(ctx context.Context, left time.Duration) error {
 		}
 	}
 	start := time.Now()
-	if err := fileio.WriteFile(context.WithoutCancel(ctx), c.Path, l.write); err != nil {
+	model := strings.TrimSuffix(c.Path, ".checkpoint") // a private model has a private checkpoint
+	if err := fileio.WriteFiles(context.WithoutCancel(ctx), fileio.Output{Path: c.Path, Write: l.write, ModeOf: model}); err != nil {
 		return err
 	}
 	l.saved = true
