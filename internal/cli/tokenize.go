@@ -2,12 +2,14 @@ package cli
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/display"
 	"github.com/wordloom/wordloom/text/corpus"
+	"github.com/wordloom/wordloom/text/source"
 )
 
 func (a *app) tokenizeCommand() *cobra.Command {
@@ -24,6 +26,7 @@ func (a *app) tokenizeCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&with, "with", "", "use this `model`'s tokenizer, with all that it learned")
 	cmd.Flags().StringVar((*string)(&documents), "documents", "", "print a blank line after each document: "+documentsHelp)
+	cmd.Flags().StringVar(&input.ID, "id", "", "print a record for each row, empty ones too: its value in this `column`, a tab and its tokens")
 	input.registerTokenizing(cmd)
 	input.registerReading(cmd)
 	return a.command(cmd, 1, func(paths []string) error {
@@ -31,6 +34,9 @@ func (a *app) tokenizeCommand() *cobra.Command {
 			return err
 		}
 		if err := rejectFlags(cmd, "with --json", "documents"); err != nil && a.json {
+			return err
+		}
+		if err := rejectFlags(cmd, "with --id", "documents", "group-by"); err != nil && input.ID != "" {
 			return err
 		}
 		if err := documents.Validate(); err != nil {
@@ -52,11 +58,15 @@ func (a *app) tokenizeCommand() *cobra.Command {
 			return err
 		}
 		input.KeepRare = true
+		input.KeepDocuments = input.ID != ""
 		c, _, err := a.loadCorpus(paths, &input)
 		if err != nil {
 			return err
 		}
 		defer c.Close()
+		if input.KeepDocuments {
+			return a.printDocuments(c)
+		}
 		if documents == corpus.AutoDocuments {
 			if documents, err = c.ChooseDocuments(a.ctx, documents, 2); err != nil {
 				return err
@@ -67,6 +77,33 @@ func (a *app) tokenizeCommand() *cobra.Command {
 }
 
 const documentsHelp = "a line (lines), up to a blank line (blank), a file (files), or auto"
+
+// printDocuments prints each document's id and tokens.
+func (a *app) printDocuments(c *corpus.Corpus) error {
+	list := &jsonList{app: a}
+	if a.json {
+		defer list.end()
+	}
+	cells := idCells{printable: a.showing}
+	defer cells.report(a)
+	return c.EachDocument(a.ctx, func(doc source.Document, ids []uint32) error {
+		tokens := []string{}
+		for _, id := range ids {
+			if !corpus.IsBreak(id) {
+				tokens = append(tokens, c.Vocab.Word(int(id)))
+			}
+		}
+		if a.json {
+			return list.add(map[string]any{"id": doc.ID, "tokens": tokens})
+		}
+		text := strings.Join(tokens, " ")
+		if a.showing {
+			text = display.Printable(text)
+		}
+		_, err := fmt.Fprintf(a.out, "%s\t%s\n", cells.of(doc.ID), text)
+		return err
+	})
+}
 
 // printTokens prints a blank line after each break that is at least as wide as documentEnd.
 func (a *app) printTokens(c *corpus.Corpus, documentEnd uint32) error {

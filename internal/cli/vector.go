@@ -32,11 +32,11 @@ With --table, or with --column and files for TEXT, it writes CSV: each row's id 
   wordloom vector ko.wl --table reviews.csv --column review -o vectors.csv`,
 	}
 	cmd.Flags().StringArrayVar(&tables, "table", nil, "a table `file` in CSV, TSV, JSON Lines or Parquet; can be repeated")
-	cmd.Flags().StringVar(&table.id, "id", "", "the `column` that identifies a row (default id, or the row's number)")
+	cmd.Flags().StringVar(&table.ID, "id", "", "the `column` that identifies a row (default id, or the row's number)")
 	cmd.Flags().StringVarP(&output, "output", "o", "", "the .csv or .tsv `file` for a table's vectors (default standard output)")
 	registerSource(cmd, &table.Options)
 	return a.command(cmd, 1, func(args []string) error {
-		if len(tables) == 0 && (len(table.Columns) > 0 || table.id != "" || len(args) == 2 && isTableFile(args[1])) {
+		if len(tables) == 0 && (len(table.Columns) > 0 || table.ID != "" || len(args) == 2 && isTableFile(args[1])) {
 			if tables, args = args[1:], args[:1]; len(tables) == 0 {
 				tables = []string{source.Stdin}
 			}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 	"sync/atomic"
 
@@ -18,23 +17,46 @@ import (
 	"github.com/wordloom/wordloom/text/source"
 )
 
-// tableEmbedder writes a vector for each row of some tables.
+// idCells writes ids as cells of CSV or TSV. It is safe for concurrent use.
+type idCells struct {
+	printable bool // for a terminal
+	guarded   atomic.Int64
+}
+
+func (c *idCells) of(id string) string {
+	cell := display.Cell(id)
+	if cell != id {
+		c.guarded.Add(1)
+	}
+	if c.printable {
+		cell = display.Printable(cell)
+	}
+	if strings.ContainsAny(cell, ",\t\"\r\n") {
+		return `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
+	}
+	return cell
+}
+
+func (c *idCells) report(a *app) {
+	if n := c.guarded.Load(); n > 0 {
+		a.note("put a ' before %s of the ids, which a spreadsheet would run as formulas; --json keeps them exact", comma(n))
+	}
+}
+
+// tableEmbedder writes a vector for each document of some files.
 type tableEmbedder struct {
 	*app
 	source.Options
 	model     *embedding.Model
-	id        string
 	separator byte
+	ids       idCells
 
 	w            io.Writer
-	pending      []tableRow
+	pending      []source.Document
 	written      int
-	writeErr     error // which is no fault of the table
 	empty, built atomic.Int64
 	failure      atomic.Pointer[error]
 }
-
-type tableRow struct{ id, text string }
 
 func (e *tableEmbedder) run(paths []string, output string) error {
 	e.Stdin, e.separator = e.stdin, ','
@@ -48,12 +70,16 @@ func (e *tableEmbedder) run(paths []string, output string) error {
 	var readErr error
 	write := func(w io.Writer) error {
 		e.w = w
-		for _, entry := range listing.Entries {
-			if err := e.read(listing, entry); e.writeErr != nil {
-				return e.writeErr
-			} else if err != nil && !listing.Skip(entry, err) {
-				readErr = fmt.Errorf("%s: %w", entry.Name(), fileio.Cause(err))
-				return readErr
+		for doc, err := range listing.Documents(e.ctx, e.Options) {
+			if err != nil {
+				readErr = err // which is no fault of the output
+				return err
+			}
+			e.pending = append(e.pending, doc)
+			if len(e.pending) == 4096 {
+				if err := e.flush(); err != nil {
+					return err
+				}
 			}
 		}
 		if err := e.flush(); err != nil || !e.json {
@@ -63,6 +89,7 @@ func (e *tableEmbedder) run(paths []string, output string) error {
 		return err
 	}
 	if output == "" {
+		e.ids.printable = e.showing
 		err = write(e.out)
 	} else {
 		err = fileio.WriteFile(e.ctx, output, write)
@@ -73,6 +100,7 @@ func (e *tableEmbedder) run(paths []string, output string) error {
 	for _, note := range listing.Notes() {
 		e.note("%s", note)
 	}
+	e.ids.report(e.app)
 	if n := e.built.Load(); n > 0 {
 		e.note("%s of %s rows have words whose vectors were built from n-grams", comma(n), comma(e.written))
 	}
@@ -80,42 +108,6 @@ func (e *tableEmbedder) run(paths []string, output string) error {
 		e.note("%s of %s rows have no known word, and so an empty vector", comma(n), comma(e.written))
 	}
 	return nil
-}
-
-func (e *tableEmbedder) read(listing *source.Listing, entry source.Entry) error {
-	file, err := source.Open(e.ctx, entry, e.Options, new(atomic.Int64))
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	if file.Table == nil {
-		return errors.New("this is not a table; give --format csv if it is, or send lines of text to standard input")
-	}
-	columns, err := listing.TextColumns(entry, file.Table, e.Columns)
-	if err != nil {
-		return err
-	}
-	texts := len(columns)
-	if id, err := file.Table.Column(cmp.Or(e.id, "id")); err == nil {
-		columns = append(columns, id)
-	} else if e.id != "" {
-		return err
-	} else {
-		listing.Note("numbering the rows, for want of an id column or --id, in", entry.Name())
-	}
-	err = file.Table.Rows(columns, func(_ source.Place, cells []string) error {
-		row := tableRow{strconv.Itoa(e.written + len(e.pending) + 1), strings.Clone(strings.Join(cells[:texts], "\n"))}
-		if len(cells) > texts {
-			row.id = strings.Clone(cells[texts])
-		}
-		if e.pending = append(e.pending, row); len(e.pending) < 4096 {
-			return nil
-		}
-		e.writeErr = e.flush()
-		return e.writeErr
-	})
-	listing.NoteCount("replaced invalid bytes", entry, file.Replaced())
-	return err
 }
 
 func (e *tableEmbedder) flush() error {
@@ -142,7 +134,7 @@ func (e *tableEmbedder) flush() error {
 
 func (e *tableEmbedder) appendRow(out []byte, i int) []byte {
 	row := e.pending[i]
-	t, err := e.model.Embed(row.text)
+	t, err := e.model.Embed(row.Text)
 	if _, unknown := errors.AsType[*embedding.UnknownWordError](err); unknown {
 		e.empty.Add(1)
 	} else if err != nil {
@@ -158,17 +150,10 @@ func (e *tableEmbedder) appendRow(out []byte, i int) []byte {
 			ID     string    `json:"id"`
 			Vector []float32 `json:"vector"`
 			Built  []string  `json:"from_ngrams,omitempty"`
-		}{row.id, t.Vector, t.Built})
+		}{row.ID, t.Vector, t.Built})
 		return append(append(out, text...), '\n')
 	}
-	id := display.Cell(row.id)
-	if e.showing && e.w == io.Writer(e.out) {
-		id = display.Printable(id)
-	}
-	if strings.ContainsAny(id, ",\t\"\r\n") {
-		id = `"` + strings.ReplaceAll(id, `"`, `""`) + `"`
-	}
-	out = append(append(out, id...), e.separator)
+	out = append(append(out, e.ids.of(row.ID)...), e.separator)
 	if t.Vector == nil {
 		return append(append(out, strings.Repeat(string(e.separator), e.model.Dim()-1)...), '\n')
 	}
