@@ -10,6 +10,8 @@ import (
 
 // Description says what a model holds besides its words.
 type Description struct {
+	// Tokenizer is empty for other tools' vectors, which record none.
+	Tokenizer tokenize.Kind
 	// Precision is empty for float32.
 	Precision Precision
 	// Subwords is nil unless the model has n-grams, and UsedBuckets counts those
@@ -29,6 +31,9 @@ func (m *Model) Describe() (Description, error) {
 	about := Description{Arrays: map[string][]int{}}
 	err := m.View(func(d *Data) error {
 		about.Precision = d.Precision
+		if !d.Tokenizer.IsAuto() {
+			about.Tokenizer = d.Tokenizer.Kind
+		}
 		if d.Subwords != nil {
 			about.Subwords = new(d.Subwords.Scheme)
 			about.UsedBuckets = len(d.Subwords.Used)

@@ -211,12 +211,15 @@ func (m *Model) split(text string) Term {
 				continue
 			}
 			// fastText builds from the chunk as it is typed.
-			if tokens := tokenizer.Tokens(chunk); (len(tokens) != 1 || !add(tokens[0])) && !build(chunk) {
-				addAll(tokens)
+			if build(chunk) {
+				continue
 			}
+			addAll(tokenizer.Tokens(chunk))
+			t.Lost += lostCharacters(tokenizer, chunk)
 		}
 	default:
 		addAll(tokenizer.Tokens(text))
+		t.Lost = lostCharacters(tokenizer, text)
 	}
 	return t
 }
