@@ -200,3 +200,17 @@ func writeNumPy(w io.Writer, d *embedding.Data) error {
 	_, err := w.Write(raw.Bytes(d.Vectors))
 	return err
 }
+
+// Drops says what of a model the format cannot hold, and what to write instead.
+// It is empty if the loss is not worth a word.
+func (f Format) Drops(m *embedding.Model) string {
+	about, err := m.Describe()
+	if err != nil || about.Subwords == nil || f == Wordloom || f == FastText {
+		return ""
+	}
+	remedy := "write .wl, or give --to fasttext"
+	if about.Subwords.Jamo {
+		remedy = "write .wl"
+	}
+	return fmt.Sprintf("the %s format holds no n-grams, so unknown words get no vector from this file; to keep them %s", f, remedy)
+}

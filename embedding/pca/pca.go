@@ -1,0 +1,123 @@
+// Package pca gives a model fewer dimensions. It is apart from package embedding
+// so that a program that only queries links no linear algebra.
+package pca
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/machine"
+	"github.com/wordloom/wordloom/internal/parallel"
+	"github.com/wordloom/wordloom/internal/simd"
+	"github.com/wordloom/wordloom/internal/svd"
+)
+
+// maxDim bounds the eigenvalue problem, whose time grows with the cube of the dimension.
+const maxDim = 4096
+
+// Reduce returns a copy of a dense model in dim dimensions. Its words and n-grams
+// are projected on the leading principal axes of the words' unit vectors. An SVD or
+// LSA model is on its axes already, and keeps its first dimensions. What only
+// further training needs is left out.
+func Reduce(ctx context.Context, m *embedding.Model, dim int) (smaller *embedding.Model, err error) {
+	switch {
+	case m.Sparse():
+		return nil, errors.New("a sparse model's dimensions are words; train svd on it to get fewer")
+	case dim < 1 || dim > m.Dim():
+		return nil, fmt.Errorf("the model has %d dimensions, so it cannot be cut to %d", m.Dim(), dim)
+	}
+	err = m.View(func(d *embedding.Data) (err error) {
+		if d.Floats(embedding.SingularArray, d.Dim) != nil {
+			smaller, err = m.Truncate(dim)
+		} else {
+			smaller, err = reduce(ctx, d, dim)
+		}
+		return err
+	})
+	return smaller, err
+}
+
+func reduce(ctx context.Context, d *embedding.Data, dim int) (*embedding.Model, error) {
+	if d.Dim > maxDim {
+		return nil, fmt.Errorf("the model has %d dimensions, and only up to %d can be reduced", d.Dim, maxDim)
+	}
+	rows := d.Vocab.Len()
+	if d.Subwords != nil {
+		rows += len(d.Subwords.Vectors) / d.Dim
+	}
+	if err := machine.Need(uint64(4*dim*rows+d.Vocab.Size()+256*d.Dim*d.Dim), "the smaller model", "lower --dim"); err != nil {
+		return nil, err
+	}
+	axes, err := principalAxes(ctx, d, dim)
+	if err != nil {
+		return nil, err
+	}
+	reduced := embedding.Data{
+		Vocab: d.Vocab.Clone(), Dim: dim, Vectors: project(d.Vectors, axes),
+		Precision: d.Precision, Tokenizer: d.Tokenizer.Clone(), Training: d.Training,
+	}
+	if s := d.Subwords; s != nil {
+		reduced.Subwords = &embedding.Subwords{
+			Scheme: s.Scheme, Trained: slices.Clone(s.Trained), Used: slices.Clone(s.Used), Rows: slices.Clone(s.Rows),
+			Vectors: project(s.Vectors, axes),
+		}
+	}
+	if d.Training.Options != nil {
+		reduced.Training.Options = maps.Clone(d.Training.Options)
+		reduced.Training.Options["dim"] = []byte(strconv.Itoa(dim))
+	}
+	return embedding.New(reduced)
+}
+
+// principalAxes returns, as columns, the leading eigenvectors of Σ u·uᵀ over the
+// words' unit vectors u.
+func principalAxes(ctx context.Context, d *embedding.Data, dim int) (*simd.Matrix, error) {
+	const batch = 1 << 14
+	scatter := mat.NewSymDense(d.Dim, nil)
+	units := simd.NewMatrix(min(batch, d.Vocab.Len()), d.Dim)
+	for first := 0; first < d.Vocab.Len(); first += batch {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		rows := min(batch, d.Vocab.Len()-first)
+		for i := range rows {
+			unit := units.Row(uint32(i))
+			copy(unit, d.Row(first+i))
+			embedding.Normalize(unit)
+		}
+		scatter.AddSym(scatter, svd.Gram(units.Slice(0, rows), 0))
+	}
+
+	var eigen mat.EigenSym
+	if !eigen.Factorize(scatter, true) {
+		return nil, errors.New("the principal axes of the vectors cannot be found")
+	}
+	var ascending mat.Dense
+	eigen.VectorsTo(&ascending)
+	axes := simd.NewMatrix(d.Dim, dim)
+	for i := range d.Dim {
+		for k := range dim {
+			axes.Row(uint32(i))[k] = float32(ascending.At(i, d.Dim-1-k))
+		}
+	}
+	return axes, ctx.Err()
+}
+
+// project returns vectors·axes.
+func project(vectors []float32, axes *simd.Matrix) []float32 {
+	all, dim := simd.Packed(vectors, axes.Rows()), axes.Dim()
+	projected := make([]float32, all.Rows*dim)
+	parallel.Ranges(0, all.Rows, 64*simd.BlockRows, func(_, from, to int) {
+		product := simd.NewMatrix(to-from, dim)
+		simd.MulAdd(product, all.Slice(from, to), axes)
+		copy(projected[from*dim:], product.Pack(to-from))
+	})
+	return projected
+}
