@@ -17,7 +17,13 @@ import (
 	"github.com/wordloom/wordloom/text/vocab"
 )
 
-func parse(text string) (scorer, error) { return parseSet(strings.Split(text, "\n")) }
+func parse(t *testing.T, text string) (scorer, error) {
+	sets, _, err := Load(testenv.WriteFile(t, t.TempDir(), "set.txt", text))
+	if err != nil {
+		return nil, err
+	}
+	return sets[0].items, nil
+}
 
 func TestPairsAsPeopleSaveThem(t *testing.T) {
 	want := pairs{{"cat", "dog", 7.5}, {"new york", "city", 3}, {"sun", "fig", -1}}
@@ -31,11 +37,11 @@ func TestPairsAsPeopleSaveThem(t *testing.T) {
 		"rating,a,b\n7.5,cat,dog\n3,new york,city\n-1,sun,fig",
 		",cat,dog,\"7,5\"\n,new york,city,3\n,sun,fig,-1",
 	} {
-		if got, err := parse(text); !reflect.DeepEqual(got, want) {
+		if got, err := parse(t, text); !reflect.DeepEqual(got, want) {
 			t.Errorf("%q: got %v, %v", text, got, err)
 		}
 	}
-	if got, err := parse("10,20,0.5\n30,40,1"); !reflect.DeepEqual(got, pairs{{"10", "20", 0.5}, {"30", "40", 1}}) {
+	if got, err := parse(t, "10,20,0.5\n30,40,1"); !reflect.DeepEqual(got, pairs{{"10", "20", 0.5}, {"30", "40", 1}}) {
 		t.Errorf("item ids: got %v, %v", got, err)
 	}
 }
@@ -48,7 +54,7 @@ func TestBadSetsNameTheLine(t *testing.T) {
 		": s\na b c d\na b c\na b c d":  "line 3",
 		"just\nsome\nwords\nin a\nlist": "not a test set",
 	} {
-		if _, err := parse(text); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := parse(t, text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
 	}
@@ -59,7 +65,7 @@ func FuzzParseSet(f *testing.F) {
 	f.Add("x;y;z\na;b;1,5\n\"c\";d;2")
 	f.Fuzz(func(t *testing.T, text string) {
 		defer testenv.Frugal(t)()
-		if set, err := parse(text); err == nil && reflect.ValueOf(set).Len() == 0 {
+		if set, err := parse(t, text); err == nil && reflect.ValueOf(set).Len() == 0 {
 			t.Fatal("an empty set was accepted")
 		}
 	})
@@ -86,7 +92,7 @@ func TestCoverageCaseAndCommonVocabulary(t *testing.T) {
 	// Here KING must be passed over as the question's own word, and the word
 	// that beats Queen is not in the other model.
 	cased := open("Man 1 0 0\nWoman 0 1 0\nKing 1 0 1\nQueen 0 1 1\nKING -0.3 1 0.7\nempress -0.3 1 0.8\n")
-	set := testenv.Must(parse(": family\nMAN king woman queen\n: other\nman king boy prince"))(t)
+	set := testenv.Must(parse(t, ": family\nMAN king woman queen\n: other\nman king boy prince"))(t)
 	results := testenv.Must(Run(t.Context(), []*embedding.Model{lower, cased}, []Set{{"s", set}}, Options{}))(t)
 	for i, want := range [][3]float64{{1, 0.5, 1}, {0, 0, 1}} {
 		r := results[i]

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -9,80 +10,123 @@ import (
 	"strings"
 
 	"github.com/wordloom/wordloom/internal/fileio"
+	"github.com/wordloom/wordloom/text/source"
 )
 
-// ErrNotASet is returned for a file that is no kind of test set.
-var ErrNotASet = errors.New("this is not a test set; give rows of two words and a rating, or of four words")
+var errNotASet = errors.New("this is not a test set; give rows of two words and a rating, or of four words, or choose them with --column")
 
 // Load reads test sets from files and folders, telling their kinds by content.
 // Files in folders that are no test sets are returned as skipped.
 func Load(paths ...string) (sets []Set, skipped []string, err error) {
 	var l loader
-	for _, path := range paths {
-		before := len(l.sets)
-		if err := l.load(path, true); err != nil {
-			return nil, nil, err
-		}
-		if len(l.sets) == before {
-			return nil, nil, fmt.Errorf("%s holds no test set; give files with rows of two words and a rating, or of four words", path)
-		}
-	}
-	// A set goes by its file's name, and its folder's too if the name is not enough.
-	names := make([]string, len(l.sets))
-	for i, set := range l.sets {
-		names[i] = filepath.Base(set.Name)
-	}
-	for i, name := range names {
-		if slices.Index(names, name) != i || slices.Contains(names[i+1:], name) {
-			name = filepath.Base(filepath.Dir(l.sets[i].Name)) + "/" + name
-		}
-		l.sets[i].Name = name
+	if err := l.loadAll(context.Background(), paths); err != nil {
+		return nil, nil, err
 	}
 	return l.sets, l.skipped, nil
 }
 
-type loader struct {
-	sets    []Set
-	skipped []string
+// Read is [Load] with options, which override what the files imply: the header,
+// the separator, the encoding, and the columns, which are two words and a rating
+// or the four words of an analogy. The notes say what was assumed or skipped.
+func Read(ctx context.Context, paths []string, opts source.Options) (sets []Set, notes []string, err error) {
+	if n := len(opts.Columns); n != 0 && n != 3 && n != 4 {
+		return nil, nil, fmt.Errorf("--column names %d columns, but must name two words and a rating, or the four words of an analogy", n)
+	}
+	l := loader{opts: opts}
+	if err := l.loadAll(ctx, paths); err != nil {
+		return nil, nil, err
+	}
+	if len(l.skipped) > 0 {
+		const shown = 5
+		names := strings.Join(l.skipped[:min(shown, len(l.skipped))], ", ")
+		if len(l.skipped) > shown {
+			names += fmt.Sprintf(" and %d more", len(l.skipped)-shown)
+		}
+		l.notes = append(l.notes, "skipped, as not test sets: "+names)
+	}
+	return l.sets, l.notes, nil
 }
 
-func (l *loader) load(path string, named bool) error {
-	info, err := os.Stat(path)
-	if err != nil {
-		return fmt.Errorf("cannot read %s: %w", path, fileio.Cause(err))
-	}
-	if info.IsDir() {
-		return l.loadFolder(path, named)
-	}
-	lines, err := fileio.ReadLines(path)
-	var items scorer
-	if err == nil {
-		if items, err = parseSet(lines); err != nil {
-			err = fmt.Errorf("%s: %w", path, err)
+type loader struct {
+	opts    source.Options
+	sets    []Set
+	skipped []string
+	notes   []string
+}
+
+func (l *loader) loadAll(ctx context.Context, paths []string) error {
+	for _, path := range paths {
+		before := len(l.sets)
+		if err := l.load(ctx, path, true); err != nil {
+			return err
+		}
+		if len(l.sets) == before {
+			return fmt.Errorf("%s holds no test set; give files with rows of two words and a rating, or of four words", path)
 		}
 	}
-	switch {
-	case err == nil:
-		l.sets = append(l.sets, Set{path, items})
-	case !named && (errors.Is(err, ErrNotASet) || errors.Is(err, fileio.ErrBinary)):
-		l.skipped = append(l.skipped, path)
-	default:
-		return err
+	// A set goes by its file's name, and its folder's too if the name is not enough.
+	uses := map[string]int{}
+	for _, set := range l.sets {
+		uses[filepath.Base(set.Name)]++
+	}
+	for i, set := range l.sets {
+		name := filepath.Base(set.Name)
+		if uses[name] > 1 {
+			name = filepath.Base(filepath.Dir(set.Name)) + "/" + name
+		}
+		l.sets[i].Name = name
 	}
 	return nil
 }
 
-func (l *loader) loadFolder(dir string, named bool) error {
+// load reads a file or a folder. named says that the user gave the path, so it may not be skipped.
+func (l *loader) load(ctx context.Context, path string, named bool) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return l.loadFolder(ctx, path, named)
+	}
+	err := l.loadFile(ctx, path)
+	if !named && (errors.Is(err, errNotASet) || errors.Is(err, source.ErrNotText)) {
+		l.skipped = append(l.skipped, path)
+		return nil
+	}
+	return err
+}
+
+func (l *loader) loadFile(ctx context.Context, path string) error {
+	opts := l.opts
+	if opts.Encoding == "" {
+		opts.Encoding = source.Bytes // only a test set must be UTF-8, and not the README beside it
+	}
+	rows, err := source.ReadRows(ctx, path, opts)
+	if err != nil {
+		return err
+	}
+	p := parser{opts: l.opts}
+	items, err := p.parse(rows)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	l.sets = append(l.sets, Set{path, items})
+	if len(p.assumed) > 0 {
+		l.notes = append(l.notes, path+": "+strings.Join(p.assumed, "; "))
+	}
+	return nil
+}
+
+func (l *loader) loadFolder(ctx context.Context, dir string, named bool) error {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return fmt.Errorf("cannot read %s: %w", dir, fileio.Cause(err))
 	}
 	isPackage := func(name string) bool { return name == semEvalData || name == semEvalGold }
 	if named && isPackage(filepath.Base(dir)) {
-		return l.loadFolder(filepath.Join(dir, ".."), false)
+		return l.loadFolder(ctx, filepath.Join(dir, ".."), false)
 	}
-	semEval := slices.ContainsFunc(entries, func(e os.DirEntry) bool { return isPackage(e.Name()) })
-	if semEval {
+	hasSemEval := slices.ContainsFunc(entries, func(e os.DirEntry) bool { return isPackage(e.Name()) })
+	if hasSemEval {
 		set, err := loadSemEval(dir)
 		if err != nil {
 			return err
@@ -90,10 +134,12 @@ func (l *loader) loadFolder(dir string, named bool) error {
 		l.sets = append(l.sets, Set{dir, set})
 	}
 	for _, entry := range entries {
-		if name := entry.Name(); !strings.HasPrefix(name, ".") && (!semEval || !strings.HasPrefix(name, "SemEval-2012")) {
-			if err := l.load(filepath.Join(dir, name), false); err != nil {
-				return err
-			}
+		name := entry.Name()
+		if strings.HasPrefix(name, ".") || hasSemEval && strings.HasPrefix(name, "SemEval-2012") {
+			continue
+		}
+		if err := l.load(ctx, filepath.Join(dir, name), false); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -1,210 +1,180 @@
 package eval
 
 import (
-	"encoding/csv"
 	"fmt"
-	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"github.com/wordloom/wordloom/text/source"
 )
 
-// row is a line that is not blank, cut into trimmed fields.
-type row struct {
-	line   int
-	fields []string
+// parser turns the rows of one file into a test set.
+type parser struct {
+	opts     source.Options
+	sections map[int64]string // by the number of each row that is in one
+	assumed  []string
 }
 
-// reading is one way to understand a file: a separator, and what the columns mean.
-type reading struct {
-	separator rune
-	rows      []row
-	// The words of a pair are in the columns word and word+1. For analogies, rating is -1.
-	word, rating int
-	fits         int // rows
+func (p *parser) assume(format string, args ...any) {
+	p.assumed = append(p.assumed, fmt.Sprintf(format, args...))
 }
 
-// parseSet tries each separator, and keeps the reading that fits most rows.
-func parseSet(lines []string) (scorer, error) {
-	var best reading
-	content := 0
-	for _, separator := range "\t;,| " {
-		rows := splitRows(lines, separator)
-		content = len(rows)
-		for _, r := range []reading{pairReading(rows), {rating: -1}} {
-			r.separator, r.rows = separator, rows
-			for _, row := range rows {
-				if r.fitsRow(row.fields) {
-					r.fits++
+func (p *parser) parse(rows []source.Row) (scorer, error) {
+	rows = p.takeHeadings(rows)
+	if len(rows) == 0 {
+		return nil, errNotASet
+	}
+	set, err := p.parseItems(rows)
+	if err != nil {
+		return nil, err
+	}
+	for _, row := range rows {
+		if p.opts.Encoding != source.Bytes && !utf8.ValidString(strings.Join(row.Cells, " ")) {
+			return nil, fmt.Errorf("%s is not UTF-8; name the file's encoding with --encoding, such as cp949", row.At)
+		}
+	}
+	return set, nil
+}
+
+func (p *parser) parseItems(rows []source.Row) (scorer, error) {
+	if len(p.opts.Columns) == 4 {
+		return p.parseAnalogyTable(rows)
+	}
+	if len(p.opts.Columns) == 3 {
+		return p.parsePairs(rows)
+	}
+	if set := parseStems(rows); set != nil {
+		return set, nil
+	}
+	// Four words are an analogy, but with a number among them they are more likely
+	// a rated pair with one more column.
+	fours, rated := 0, 0
+	for _, row := range rows {
+		if words := filledCells(row); len(words) == 4 {
+			fours++
+			if slices.ContainsFunc(words, isNumber) {
+				rated++
+			}
+		}
+	}
+	inSections := slices.ContainsFunc(rows, func(row source.Row) bool { return strings.HasPrefix(p.sections[row.At.Number], ":") })
+	if 2*fours >= len(rows) && (2*rated < fours || inSections) {
+		return p.parseAnalogies(rows)
+	}
+	return p.parsePairs(rows)
+}
+
+func filledCells(row source.Row) []string {
+	return slices.DeleteFunc(slices.Clone(row.Cells), func(cell string) bool { return cell == "" })
+}
+
+// takeHeadings returns the rows that are no headings or comments, and records
+// which heading each is under. If most rows have too few cells for an item, it
+// splits them at spaces.
+func (p *parser) takeHeadings(all []source.Row) (rows []source.Row) {
+	narrow := 0
+	for _, row := range all {
+		if len(row.Cells) < 3 && !isHeading(strings.Fields(strings.Join(row.Cells, " "))) {
+			narrow++
+		} else if !isHeading(row.Cells) {
+			narrow--
+		}
+	}
+	p.sections = map[int64]string{}
+	heading := ""
+	for _, row := range all {
+		if narrow > 0 && p.opts.Separator == "" {
+			row.Cells = strings.Fields(strings.Join(row.Cells, " "))
+			for i, cell := range row.Cells {
+				if len(cell) > 2 && cell[0] == '"' { // R quotes every word
+					row.Cells[i] = strings.Trim(cell, `"`)
 				}
 			}
-			if r.rating < 0 && 2*best.fits >= r.fits && best.rating >= 0 && !slices.ContainsFunc(lines, opensSection) {
-				continue // pairs with one more column
-			}
-			if r.fits > best.fits {
-				best = r
-			}
 		}
-	}
-	if best.fits == 0 || 2*best.fits < content-3 {
-		if set := parseStems(lines); set != nil {
-			return set, nil
-		}
-		return nil, ErrNotASet
-	}
-	return best.parse(lines)
-}
-
-// isHeading reports whether a line that is no item opens a section or is a comment.
-func isHeading(line string) bool {
-	line = strings.TrimLeft(line, "\" \t")
-	return strings.HasPrefix(line, ":") || strings.HasPrefix(line, "#")
-}
-
-func opensSection(line string) bool { return strings.HasPrefix(line, ":") }
-
-func splitRows(lines []string, separator rune) []row {
-	var rows []row
-	for i, line := range lines {
-		var fields []string
-		switch {
-		case strings.Trim(line, " \t;,|\"") == "" || isHeading(line) && !isHashtag(line):
+		if isHeading(row.Cells) && row.At.Number != int64(p.opts.Header) {
+			heading = strings.Join(row.Cells, " ")
 			continue
-		case separator == ' ':
-			fields = strings.FieldsFunc(line, unicode.IsSpace)
-		case strings.Contains(line, `"`):
-			r := csv.NewReader(strings.NewReader(line))
-			r.Comma, r.LazyQuotes, r.TrimLeadingSpace = separator, true, separator != '\t'
-			fields, _ = r.Read() // with lazy quotes, one line cannot fail
-		default:
-			fields = strings.Split(line, string(separator))
 		}
-		for k := range fields {
-			fields[k] = strings.TrimSpace(fields[k])
+		if heading != "" {
+			p.sections[row.At.Number] = heading
 		}
-		for len(fields) > 0 && fields[len(fields)-1] == "" {
-			fields = fields[:len(fields)-1]
-		}
-		rows = append(rows, row{i + 1, fields})
+		rows = append(rows, row)
 	}
 	return rows
 }
 
-// isHashtag tells "#love,#hate,2.5" from a comment: a word follows the sign at
-// once, and the line ends in a number.
-func isHashtag(line string) bool {
-	return len(line) > 2 && line[0] == '#' && !strings.ContainsRune("# \t", rune(line[1])) && line[len(line)-1]-'0' < 10
-}
-
-// number reads a rating, which may have a decimal comma.
-func number(field string) (float64, bool) {
-	x, err := strconv.ParseFloat(strings.Replace(strings.Replace(field, ",", ".", 1), "−", "-", 1), 64)
-	return x, err == nil && !math.IsNaN(x) && !math.IsInf(x, 0)
-}
-
-// pairReading finds the first two neighbouring columns of words, and the first
-// column of numbers after them. Where the words are numbers too, as item ids
-// are, they are the first two filled columns.
-func pairReading(rows []row) reading {
-	var numbers, filled [16]int
-	for _, row := range rows {
-		for k, field := range row.fields[:min(len(numbers), len(row.fields))] {
-			if _, ok := number(field); ok {
-				numbers[k]++
-			}
-			if field != "" {
-				filled[k]++
-			}
-		}
-	}
-	most := slices.Max(filled[:])
-	isNumber := func(k int) bool { return 2*numbers[k] >= most }
-	isWord := func(k int) bool { return 2*filled[k] > most && !isNumber(k) }
-	for word := range len(numbers) - 2 {
-		if !isWord(word) || !isWord(word+1) {
-			continue
-		}
-		for rating := word + 2; rating < len(numbers); rating++ {
-			if isNumber(rating) {
-				return reading{word: word, rating: rating}
-			}
-		}
-		for rating := range word { // only a row number or the rating can come first
-			if isNumber(rating) && !isWord(word+2) {
-				return reading{word: word, rating: rating}
-			}
-		}
-	}
-	first := slices.Index(filled[:], most)
-	return reading{word: first, rating: first + 2}
-}
-
-func (r reading) fitsRow(fields []string) bool {
-	if r.rating < 0 {
-		return len(fields) == 4 && !slices.Contains(fields, "") && (r.separator != ' ' || !strings.Contains(fields[1], ","))
-	}
-	if len(fields) <= max(r.rating, r.word+1) || fields[r.word] == "" || fields[r.word+1] == "" {
+// isHeading reports whether a row opens a section or is a comment. A rated pair
+// of hashtags or emoticons is neither: more follows the sign at once.
+func isHeading(cells []string) bool {
+	first := cells[0]
+	if !strings.HasPrefix(first, "#") && !strings.HasPrefix(first, ":") {
 		return false
 	}
-	_, ok := number(fields[r.rating])
-	return ok
+	isPair := len(first) > 1 && first[1] != '#' && first[1] != ' ' && len(cells) > 2 && isNumber(cells[len(cells)-1])
+	return !isPair
 }
 
-// parse reads the items. Rows that do not fit are titles and headers if they
-// come first, and errors later.
-func (r reading) parse(lines []string) (scorer, error) {
-	var (
-		rated     pairs
-		questions analogies
-		section   string
-		seen      int // lines
-		headed    bool
-	)
-	for _, row := range r.rows {
-		for _, line := range lines[seen : row.line-1] {
-			if isHeading(line) {
-				section = strings.Trim(line, ":#\" \t,;")
-			}
-		}
-		seen = row.line
-		f := row.fields
+// analogyHeader matches the first three names in the header of a table of analogies.
+var analogyHeader = regexp.MustCompile(`^(?i:w(ord)?[ _]?[1a],w(ord)?[ _]?[2b],w(ord)?[ _]?[3c],)`)
+
+// parseAnalogies reads rows of four words. Any of them could be a header, so only a few usual ones count as such.
+func (p *parser) parseAnalogies(rows []source.Row) (scorer, error) {
+	var set analogies
+	for _, row := range rows {
+		words := filledCells(row)
+		mayBeAbove := len(set) == 0 && p.opts.Header == 0
 		switch {
-		case !utf8.ValidString(lines[row.line-1]):
-			return nil, fmt.Errorf("line %d is not UTF-8; save the file as UTF-8", row.line)
-		case !r.fitsRow(f) && len(rated)+len(questions) == 0 && !headed && !r.looksLikeData(f) && (r.rating >= 0 || section == ""):
-			headed = r.rating >= 0 && len(f) > r.rating && r.separator != ' '
-		case !r.fitsRow(f) && r.rating < 0:
-			return nil, fmt.Errorf("line %d has %d words, but an analogy has 4; correct it, or start it with #", row.line, len(f))
-		case !r.fitsRow(f):
-			return nil, fmt.Errorf("line %d needs two words and a number in column %d, but is %.60q; correct it, or start it with #",
-				row.line, r.rating+1, lines[row.line-1])
-		case r.rating >= 0:
-			rating, _ := number(f[r.rating])
-			rated = append(rated, pair{fold(f[r.word]), fold(f[r.word+1]), rating})
-		case len(questions) > 0 || !isAnalogyHeader(f):
-			questions = append(questions, analogy{section, [4]string{fold(f[0]), fold(f[1]), fold(f[2]), fold(f[3])}})
+		case p.opts.Header > 0 && row.At.Number <= int64(p.opts.Header):
+		case mayBeAbove && analogyHeader.MatchString(strings.Join(words, ",")):
+			p.assume("took %s as the header", row.At)
+		case mayBeAbove && len(words) != 4 && p.sections[row.At.Number] == "":
+			p.assume("took %s as a title", row.At)
+		case len(words) != 4:
+			return nil, fmt.Errorf("%s has %d words, but an analogy has 4; correct it, or start it with #", row.At, len(words))
+		default:
+			set = append(set, p.newAnalogy(row.At, words))
 		}
 	}
-	if r.rating >= 0 {
-		return rated, nil
+	if len(set) == 0 {
+		return nil, errNotASet
 	}
-	if len(questions) == 0 {
-		return nil, ErrNotASet
-	}
-	return questions, nil
+	return set, nil
 }
 
-var faultyRating = regexp.MustCompile(`(?i)^([-+.,]?\d.*|nan?|n/a|null|-?inf(inity)?|#.*|-)$`)
-
-// looksLikeData tells a first pair with a faulty rating, such as "7..5", from a header.
-func (r reading) looksLikeData(fields []string) bool {
-	return r.rating >= 0 && len(fields) > max(r.rating, r.word+1) && r.separator != ' ' && faultyRating.MatchString(fields[r.rating])
+// parseAnalogyTable reads the four columns that the user has chosen.
+func (p *parser) parseAnalogyTable(rows []source.Row) (scorer, error) {
+	table, err := source.TableOf(rows, p.opts)
+	if err != nil {
+		return nil, err
+	}
+	columns, err := table.TextColumns(p.opts.Columns)
+	if err != nil {
+		return nil, err
+	}
+	p.assumeHeader(table)
+	var set analogies
+	err = table.Rows(columns, func(at source.Place, words []string) error {
+		if slices.Contains(words, "") {
+			return fmt.Errorf("%s lacks one of an analogy's 4 words; correct it, or start it with #", at)
+		}
+		set = append(set, p.newAnalogy(at, words))
+		return nil
+	})
+	if err == nil && len(set) == 0 {
+		return nil, errNotASet
+	}
+	return set, err
 }
 
-func isAnalogyHeader(fields []string) bool {
-	header := strings.NewReplacer("word", "", " ", "", "_", "").Replace(strings.ToLower(strings.Join(fields, ",")))
-	return header == "1,2,3,4" || header == "w1,w2,w3,w4"
+func (p *parser) assumeHeader(table *source.Table) {
+	if table.Header.Cells != nil && p.opts.Header == 0 {
+		p.assume("took %s as the header", table.Header.At)
+	}
+}
+
+func (p *parser) newAnalogy(at source.Place, words []string) analogy {
+	section := strings.Trim(p.sections[at.Number], ":# ")
+	return analogy{section, [4]string{fold(words[0]), fold(words[1]), fold(words[2]), fold(words[3])}}
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/wordloom/wordloom/text/source"
 )
 
 // stems are words, each with the stem that it starts with. They test a model's
@@ -12,20 +14,17 @@ import (
 type stems [][2]string
 
 // parseStems returns nil unless nearly every row is a word and its beginning.
-func parseStems(lines []string) (set stems) {
-	for _, separator := range "\t;, " {
-		rows := splitRows(lines, separator)
-		for _, row := range rows {
-			if f := row.fields; len(f) == 2 && f[1] != "" && strings.HasPrefix(norm.NFC.String(f[0]), norm.NFC.String(f[1])) {
-				set = append(set, [2]string(f))
-			}
+func parseStems(rows []source.Row) (set stems) {
+	const headerRows = 2
+	for _, row := range rows {
+		if len(row.Cells) == 2 && strings.HasPrefix(norm.NFC.String(row.Cells[0]), norm.NFC.String(row.Cells[1])) {
+			set = append(set, [2]string(row.Cells))
 		}
-		if len(set) > 0 && len(set) >= len(rows)-2 && 2*len(set) > len(rows) {
-			return set
-		}
-		set = nil
 	}
-	return nil
+	if len(set) < len(rows)-headerRows || 2*len(set) <= len(rows) {
+		return nil
+	}
+	return set
 }
 
 // score is the share of words whose first token is the stem.

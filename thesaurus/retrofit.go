@@ -53,19 +53,6 @@ func (w *WordNet) Links(word string) (links []Link, err error) {
 	return links, nil
 }
 
-// List is a [Lexicon] of a user's synonyms, by the word in lower case.
-type List map[string][]Link
-
-// Add makes the first word and each of the others synonyms.
-func (l List) Add(word string, synonyms ...string) {
-	for _, synonym := range synonyms {
-		l[keyOf(word)], l[keyOf(synonym)] = append(l[keyOf(word)], Link{synonym, 1}), append(l[keyOf(synonym)], Link{word, 1})
-	}
-}
-
-// Links implements [Lexicon].
-func (l List) Links(word string) ([]Link, error) { return l[keyOf(word)], nil }
-
 // DefaultStrength is how much all of a word's synonyms count, with the word as 1.
 // More than this costs analogies what it gains in similarity.
 const DefaultStrength = 0.6

@@ -2,13 +2,12 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
+	"context"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/wordloom/wordloom/internal/fileio"
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/text/events"
 	"github.com/wordloom/wordloom/text/source"
@@ -101,52 +100,28 @@ func (f *corpusFlags) check(cmd *cobra.Command) error {
 	if err != nil {
 		return usageError{err}
 	}
-	return f.readLists()
+	return f.readLists(cmd)
 }
 
-func (f *corpusFlags) readLists() error {
+func (f *corpusFlags) readLists(cmd *cobra.Command) error {
 	if f.Items {
 		f.Tokenizer.Kind = tokenize.Space
 	}
-	entries, err := readList(f.dictionary, f.Options)
-	if err != nil {
-		return err
-	}
-	f.Tokenizer.Keep(entries...)
-	if entries, err = readList(f.stopWords, f.Options); err != nil {
-		return err
-	}
-	f.Tokenizer.Stop(entries...)
-	return nil
-}
-
-// readList reads an entry a line, up to any tab.
-func readList(paths []string, opts source.Options) (entries []string, err error) {
-	for _, path := range paths {
-		lines, err := readLines(path, opts.Encoding)
+	for i, path := range slices.Concat(f.dictionary, f.stopWords) {
+		entries, notes, err := source.ReadList(context.Background(), path, f.Options)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		for _, line := range lines {
-			entry, _, _ := strings.Cut(line, "\t")
-			entries = append(entries, entry)
+		for _, note := range notes {
+			cmd.PrintErrln("note:", note)
 		}
-	}
-	return entries, nil
-}
-
-// readLines leaves out blank lines and comments. What is not UTF-8 is taken to be in the given encoding.
-func readLines(path, encoding string) (kept []string, err error) {
-	lines, err := fileio.ReadLines(path)
-	for i, line := range lines {
-		if line, err = source.Decode(line, encoding); err != nil {
-			return nil, fmt.Errorf("%s: line %d %w", path, i+1, err)
-		}
-		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "# ") {
-			kept = append(kept, line)
+		if i < len(f.dictionary) {
+			f.Tokenizer.Keep(entries...)
+		} else {
+			f.Tokenizer.Stop(entries...)
 		}
 	}
-	return kept, err
+	return nil
 }
 
 // loadCorpus reads a corpus, showing progress and what was skipped or assumed.

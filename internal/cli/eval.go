@@ -10,6 +10,7 @@ import (
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/eval"
+	"github.com/wordloom/wordloom/text/source"
 )
 
 func (a *app) evalCommand() *cobra.Command {
@@ -89,10 +90,8 @@ func mistakenSet(paths []string, opened []*embedding.Model) error {
 }
 
 func (a *app) loadSets(paths []string) ([]eval.Set, error) {
-	sets, skipped, err := eval.Load(paths...)
-	if err == nil && len(skipped) > 0 {
-		a.note("skipped, as not test sets: %s", abridge(skipped))
-	}
+	sets, notes, err := eval.Read(a.ctx, paths, source.Options{})
+	a.noteAll(notes)
 	return sets, err
 }
 

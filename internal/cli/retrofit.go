@@ -3,12 +3,11 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/wordloom/wordloom/format"
+	"github.com/wordloom/wordloom/text/source"
 	"github.com/wordloom/wordloom/thesaurus"
 	"github.com/wordloom/wordloom/train"
 )
@@ -46,7 +45,9 @@ a list has a word and then its synonyms, separated by tabs, commas, semicolons o
 			lexicon, err = thesaurus.Open(dir)
 			err = cmp.Or(rejectFlags(cmd, "without --lexicon", "encoding"), err)
 		} else {
-			lexicon, err = readSynonyms(list, encoding)
+			var notes []string
+			lexicon, notes, err = thesaurus.ReadList(a.ctx, list, source.Options{Encoding: encoding})
+			a.noteAll(notes)
 			err = cmp.Or(rejectFlags(cmd, "with --lexicon", "wordnet"), err)
 		}
 		if err = cmp.Or(requirePositive(cmd, "strength"), train.InRange("strength", strength, 0, 100), err); err != nil {
@@ -69,25 +70,4 @@ a list has a word and then its synonyms, separated by tabs, commas, semicolons o
 		a.say("moved %s of %s words, and wrote %s", comma(moved), comma(m.Len()), output)
 		return nil
 	})
-}
-
-func readSynonyms(path, encoding string) (thesaurus.List, error) {
-	lines, err := readLines(path, encoding)
-	list := thesaurus.List{}
-	for _, line := range lines {
-		words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune("\t,;", r) })
-		if len(words) == 1 {
-			words = strings.Fields(words[0])
-		}
-		for i := range words {
-			words[i] = strings.Trim(words[i], ` "`)
-		}
-		if words = slices.DeleteFunc(words, func(word string) bool { return word == "" }); len(words) > 1 {
-			list.Add(words[0], words[1:]...)
-		}
-	}
-	if err == nil && len(list) == 0 {
-		err = fmt.Errorf("%s: no line has two words; put a word and its synonyms on each line", path)
-	}
-	return list, err
 }

@@ -146,3 +146,9 @@ func (a *app) say(format string, args ...any) {
 }
 
 func (a *app) note(format string, args ...any) { a.say("note: "+format, args...) }
+
+func (a *app) noteAll(notes []string) {
+	for _, note := range notes {
+		a.note("%s", note)
+	}
+}

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wordloom/wordloom/embedding"
-	"github.com/wordloom/wordloom/internal/fileio"
+	"github.com/wordloom/wordloom/text/source"
 )
 
 // searchFlags are the flags of the commands that search.
@@ -56,16 +56,11 @@ func (a *app) openSearch(cmd *cobra.Command, f *searchFlags, path string) (*embe
 
 // readAmong returns the filter of a list of words, for the model at path.
 func (a *app) readAmong(list string, m *embedding.Model, path string) (*embedding.Filter, error) {
-	lines, err := fileio.ReadLines(list)
+	words, notes, err := source.ReadList(a.ctx, list, source.Options{})
 	if err != nil {
 		return nil, err
 	}
-	var words []string
-	for _, line := range lines {
-		if word := strings.Trim(line, " \t"); word != "" {
-			words = append(words, word)
-		}
-	}
+	a.noteAll(notes)
 	filter, err := m.Filter(words)
 	if err != nil {
 		return nil, err

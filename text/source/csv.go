@@ -45,78 +45,88 @@ type dialect struct {
 	rows      []Row
 	width     int // the usual number of fields, with the empty last ones
 	agreeing  int // rows of that width
+	separated int // rows of several fields
 	spaced    int // rows in which a space follows the first separator, as in prose
 }
 
-// tryDialect reads head, which is all of the file if whole is set, from the line numbered first on.
-func tryDialect(head []byte, whole bool, separator string, first int) dialect {
+// sniffer tells a file's separator from its start.
+type sniffer struct {
+	head  []byte
+	whole bool // head is all of the file
+	opts  Options
+	// ragged is set for a list or a lexicon, whose rows may differ in length and are a line each.
+	ragged bool
+}
+
+func (s sniffer) try(separator string) dialect {
 	d := dialect{separator: separator}
-	d.rows, _ = readSample(newRecords(bytes.NewReader(head), separator).next, first) // a fault is reported when the table is read
-	if !whole && len(d.rows) > 1 {
+	rs := newRecords(bytes.NewReader(s.head), separator)
+	rs.oneLine = s.ragged
+	d.rows, _ = readSample(rs.next, s.opts.Header) // a fault is reported when the table is read
+	if !s.whole && len(d.rows) > 1 {
 		d.rows = d.rows[:len(d.rows)-1] // it may be cut
 	}
 	d.width, d.agreeing = usualWidth(d.rows, allCells)
 	for _, row := range d.rows {
-		if len(row.Cells) > 1 && strings.HasPrefix(row.Cells[1], " ") && separator != "\t" {
+		if len(row.Cells) < 2 {
+			continue
+		}
+		d.separated++
+		if strings.HasPrefix(row.Cells[1], " ") && separator != "\t" {
 			d.spaced++
 		}
 	}
 	return d
 }
 
-// agrees reports whether nearly all rows from the given one on have the same several fields, unlike prose.
-func (d dialect) agrees(from int) bool {
-	return d.width > 1 && 5*d.agreeing >= 4*(len(d.rows)-from) && 2*d.spaced < len(d.rows)
+// agrees reports whether nearly all rows, but for some titles, have the same several fields, unlike prose.
+func (d dialect) agrees(titles int) bool {
+	return d.width > 1 && 5*d.agreeing >= 4*(len(d.rows)-titles) && 2*d.spaced < len(d.rows)
 }
 
 // fitness is 0 if the separator makes no table, and highest if it makes a header over rows that agree.
-func (d dialect) fitness(opts Options) int {
-	if !slices.ContainsFunc(d.rows, func(row Row) bool { return len(row.Cells) > 1 }) {
+func (s sniffer) fitness(d dialect) int {
+	if d.separated == 0 {
 		return 0
 	}
-	h, err := findHeader(d.rows, opts)
-	headed := err == nil && h.row >= 0
+	h, err := findHeader(d.rows, s.opts)
+	headed := err == nil && h.row >= 0 && h.basis != inDoubt
+	// A second column is wanted, so there must be a separator.
+	wanted := slices.ContainsFunc(s.opts.Columns, func(name string) bool { return name != "1" && isNumeric(name) })
 	switch {
 	case headed && len(d.rows[h.row].Cells) == 1:
 		return 0
-	case headed && h.basis != inDoubt:
+	case headed:
 		return 2*sampleRows + d.agreeing
-	case d.agrees(min(2, len(d.rows)/2)): // a few titles may stand above
-		return d.agreeing
-	case len(opts.Columns) > 0 && d.width > 1 && 2*d.spaced < len(d.rows) && slices.ContainsFunc(opts.Columns, func(c string) bool { return c != "1" }):
-		return 1 // the user expects several columns
+	case d.agrees(min(2, (len(d.rows)-1)/3)):
+		return 1 + d.agreeing
+	case (s.ragged || wanted) && 2*d.separated > len(d.rows):
+		return 1
 	}
 	return 0
 }
 
-// findSeparator returns the separator of a file that starts with head. lone says
-// that the file has one column, in which that separator is text.
-func findSeparator(head []byte, whole bool, format Format, opts Options) (separator string, lone bool) {
-	if given := opts.separator(); given != "" {
-		return given, false
+// separator returns the file's separator, or "" if it has one column.
+func (s sniffer) separator() string {
+	if given := s.opts.separator(); given != "" {
+		return given
 	}
-	if hint := separatorHint.FindSubmatch(head); hint != nil {
-		return string(hint[1]), false
+	if hint := separatorHint.FindSubmatch(s.head); hint != nil {
+		return string(hint[1])
 	}
 	var best dialect
 	most := 0
 	for _, separator := range usualSeparators {
-		if !bytes.Contains(head, []byte(separator)) {
+		if !bytes.Contains(s.head, []byte(separator)) {
 			continue
 		}
-		d := tryDialect(head, whole, separator, opts.Header)
-		fitness := d.fitness(opts)
-		if fitness > most || fitness == most && best.separator != "\t" && d.width > best.width {
+		d := s.try(separator)
+		fitness := s.fitness(d)
+		if fitness > most || fitness == most && most > 0 && best.separator != "\t" && d.width > best.width {
 			best, most = d, fitness
 		}
 	}
-	switch {
-	case most > 0:
-		return best.separator, false
-	case format == TSV:
-		return "\t", true
-	}
-	return ",", true
+	return best.separator
 }
 
 // looksLikeTable recognises a table by its content alone. Prose must never pass,
@@ -130,7 +140,7 @@ func looksLikeTable(head []byte, whole bool) bool {
 			return false
 		}
 		const titles = 4
-		d := tryDialect(head, whole, separator, 0)
+		d := sniffer{head: head, whole: whole}.try(separator)
 		if !d.agrees(titles) {
 			return false
 		}
@@ -144,7 +154,14 @@ func looksLikeTable(head []byte, whole bool) bool {
 }
 
 func openCSV(r io.Reader, head []byte, whole bool, format Format, opts Options) (*Table, error) {
-	separator, lone := findSeparator(head, whole, format, opts)
+	separator := sniffer{head: head, whole: whole, opts: opts}.separator()
+	lone := separator == ""
+	if lone { // the format's own separator can still follow a quoted field, or pad a row
+		separator = ","
+		if format == TSV {
+			separator = "\t"
+		}
+	}
 	rs := newRecords(r, separator)
 	rs.scanner.Buffer(make([]byte, headSize), longestRow)
 	if lone {
@@ -172,7 +189,7 @@ func (t *Table) refuseWideRows(separator string) {
 		rows[i].Cells = cells
 	}
 	usual, _ := usualWidth(rows, allCells)
-	width := len(t.header.Cells)
+	width := len(t.Header.Cells)
 	if width == 0 {
 		width = usual
 	}

@@ -95,7 +95,7 @@ func rowWithNames(rows []Row, width int, names []string) int {
 // reports whether any cell differs from its column at all.
 func headerVotes(row Row, below []Row) (votes int, unlike bool) {
 	filled, differing, overText := 0, 0, false
-	for k := range row.Cells {
+	for k := range beforeNumbering(trimEmpty(row.Cells)) {
 		cell := row.cell(k)
 		if isMissing(cell) {
 			continue
@@ -105,9 +105,9 @@ func headerVotes(row Row, below []Row) (votes int, unlike bool) {
 		differs := false
 		switch {
 		case isNumeric(cell):
-			votes -= 2
+			votes -= 3
 		case c.mostly(c.numeric):
-			votes++
+			votes += 2
 			differs = true
 			if isUsualName(cell) {
 				votes++
@@ -135,6 +135,23 @@ func headerVotes(row Row, below []Row) (votes int, unlike bool) {
 		votes++
 	}
 	return votes, differing > 0
+}
+
+// beforeNumbering drops the last cells if they count up, as years, raters and
+// dimensions do in a header, and as data seldom does.
+func beforeNumbering(cells []string) []string {
+	const shortestRun = 3
+	start := len(cells) - 1
+	for ; start > 0; start-- {
+		n, err := strconv.Atoi(cells[start-1])
+		if err != nil || cells[start] != strconv.Itoa(n+1) {
+			break
+		}
+	}
+	if len(cells)-start < shortestRun {
+		return cells
+	}
+	return cells[:start]
 }
 
 // columnKind counts the kinds of cell in a column.
@@ -197,7 +214,7 @@ func isMissing(cell string) bool {
 var usualName = regexp.MustCompile(`^\s*(\pL+([_ ](?i:id)|Id|ID)|(?i:((` +
 	`id|key|index|name|user|customer|session|item|product|sku|time|timestamp|date|author|url|` +
 	`text|title|body|content|document|sentence|review|comment|message|description|question|answer|query|tweet|headline|` +
-	`label|category|class|sentiment|score|rating|count|frequency|freq|word|stopword|keyword|term|token|synonym|` +
+	`label|category|class|sentiment|score|rating|count|frequency|freq|word|stopword|keyword|term|token|synonym|lemma|` +
 	`번호|이름|사용자|고객|상품|날짜|제목|내용|본문|문장|리뷰|댓글|텍스트|분류|점수|평점|빈도|단어|불용어|키워드|동의어|유의어` +
 	`)s?[-_ .]?)+\d?))\s*$`)
 

@@ -38,7 +38,8 @@ func trimEmpty(cells []string) []string {
 	return cells
 }
 
-// nextRow returns a file's next row, which is valid until the next call, or [io.EOF].
+// nextRow returns a file's next row, which is valid until the next call, or
+// [io.EOF] at the end and ever after.
 type nextRow func() (Row, error)
 
 // readSample returns the first rows that are not empty, from the row numbered first on.
@@ -91,22 +92,22 @@ func newTable(next nextRow, opts Options) (*Table, error) {
 	}
 	t := &Table{Notes: header.notes(ahead), doubt: header.doubt(ahead)}
 	if header.row >= 0 {
-		t.header = ahead[header.row]
+		t.Header = ahead[header.row]
 		ahead = ahead[header.row+1:]
 	}
-	width := len(t.header.Cells)
+	width := len(t.Header.Cells)
 	for _, row := range ahead {
 		t.sample = append(t.sample, row.Cells)
 		width = max(width, len(row.Cells))
 	}
 	for column := range width {
-		t.Names = append(t.Names, t.header.cell(column))
+		t.Names = append(t.Names, t.Header.cell(column))
 	}
 	t.Rows = func(columns []int, visit func(Place, []string) error) error {
 		if t.doubt != nil {
 			return t.doubt
 		}
-		values, names := make([]string, len(columns)), trimEmpty(t.header.Cells)
+		values, names := make([]string, len(columns)), trimEmpty(t.Header.Cells)
 		take := func(row Row) error {
 			cells := trimEmpty(row.Cells)
 			if len(cells) == 0 || len(names) > 1 && slices.Equal(cells, names) { // files joined end to end repeat the header

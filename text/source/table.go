@@ -21,6 +21,8 @@ const (
 // Table is rows of named columns, with every value as text.
 type Table struct {
 	Names []string
+	// Header is the row that the names are from, if they are from a row.
+	Header Row
 	// Notes say what was assumed, each as words that a file's name can follow.
 	// Rows may add to them.
 	Notes []string
@@ -30,7 +32,6 @@ type Table struct {
 	Rows func(columns []int, visit func(at Place, values []string) error) error
 
 	sample   [][]string      // the first rows
-	header   Row             // as the file has it, if it is one of its rows
 	doubt    error           // set while the header could as well be data
 	checkRow func(Row) error // if set, it can refuse a row, in words that follow the row's place
 }
@@ -89,6 +90,14 @@ func (t *Table) TextColumns(names []string) ([]int, error) {
 	default:
 		return nil, fmt.Errorf("several columns hold text; choose with --column from %s; or give --format text", t.list())
 	}
+}
+
+func (t *Table) allColumns() []int {
+	columns := make([]int, len(t.Names))
+	for i := range columns {
+		columns[i] = i
+	}
+	return columns
 }
 
 // holdsText reports whether a third of a column's filled cells read like several words.

@@ -1,0 +1,224 @@
+package source
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// ReadList reads a list of words or phrases: an entry a line, one column of a
+// table, or entries run together with commas. Of opts it uses only the encoding,
+// and only if the file is not UTF-8, so they can be those of the corpus. The
+// notes say what was assumed. A list without entries is an error.
+func ReadList(ctx context.Context, path string, opts Options) (entries, notes []string, err error) {
+	rows, separator, err := readSmall(ctx, path, Options{Encoding: Bytes}, func(text string) (string, error) {
+		return listLines(text, opts.Encoding)
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	l := wordList{rows: rows, separator: separator}
+	l.spreadsheet = slices.Contains(append([]string{".csv", ".tsv"}, cellFormats...), strings.ToLower(filepath.Ext(path)))
+	entries, err = l.entries()
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", path, err)
+	}
+	entries = slices.DeleteFunc(entries, func(entry string) bool { return entry == "" })
+	if len(entries) == 0 {
+		return nil, nil, fmt.Errorf("%s has no entries; put a word or phrase on each line", path)
+	}
+	if len(l.assumed) > 0 {
+		notes = []string{path + ": " + strings.Join(l.assumed, ", and ")}
+	}
+	return entries, notes, nil
+}
+
+var (
+	// listComment matches from "# " or Snowball's "| " on, at a line's start or after two spaces.
+	listComment = regexp.MustCompile(`(^\s*|\s\s)[#|]\s+\S.*`)
+	// pythonList matches what Python prints for a list or a set of strings.
+	pythonList   = regexp.MustCompile(`^\s*[\[{](\s*('[^']*'|"[^"]*")\s*,?)+\s*[\]}]\s*$`)
+	pythonString = regexp.MustCompile(`'[^']*'|"[^"]*"`)
+)
+
+// listLines returns a list's text in UTF-8 and without comments. An array of JSON or Python becomes an entry a line.
+func listLines(text, encoding string) (string, error) {
+	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
+	for i, line := range lines {
+		line, err := Decode(line, encoding)
+		if err != nil {
+			return "", fmt.Errorf("line %d %w", i+1, err)
+		}
+		if strings.ContainsAny(line, "#|") && !strings.Contains(line, "\t") || strings.HasPrefix(line, "# ") {
+			line = listComment.ReplaceAllString(line, "")
+		}
+		lines[i] = line
+	}
+	text = strings.Join(lines, "\n")
+	var array []string
+	if json.Unmarshal([]byte(text), &array) != nil || array == nil {
+		if !pythonList.MatchString(text) {
+			return text, nil
+		}
+		array = nil
+		for _, quoted := range pythonString.FindAllString(text, -1) {
+			array = append(array, quoted[1:len(quoted)-1])
+		}
+	}
+	return strings.Join(array, "\t\n") + "\t", nil // the tabs keep an entry's commas from separating
+}
+
+// wordList is the rows of a list, in which the entries are yet to be found.
+type wordList struct {
+	rows        []Row
+	separator   string // "" for tabs and real cells, which never run entries together
+	spreadsheet bool   // by its name, so a lone column may have a header
+	assumed     []string
+}
+
+func (l *wordList) assume(format string, args ...any) {
+	l.assumed = append(l.assumed, fmt.Sprintf(format, args...))
+}
+
+// entryHeading matches what people call the column of a list's entries.
+var entryHeading = regexp.MustCompile(`^(?i:(stop[-_ ]?|key)?words?|terms?|tokens?|lemmas?|entry|entries|불용어|단어|키워드)$`)
+
+func (l *wordList) entries() ([]string, error) {
+	if len(l.rows) == 0 {
+		return nil, nil
+	}
+	width, agreeing := usualWidth(l.rows, allCells)
+	if width == 1 && l.separator == "" || !slices.ContainsFunc(l.rows, func(row Row) bool { return len(row.Cells) > 1 }) {
+		return l.loneColumn(), nil
+	}
+	if l.separator != "" && len(l.rows) == 1 && !isAnnotated(l.rows) {
+		return l.runTogether(), nil
+	}
+	h, err := findHeader(l.rows[:min(len(l.rows), sampleRows)], Options{})
+	if err != nil {
+		return nil, err
+	}
+	if h.row >= 0 && h.basis == byContent {
+		names := l.rows[h.row].Cells
+		column := slices.IndexFunc(names, entryHeading.MatchString)
+		if column < 0 {
+			column = slices.IndexFunc(names, func(name string) bool { return name != "" }) // pandas' row numbers have none
+		}
+		l.assume("took the entries from column %q, under the header in %s", names[column], l.rows[h.row].At)
+		return cellsOf(l.rows[h.row+1:], column), nil
+	}
+	switch {
+	case l.separator == "" || isAnnotated(l.rows):
+		column := 0
+		if isRanking(cellsOf(l.rows, 0)) && !slices.ContainsFunc(cellsOf(l.rows[:min(len(l.rows), 3)], 1), isNumeric) {
+			column = 1
+		}
+		l.assume("took the entries from column %d", column+1)
+		return cellsOf(l.rows, column), nil
+	case agreeing < len(l.rows):
+		return l.runTogether(), nil
+	}
+	return nil, fmt.Errorf("each line has %d fields, which could all be entries, or an entry and remarks, or parts of one; "+
+		"put one entry on each line, in quotes if it holds a %q, or head their column \"word\"", width, l.separator)
+}
+
+// runTogether takes every cell for an entry.
+func (l *wordList) runTogether() (entries []string) {
+	for _, row := range l.rows {
+		for _, cell := range row.Cells {
+			if len(cell) > 2 && cell[0] == '\'' && cell[len(cell)-1] == '\'' {
+				cell = cell[1 : len(cell)-1]
+			}
+			entries = append(entries, cell)
+		}
+	}
+	l.assume("took %q to separate entries; put an entry that holds one in quotes", l.separator)
+	return entries
+}
+
+var (
+	wordAndCount = regexp.MustCompile(`^([^\s\p{Lu}]+) +(\d+)$`)
+	countAndWord = regexp.MustCompile(`^(\d+) +([^\s\p{Lu}]+)$`) // as uniq -c writes
+)
+
+// loneColumn takes each line for an entry, unless it is too long for a phrase or is a word with its count.
+func (l *wordList) loneColumn() []string {
+	const longestPhrase = 8 // words, on average
+	lines := cellsOf(l.rows, 0)
+	if l.spreadsheet {
+		if i := slices.IndexFunc(lines[:min(len(lines), 3)], entryHeading.MatchString); i == 0 || i > 0 && l.rows[i].At.Number > int64(i+1) {
+			l.assume("took %s for a header", l.rows[i].At)
+			return lines[i+1:]
+		}
+		return lines
+	}
+	if words := strings.Fields(strings.Join(lines, " ")); len(words) > longestPhrase*len(lines) {
+		l.assume("took spaces to separate entries, since the lines are too long for phrases")
+		return words
+	}
+	var words, counts []string
+	for _, line := range lines {
+		if m := wordAndCount.FindStringSubmatch(line); m != nil {
+			words, counts = append(words, m[1]), append(counts, m[2])
+		} else if m := countAndWord.FindStringSubmatch(line); m != nil {
+			words, counts = append(words, m[2]), append(counts, m[1])
+		} else {
+			return lines
+		}
+	}
+	if len(lines) < 3 || !isRanking(counts) {
+		return lines
+	}
+	l.assume("took the number on each line for a count or a rank; if it belongs to the entry, name the file .csv")
+	return words
+}
+
+func cellsOf(rows []Row, column int) []string {
+	cells := make([]string, len(rows))
+	for i, row := range rows {
+		cells[i] = row.cell(column)
+	}
+	return cells
+}
+
+// isRanking reports whether cells are row numbers, or counts from the highest down.
+func isRanking(cells []string) bool {
+	numbering, falling, previous := true, true, 0
+	for i, cell := range cells {
+		n, err := strconv.Atoi(cell)
+		if err != nil {
+			return false
+		}
+		numbering = numbering && (i == 0 && n <= 1 || n == previous+1)
+		falling = falling && (i == 0 || n <= previous)
+		previous = n
+	}
+	return len(cells) > 1 && (numbering || falling)
+}
+
+// annotation matches a count, a weight, a part of speech such as NNP, or MeCab's empty feature.
+var annotation = regexp.MustCompile(`^(-?[\d.,]+%?|[NVJM][A-Z]{1,3}|\*|)$`)
+
+// isAnnotated reports whether some column holds no entries: nearly all its cells
+// are annotations, or they repeat as categories do.
+func isAnnotated(rows []Row) bool {
+	width, _ := usualWidth(rows, allCells)
+	if len(rows) == 1 { // a line of entries may well have a number among them
+		cells := rows[0].Cells
+		return annotation.MatchString(cells[1]) && !annotation.MatchString(cells[0])
+	}
+	for column := range width {
+		cells := cellsOf(rows[:min(len(rows), sampleRows)], column)
+		others := slices.DeleteFunc(slices.Clone(cells), annotation.MatchString)
+		distinct := slices.Compact(slices.Sorted(slices.Values(others)))
+		if 2*len(distinct) <= len(cells) {
+			return true
+		}
+	}
+	return false
+}
