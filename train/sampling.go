@@ -19,6 +19,14 @@ func FitSample(sample float64, tokens uint64) float64 {
 
 // WholeWindow returns the window that [WholeSentence] stands for in a corpus.
 func WholeWindow(ctx context.Context, c *corpus.Corpus) (int, error) {
-	longest, err := c.LongestSentence(ctx)
+	longest, length := 0, 0
+	err := c.Sentences(ctx, func(ids []uint32) error {
+		length += len(ids)
+		if corpus.IsBreak(ids[len(ids)-1]) {
+			longest = max(longest, length-1)
+			length = 0
+		}
+		return nil
+	})
 	return max(1, min(MaxWindow, longest-1)), err
 }

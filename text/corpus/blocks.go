@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 
@@ -22,55 +23,62 @@ const (
 // block is a stretch of one source's text that can be tokenized on its own.
 type block struct {
 	place
-	text   []byte
-	layout Layout
-	last   bool
-	goesOn bool // in another stretch of the file
+	text     []byte // followed in its array by blockPadding spaces
+	layout   Layout
+	last     bool // of its source
+	endsFile bool
 }
 
 // blockReader cuts one source into blocks.
 type blockReader struct {
-	r             io.Reader
-	close         func()
-	layout        Layout
-	tokenizer     *tokenize.Tokenizer
-	plain, goesOn bool
-	next          place
-	line          int64
-	rest          []byte // read, but after the last cut
+	text      io.Reader // nil until the source is opened
+	close     func()
+	layout    Layout
+	tokenizer *tokenize.Tokenizer
+	plain     bool // see source.File.Plain
+	endsFile  bool // false if the file goes on in another source, as on a cluster
+	next      place
+	line      int64
+	rest      []byte // read, but after the last cut
 }
 
 // read fills b with the next block, reusing its memory.
 func (r *blockReader) read(b *block) error {
-	*b = block{place: r.next, layout: r.layout, goesOn: r.goesOn, text: append(b.text[:0], r.rest...)}
-	cut := 0
-	for size := max(blockSize, 2*len(b.text)); cut == 0 && !b.last; size *= 2 {
-		have := len(b.text)
-		if have > MaxToken {
-			return fmt.Errorf("line %d: a token is longer than the limit of %s; is this text?", r.line, humanize.IBytes(MaxToken))
+	text := append(b.text[:0], r.rest...)
+	cut, ended := 0, false
+	// Read more and more until the text has a place to cut.
+	for size := max(blockSize, 2*len(text)); cut == 0 && !ended; size *= 2 {
+		have := len(text)
+		if have > maxToken {
+			return fmt.Errorf("line %d: a token is longer than the limit of %s; is this text?", r.line, humanize.IBytes(maxToken))
 		}
-		b.text = slices.Grow(b.text, size+blockPadding-have)
-		n, ended, err := fileio.Fill(r.r, b.text[have:size])
-		if b.text, b.last = b.text[:have+n], ended; err != nil {
+		text = slices.Grow(text, size+blockPadding-have)
+		n, atEnd, err := fileio.Fill(r.text, text[have:size])
+		if err != nil {
 			return err
 		}
-		if cut = len(b.text); !ended {
-			cut = r.cut(b.text)
+		text = text[:have+n]
+		ended = atEnd
+		if ended {
+			cut = len(text)
+		} else {
+			cut = r.cut(text)
 		}
 	}
-	r.rest = append(r.rest[:0], b.text[cut:]...)
-	b.text = b.text[:cut]
-	padding := b.text[cut : cut+blockPadding]
-	for i := range padding {
-		padding[i] = ' '
-	}
-	r.line += int64(bytes.Count(b.text, []byte{'\n'}))
+	r.rest = append(r.rest[:0], text[cut:]...)
+	text = pad(text[:cut])
+	r.line += int64(bytes.Count(text, []byte{'\n'}))
 	if r.layout == AutoLayout {
-		r.layout = guessLayout(b.text)
-		b.layout = r.layout
+		r.layout = guessLayout(text)
 	}
+	*b = block{place: r.next, text: text, layout: r.layout, last: ended, endsFile: ended && r.endsFile}
 	r.next.block++
 	return nil
+}
+
+// pad puts blockPadding spaces after text, in its array.
+func pad(text []byte) []byte {
+	return append(text, strings.Repeat(" ", blockPadding)...)[:len(text)]
 }
 
 // cut returns where a block of text can end, or 0. That is before its last
@@ -93,7 +101,11 @@ func (r *blockReader) cut(text []byte) int {
 // spaces: there are more of them than lines, while most spaces are single.
 func guessLayout(text []byte) Layout {
 	count := func(s string) int { return bytes.Count(text, []byte(s)) }
-	if ends := count("다  ") + count("다.  "); ends >= 2 && ends >= count("\n")-count("\n\n") && 3*count("  ") < count(" ")-count("  ") {
+	sentenceEnds := count("다  ") + count("다.  ")
+	lines := count("\n") - count("\n\n")
+	doubleSpaces := count("  ")
+	gaps := count(" ") - doubleSpaces
+	if sentenceEnds >= max(2, lines) && 3*doubleSpaces < gaps {
 		return DoubleSpace
 	}
 	return Prose

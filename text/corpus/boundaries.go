@@ -6,21 +6,22 @@ import (
 	"slices"
 )
 
-// Documents says what a document is.
+// Documents says where a document ends, for uses that need no identities: after
+// "lines" (or a table's rows), at "blank" lines, or with whole "files".
 type Documents string
 
 const (
 	// AutoDocuments is the widest of the others that gives enough documents.
 	AutoDocuments Documents = "auto"
-	// LineDocuments are lines, or a table's rows, or an event log's sequences.
-	LineDocuments Documents = "lines"
-	// BlankDocuments have blank lines between them.
-	BlankDocuments Documents = "blank"
-	// FileDocuments are whole files.
-	FileDocuments Documents = "files"
+	// lineDocuments are lines, or a table's rows, or an event log's sequences.
+	lineDocuments Documents = "lines"
+	// blankDocuments have blank lines between them.
+	blankDocuments Documents = "blank"
+	// fileDocuments are whole files.
+	fileDocuments Documents = "files"
 )
 
-var documentKinds = []Documents{AutoDocuments, LineDocuments, BlankDocuments, FileDocuments}
+var documentKinds = []Documents{AutoDocuments, lineDocuments, blankDocuments, fileDocuments}
 
 // Validate reports a kind that does not exist. The zero value is AutoDocuments.
 func (d Documents) Validate() error {
@@ -30,10 +31,10 @@ func (d Documents) Validate() error {
 	return nil
 }
 
-// End returns the narrowest break that ends a document: any break that is not
-// above it in value does.
+// End returns the narrowest break that ends a document. The wider ones, which are
+// lower in value, do too. It is 0 for a kind that is not settled.
 func (d Documents) End() uint32 {
-	return map[Documents]uint32{LineDocuments: LineEnd, BlankDocuments: BlankLine, FileDocuments: FileEnd}[d]
+	return map[Documents]uint32{lineDocuments: lineEnd, blankDocuments: blankLine, fileDocuments: FileEnd}[d]
 }
 
 // ChooseDocuments settles AutoDocuments, for a use that wants at least enough of them.
@@ -46,16 +47,16 @@ func (c *Corpus) ChooseDocuments(ctx context.Context, d Documents, enough int) (
 		switch ids[len(ids)-1] {
 		case FileEnd:
 			files++
-		case BlankLine:
+		case blankLine:
 			blanks++
 		}
 		return nil
 	})
 	switch {
 	case files >= enough:
-		return FileDocuments, err
+		return fileDocuments, err
 	case files+blanks >= enough:
-		return BlankDocuments, err
+		return blankDocuments, err
 	}
-	return LineDocuments, err
+	return lineDocuments, err
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/wordloom/wordloom/internal/cluster"
 	"github.com/wordloom/wordloom/text/source"
-	"github.com/wordloom/wordloom/text/tokenize"
 	"github.com/wordloom/wordloom/text/vocab"
 )
 
@@ -20,9 +19,9 @@ import (
 // reading is the arguments of those jobs.
 type reading struct {
 	Config  Config
-	Shares  [][]source.Entry // for each task
-	Layouts map[string]Layout
-	Words   *vocab.Vocabulary // for the last
+	Shares  [][]source.Entry  // the files of each task
+	Layouts map[string]Layout // of the files that are cut into stretches
+	Words   *vocab.Vocabulary // for the job that writes ids
 }
 
 // part is what a task reports of its share.
@@ -36,45 +35,57 @@ type part struct {
 	Hash        uint64
 }
 
+const defaultPartitions = 8
+
 // Partitions returns how many tasks share the work on the corpus: 1 unless it is on a cluster.
 func (c *Corpus) Partitions() int {
+	const idsPerTask, maxPartitions = 1 << 28, 1024
 	if c.Cluster == nil {
 		return 1
 	}
-	return cmp.Or(c.Cluster.Partitions, int(max(8, min(1024, c.Len()>>28))))
+	bySize := int(min(maxPartitions, c.Len()/idsPerTask))
+	return cmp.Or(c.Cluster.Partitions, max(defaultPartitions, bySize))
 }
 
-// spread builds the corpus on the cluster. This machine sees only counts.
-func (in *input) spread(ctx context.Context, name string) (*Corpus, error) {
-	cfg := in.cfg
-	cfg.Cluster, cfg.Stdin, cfg.Known, cfg.Threads, cfg.Memory = nil, nil, nil, 1, cfg.Memory/int64(cfg.Threads)
-	r, b := &reading{Config: cfg}, &builder{cfg: in.cfg}
-	if err := in.share(ctx, r); err != nil {
+// buildOnCluster builds the corpus on the cluster. This machine sees only counts.
+func (in *input) buildOnCluster(ctx context.Context, name string) (*Corpus, error) {
+	r := &reading{Config: in.cfg.forTask()}
+	if err := in.shareOut(ctx, r); err != nil {
 		return nil, err
 	}
-	counted, err := in.count(ctx, r, b)
-	if err == nil && b.cfg.Tokenizer.NeedsLearning() {
-		err = named(ctx, name, b.learn(ctx))
-		if r.Config.Tokenizer = b.cfg.Tokenizer; err == nil && mustSplit(&b.cfg.Tokenizer) {
-			counted, err = in.count(ctx, r, b)
-		}
-	}
+	b := &builder{cfg: in.cfg}
+	counted, err := in.countOnCluster(ctx, r, b)
 	if err != nil {
 		return nil, err
 	}
-	c := &Corpus{Tokenizer: b.cfg.Tokenizer, Memory: cfg.Memory, Cluster: in.cfg.Cluster}
+	if b.cfg.Tokenizer.NeedsLearning() {
+		if err := b.learn(ctx); err != nil {
+			return nil, named(ctx, name, err)
+		}
+		r.Config.Tokenizer = b.cfg.Tokenizer
+		splits, err := b.cfg.Tokenizer.Splits()
+		if splits && err == nil {
+			counted, err = in.countOnCluster(ctx, r, b)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+
+	c := &Corpus{Tokenizer: b.cfg.Tokenizer, Memory: r.Config.Memory, Cluster: in.cfg.Cluster}
 	for _, p := range counted {
 		c.Stats.NotNouns += p.NotNouns
-		in.add(p)
+		in.addReport(p)
 	}
 	if err := in.checkColumns(); err != nil {
 		return nil, err
 	}
-	if c.Vocab, err = b.count(ctx, &c.Stats, cfg.MaxWords, c.Tokenizer.IsStopWord); err != nil {
+	if c.Vocab, err = b.chooseWords(ctx, &c.Stats, in.cfg.MaxWords, c.Tokenizer.IsStopWord); err != nil {
 		return nil, named(ctx, name, err)
 	}
+
 	r.Words = c.Vocab
-	if c.parts, _, err = in.run(ctx, encodeJob, r, 0); err != nil {
+	if c.parts, _, err = in.runJob(ctx, encodeJob, r, 0); err != nil {
 		return nil, err
 	}
 	for i, p := range c.parts {
@@ -82,21 +93,27 @@ func (in *input) spread(ctx context.Context, name string) (*Corpus, error) {
 			return nil, fmt.Errorf("%s changed while it was read; train on a copy that stays as it is", r.Shares[i][0].Path)
 		}
 	}
-	c.stream = join(c.parts)
+	c.stream = joinParts(c.parts)
 	return c, nil
 }
 
-func mustSplit(t *tokenize.Tokenizer) bool {
-	splits, err := t.Splits()
-	return splits || err != nil
+// forTask returns the settings of a task: one core's share, without what only this machine has or needs.
+func (cfg Config) forTask() Config {
+	cfg.Memory /= int64(cfg.Threads)
+	cfg.Threads = 1
+	cfg.Cluster = nil
+	cfg.Stdin = nil
+	cfg.Known = nil
+	return cfg
 }
 
-// share cuts the files into tasks of about equal size. Only plain text can be cut within a file.
-func (in *input) share(ctx context.Context, r *reading) error {
-	const largest = 1 << 30
-	size := min(largest, in.Size()/int64(cmp.Or(in.cfg.Cluster.Partitions, 8))+1)
+// shareOut cuts the files into shares of about equal size. Only plain text can be cut within a file.
+func (in *input) shareOut(ctx context.Context, r *reading) error {
+	const largestShare = 1 << 30
+	partitions := cmp.Or(in.cfg.Cluster.Partitions, defaultPartitions)
+	shareSize := min(largestShare, in.Size()/int64(partitions)+1)
 	r.Layouts = map[string]Layout{}
-	filled := size
+	filled := shareSize // bytes in the last share
 	for _, entry := range in.Entries {
 		if entry.Size < 0 {
 			return fmt.Errorf("%s cannot be read by other machines; save it as a file on shared storage", entry.Name())
@@ -106,20 +123,23 @@ func (in *input) share(ctx context.Context, r *reading) error {
 			return err
 		}
 		stretches := []source.Entry{entry}
-		if entry.Size > size {
+		if entry.Size > shareSize {
 			if layout := in.plainLayout(ctx, entry); layout != "" {
 				r.Layouts[entry.Path] = layout
-				stretches, err = entry.Cut(size)
+				stretches, err = entry.Cut(shareSize)
 			}
 		}
 		if err != nil {
 			return err
 		}
-		for _, s := range stretches {
-			if filled >= size {
-				r.Shares, filled = append(r.Shares, nil), 0
+		for _, stretch := range stretches {
+			if filled >= shareSize {
+				r.Shares = append(r.Shares, nil)
+				filled = 0
 			}
-			r.Shares[len(r.Shares)-1], filled = append(r.Shares[len(r.Shares)-1], s), filled+cmp.Or(s.To-s.From, s.Size)
+			last := len(r.Shares) - 1
+			r.Shares[last] = append(r.Shares[last], stretch)
+			filled += cmp.Or(stretch.To-stretch.From, stretch.Size)
 		}
 	}
 	return nil
@@ -129,10 +149,11 @@ func (in *input) share(ctx context.Context, r *reading) error {
 // cut; a fault in it is left for its task to report.
 func (in *input) plainLayout(ctx context.Context, entry source.Entry) Layout {
 	var (
+		trial = input{Listing: source.Of(nil), cfg: in.cfg} // whose notes and counts are dropped
 		r     = blockReader{close: func() {}}
 		first block
 	)
-	err := (&input{Listing: source.Of(nil), cfg: in.cfg}).open(ctx, entry, &r)
+	err := trial.open(ctx, entry, &r)
 	defer r.close()
 	if err != nil || !r.plain || r.read(&first) != nil {
 		return ""
@@ -140,20 +161,27 @@ func (in *input) plainLayout(ctx context.Context, entry source.Entry) Layout {
 	return first.layout
 }
 
-func (in *input) run(ctx context.Context, job cluster.Job[reading], r *reading, reduces int) (parts []part, totals []string, err error) {
+// runJob returns the reports of a job's map tasks, and the files of its reduce tasks.
+func (in *input) runJob(ctx context.Context, job cluster.Job[reading], r *reading, reduces int) (parts []part, reduced []string, err error) {
 	results, err := job.Run(ctx, (*cluster.Cluster)(in.cfg.Cluster), r, len(r.Shares), reduces, func(done int) {
 		in.cfg.Progress(in.Size()/int64(len(r.Shares))*int64(done), in.Size())
 	})
-	parts = make([]part, len(r.Shares))
-	for i := 0; i < len(parts) && err == nil; i++ {
-		err = cluster.Decode(results.Maps[i], &parts[i])
+	if err != nil {
+		return nil, nil, err
 	}
-	return parts, results.Reduces, err
+	parts = make([]part, len(r.Shares))
+	for i := range parts {
+		if err := cluster.Decode(results.Maps[i], &parts[i]); err != nil {
+			return nil, nil, err
+		}
+	}
+	return parts, results.Reduces, nil
 }
 
-// count makes the cluster's totals the counts of b.
-func (in *input) count(ctx context.Context, r *reading, b *builder) ([]part, error) {
-	parts, totals, err := in.run(ctx, countJob, r, len(r.Shares)/4+1)
+// countOnCluster makes the cluster's totals the counts of b.
+func (in *input) countOnCluster(ctx context.Context, r *reading, b *builder) ([]part, error) {
+	const mapsPerReduce = 4
+	parts, totals, err := in.runJob(ctx, countJob, r, len(r.Shares)/mapsPerReduce+1)
 	if err != nil {
 		return nil, err
 	}
@@ -168,10 +196,11 @@ func (in *input) count(ctx context.Context, r *reading, b *builder) ([]part, err
 	return parts, nil
 }
 
-func (in *input) add(p part) {
-	in.opened.Add(p.Files)
-	in.tables.Add(p.Tables)
-	in.replaced.Add(p.Replaced)
+// addReport counts what a task has read as read here.
+func (in *input) addReport(p part) {
+	in.filesOpened.Add(p.Files)
+	in.tablesOpened.Add(p.Tables)
+	in.bytesReplaced.Add(p.Replaced)
 	for what, names := range p.Notes {
 		for _, name := range names {
 			in.Note(what, name)
@@ -179,7 +208,8 @@ func (in *input) add(p part) {
 	}
 }
 
-func join(parts []part) *stream {
+// joinParts returns the stream of the tasks' files of ids.
+func joinParts(parts []part) *stream {
 	var extents []extent
 	for i, p := range parts {
 		if p.Length > 0 {
@@ -207,5 +237,6 @@ func (c *Corpus) Shared() Shared {
 
 // Open returns the corpus. Its words have counts, but no spellings.
 func (s Shared) Open() *Corpus {
-	return &Corpus{Vocab: &vocab.Vocabulary{Ends: make([]uint64, len(s.Counts)), Counts: s.Counts}, Memory: s.Memory, stream: join(s.Parts)}
+	words := &vocab.Vocabulary{Ends: make([]uint64, len(s.Counts)), Counts: s.Counts}
+	return &Corpus{Vocab: words, Memory: s.Memory, stream: joinParts(s.Parts)}
 }

@@ -15,14 +15,17 @@ import (
 	"github.com/wordloom/wordloom/text/vocab"
 )
 
-// Defaults and limits.
+// The defaults of [Config.MinCount] and [Config.PhraseThreshold].
 const (
 	DefaultMinCount        = 5
 	DefaultPhraseThreshold = 0.5
-	// MinMemory is the smallest [Config.Memory], and what each reading core needs.
-	MinMemory = 8_000_000
-	// MaxToken is the length of the longest token, in bytes.
-	MaxToken = 16 << 20
+)
+
+const (
+	// minMemory is the smallest Config.Memory, and what each reading core needs.
+	minMemory = 8_000_000
+	// maxToken is the length of the longest token, in bytes.
+	maxToken = 16 << 20
 
 	defaultMemoryPerCore = 128 << 20
 	maxPhrasePasses      = 4
@@ -75,7 +78,8 @@ type Config struct {
 	// Threads limits the cores used. It does not change the result.
 	Threads int
 	// Memory is the bytes that counting may use before it spills to disk,
-	// by default 128 MiB a core, up to a quarter of all. It does not change the result.
+	// by default 128 MiB a core, up to a quarter of all. It must be at least 8 MB,
+	// and does not change the result.
 	Memory int64
 	// Cluster, if set, has other machines read the files, and later count and
 	// train on the corpus; see package spark. The corpus is the same as without.
@@ -104,9 +108,8 @@ func (cfg Config) Validate() error {
 		return errors.New("a cluster cannot keep the documents' ids; read them without --spark")
 	case cfg.Encoding == source.Bytes && (cfg.Tokenizer.Kind != tokenize.Space || cfg.ReplaceInvalid):
 		return errors.New("--encoding bytes goes with --tokenizer space, and without --replace-invalid")
-	}
-	if cfg.Memory != 0 && cfg.Memory < MinMemory {
-		return fmt.Errorf("counting needs a --memory of at least %s", humanize.Bytes(MinMemory))
+	case cfg.Memory != 0 && cfg.Memory < minMemory:
+		return fmt.Errorf("counting needs a --memory of at least %s", humanize.Bytes(minMemory))
 	}
 	return cmp.Or(cfg.Options.Validate(), cfg.Tokenizer.Validate())
 }
@@ -115,29 +118,17 @@ func (cfg Config) withDefaults() (Config, error) {
 	if err := cfg.Validate(); err != nil {
 		return cfg, err
 	}
-	cfg.Layout, cfg.PhraseThreshold = cmp.Or(cfg.Layout, AutoLayout), cmp.Or(cfg.PhraseThreshold, DefaultPhraseThreshold)
+	cfg.Layout = cmp.Or(cfg.Layout, AutoLayout)
+	cfg.PhraseThreshold = cmp.Or(cfg.PhraseThreshold, DefaultPhraseThreshold)
 	cfg.MinCount = cmp.Or(cfg.MinCount, DefaultMinCount)
 	cfg.Threads = parallel.Cores(cfg.Threads)
-	cfg.Memory = cmp.Or(cfg.Memory, min(int64(cfg.Threads)*defaultMemoryPerCore, max(MinMemory, int64(machine.Memory()/4))))
-	cfg.Threads = int(min(int64(cfg.Threads), cfg.Memory/MinMemory))
+	if cfg.Memory == 0 {
+		quarter := max(minMemory, int64(machine.Memory()/4))
+		cfg.Memory = min(quarter, int64(cfg.Threads)*defaultMemoryPerCore)
+	}
+	cfg.Threads = int(min(int64(cfg.Threads), cfg.Memory/minMemory))
 	if cfg.Progress == nil {
 		cfg.Progress = func(int64, int64) {}
 	}
 	return cfg, nil
-}
-
-// minCountFor returns a min count that suits a corpus of so many tokens: a small
-// one cannot spare its rare words, and those of a large one are mostly noise.
-func minCountFor(tokens uint64) int {
-	switch {
-	case tokens < 100_000:
-		return 2
-	case tokens < 500_000:
-		return 3
-	case tokens < 100_000_000:
-		return DefaultMinCount
-	case tokens < 1_000_000_000:
-		return 10
-	}
-	return 20
 }

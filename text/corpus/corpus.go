@@ -4,7 +4,6 @@
 package corpus
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -23,10 +22,10 @@ import (
 const (
 	// Rare stands for a token that is not in the vocabulary.
 	Rare uint32 = math.MaxUint32 - iota
-	SentenceEnd
-	LineEnd
-	// BlankLine ends a line that one or more blank lines follow.
-	BlankLine
+	sentenceEnd
+	lineEnd
+	blankLine // ends a line that one or more blank lines follow
+	// FileEnd is the widest break. Every id below it is a word's.
 	FileEnd
 	// documentEnd follows each document while a corpus is built with
 	// [Config.KeepDocuments]. Unlike breaks, two of them never merge.
@@ -37,7 +36,7 @@ const (
 func isWord(id uint32) bool { return id < documentEnd }
 
 // IsBreak reports whether id ends a sentence.
-func IsBreak(id uint32) bool { return id-FileEnd <= SentenceEnd-FileEnd }
+func IsBreak(id uint32) bool { return FileEnd <= id && id <= sentenceEnd }
 
 // Stats accounts for everything that was read.
 type Stats struct {
@@ -97,28 +96,34 @@ func (c *Corpus) Close() error {
 // ends it. A very long sentence comes in pieces, and only the last has the
 // break. The ids are valid until the next are yielded.
 func (c *Corpus) Sentences(ctx context.Context, yield func(ids []uint32) error) error {
-	ids := make([]uint32, pieceSize)
+	buffer := make([]uint32, pieceSize)
 	for from := int64(0); from < c.Len(); {
-		piece := ids[:min(int64(len(ids)), c.Len()-from)]
-		if err := cmp.Or(ctx.Err(), c.ReadAt(piece, from)); err != nil {
+		if err := ctx.Err(); err != nil {
 			return err
 		}
-		for first := true; len(piece) > 0; first = false {
-			n := slices.IndexFunc(piece, IsBreak) + 1
-			if n == 0 && !first {
-				break
+		piece := buffer[:min(pieceSize, c.Len()-from)]
+		if err := c.ReadAt(piece, from); err != nil {
+			return err
+		}
+		for rest := piece; len(rest) > 0; {
+			length := slices.IndexFunc(rest, IsBreak) + 1
+			if length == 0 && len(rest) < len(piece) {
+				break // the next piece starts with this sentence
 			}
-			n = cmp.Or(n, len(piece))
-			if err := yield(piece[:n]); err != nil {
+			if length == 0 {
+				length = len(rest)
+			}
+			if err := yield(rest[:length]); err != nil {
 				return err
 			}
-			piece, from = piece[n:], from+int64(n)
+			rest = rest[length:]
+			from += int64(length)
 		}
 	}
 	return nil
 }
 
-// Hash identifies the words and their order.
+// Hash identifies the vocabulary and the stream, so that a checkpoint can tell its corpus.
 func (c *Corpus) Hash() (sum uint64, err error) {
 	sum = c.Vocab.Hash()
 	for _, p := range c.parts {
@@ -131,16 +136,4 @@ func (c *Corpus) Hash() (sum uint64, err error) {
 		})
 	}
 	return sum, err
-}
-
-// LongestSentence returns the length of the longest sentence, in tokens.
-func (c *Corpus) LongestSentence(ctx context.Context) (longest int, err error) {
-	length := 0
-	err = c.Sentences(ctx, func(ids []uint32) error {
-		if length += len(ids); IsBreak(ids[len(ids)-1]) {
-			longest, length = max(longest, length-1), 0
-		}
-		return nil
-	})
-	return longest, err
 }

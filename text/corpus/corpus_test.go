@@ -20,7 +20,7 @@ import (
 	"github.com/wordloom/wordloom/text/tokenize"
 )
 
-var markNames = map[uint32]string{Rare: "?", SentenceEnd: ".", LineEnd: "/", BlankLine: "¶", FileEnd: "§"}
+var markNames = map[uint32]string{Rare: "?", sentenceEnd: ".", lineEnd: "/", blankLine: "¶", FileEnd: "§"}
 
 // decode spells out a corpus's stream, and closes it.
 func decode(t testenv.Fataler, c *Corpus) []string {
@@ -81,7 +81,7 @@ func TestTheStreamIsTheTokenizersOutput(t *testing.T) {
 		piece := rapid.SampledFrom([]string{" ", " ", "\n", "\r\n", "\t", "a", "B", "abcdefg", "x-y", "x-y-z", "\x01", "!", "é", "中", "<unk>"})
 		checkAgainstTokenizer(t, strings.Join(rapid.SliceOfN(piece, 0, 200).Draw(t, "text"), ""), Config{
 			Tokenizer: tokenize.Tokenizer{Kind: rapid.SampledFrom([]tokenize.Kind{tokenize.Words, tokenize.Space}).Draw(t, "kind")},
-			MinCount:  rapid.IntRange(1, 3).Draw(t, "min count"), Memory: MinMemory,
+			MinCount:  rapid.IntRange(1, 3).Draw(t, "min count"), Memory: minMemory,
 		})
 	})
 }
@@ -91,7 +91,7 @@ func TestCountsAreExactWhenTheySpill(t *testing.T) {
 	for i := range 400_000 { // a word's occurrences lie far apart, on one endless line
 		fmt.Fprintf(&text, "w%d ", i*7919%150_001)
 	}
-	for _, memory := range []int64{MinMemory, 2 * MinMemory, 0} {
+	for _, memory := range []int64{minMemory, 2 * minMemory, 0} {
 		checkAgainstTokenizer(t, text.String(), Config{Tokenizer: tokenize.Tokenizer{Kind: tokenize.Words}, MinCount: 3, Memory: memory})
 	}
 }
@@ -100,7 +100,7 @@ func TestTextWithoutSpaces(t *testing.T) {
 	words := Config{Tokenizer: tokenize.Tokenizer{Kind: tokenize.Words}, MinCount: 1}
 	checkAgainstTokenizer(t, strings.Repeat("中文abc。", blockSize/4), words)
 	checkAgainstTokenizer(t, "a "+strings.Repeat("x", 3*blockSize)+" b", words)
-	if _, err := loadText("a\n"+strings.Repeat("x", 3*MaxToken), words); err == nil || !strings.Contains(err.Error(), "line 2: a token is longer") {
+	if _, err := loadText("a\n"+strings.Repeat("x", 3*maxToken), words); err == nil || !strings.Contains(err.Error(), "line 2: a token is longer") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -194,7 +194,7 @@ func TestPhrasesStopWordsAndCap(t *testing.T) {
 	for i := range 30_000 {
 		fmt.Fprintf(&text, "the w%d new york times x%d of the rare%d\n", i%97, i%89, i)
 	}
-	cfg := Config{Phrases: 2, MaxWords: 98, Memory: MinMemory}
+	cfg := Config{Phrases: 2, MaxWords: 98, Memory: minMemory}
 	cfg.Tokenizer.Stop("the", "of")
 	c := testenv.Must(loadText(text.String(), cfg))(t)
 	got := decode(t, c)
@@ -214,7 +214,7 @@ func TestKoreanDoesNotDependOnMemoryOrThreads(t *testing.T) {
 	for i := range 150_000 {
 		fmt.Fprintf(&text, "%c%c%s ", '가'+i*7%300*28, '가'+i%101*28, []string{"를", "가", "에서", "", "도", "이", "들은"}[i%7])
 	}
-	if spell(t, text.String(), Config{Memory: MinMemory}) != spell(t, text.String(), Config{}) {
+	if spell(t, text.String(), Config{Memory: minMemory}) != spell(t, text.String(), Config{}) {
 		t.Error("the tokens differ")
 	}
 }

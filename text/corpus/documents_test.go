@@ -90,7 +90,7 @@ func TestDocumentsAreATablesRows(t *testing.T) {
 		for _, pieces := range rapid.SliceOfN(rapid.SliceOfN(piece, 0, 5), 0, 20).Draw(t, "texts") {
 			texts = append(texts, strings.Join(pieces, ""))
 		}
-		cfg := Config{MinCount: 1, Memory: MinMemory, Layout: rapid.SampledFrom(layouts).Draw(t, "layout")}
+		cfg := Config{MinCount: 1, Memory: minMemory, Layout: rapid.SampledFrom(layouts).Draw(t, "layout")}
 		cfg.Tokenizer.Stop("the")
 		checkDocuments(t, rapid.Permutation(texts).Draw(t, "order"), cfg)
 	})
@@ -101,7 +101,7 @@ func TestDocumentsSurviveBlocksSpillsAndPhrases(t *testing.T) {
 	for i := range 40_000 {
 		texts = append(texts, []string{"", "^^", fmt.Sprintf("w%d new york x%d. 사과를 y%d", i, i, i), "new", "york"}[i%5])
 	}
-	checkDocuments(t, texts, Config{KeepRare: true, Phrases: 1, Memory: 2 * MinMemory})
+	checkDocuments(t, texts, Config{KeepRare: true, Phrases: 1, Memory: 2 * minMemory})
 }
 
 func TestDocumentsOfAFolder(t *testing.T) {
@@ -166,7 +166,7 @@ func TestEndlessInputStopsAtAFault(t *testing.T) {
 	}{
 		{"broken", func() (source.Document, error) { return source.Document{}, errBroken }},
 		{"document 3 is not valid UTF-8", func() (source.Document, error) { return source.Document{Text: "caf\xe9"}, nil }},
-		{"line 3: a token is longer", func() (source.Document, error) { return source.Document{Text: strings.Repeat("x", 3*MaxToken)}, nil }},
+		{"line 3: a token is longer", func() (source.Document, error) { return source.Document{Text: strings.Repeat("x", 3*maxToken)}, nil }},
 		{"context canceled", func() (source.Document, error) { cancel(); return source.Document{}, nil }},
 	} {
 		_, err := FromDocuments(ctx, func(yield func(source.Document, error) bool) {

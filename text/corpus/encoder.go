@@ -3,8 +3,6 @@ package corpus
 import (
 	"encoding/binary"
 	"math/bits"
-	"slices"
-	"strings"
 
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/text/tokenize"
@@ -22,22 +20,22 @@ type batch struct {
 type encoder struct {
 	*builder
 	table   vocab.Vocabulary
-	limit   int // on the table's size
-	cache   []cached
+	limit   int // on the table's size, in bytes
+	cache   []cachedChunk
 	ids     []uint32 // of the current block
 	extents []extent // since the last seal
-	tokens  []string
+	tokens  []string // of the last chunk
 }
 
-// cached is a short chunk with the ids of its tokens. Text holds no NUL, so
+// cachedChunk is a short chunk with the ids of its tokens. Text holds no NUL, so
 // the chunk is just padded with zeros.
-type cached struct {
+type cachedChunk struct {
 	key [keySize / 8]uint64
 	ids [2]uint32 // padded with noToken
 }
 
 const (
-	keySize = 24
+	keySize = 24 // bytes
 	noToken = Rare
 )
 
@@ -56,14 +54,16 @@ var keyMasks = func() (masks [keySize + 1][keySize / 8]uint64) {
 func (b *builder) tableLimit() int { return int(b.cfg.Memory) / b.cfg.Threads / 4 }
 
 func (b *builder) newEncoder() *encoder {
-	slots := min(1<<18, 1<<(bits.Len(uint(b.tableLimit()/2/32))-1))
-	return &encoder{builder: b, limit: b.tableLimit(), cache: raw.Make[cached](slots)}
+	const slotSize, maxSlots = keySize + 2*4, 1 << 18
+	affordable := b.tableLimit() / 2 / slotSize
+	slots := min(maxSlots, 1<<(bits.Len(uint(affordable))-1)) // a power of two
+	return &encoder{builder: b, limit: b.tableLimit(), cache: raw.Make[cachedChunk](slots)}
 }
 
 func (e *encoder) addBlock(b *block) error {
 	e.addText(e.dropAttributes(b.text), b.layout)
 	e.joinStopPhrases()
-	if b.last && !b.goesOn {
+	if b.endsFile {
 		e.ids = appendBreak(e.ids, FileEnd)
 	}
 	return e.endBlock(b.place)
@@ -78,49 +78,55 @@ func (e *encoder) dropAttributes(text []byte) []byte {
 	if len(short) == len(text) {
 		return text
 	}
-	copy(text[:cap(text)], short+strings.Repeat(" ", blockPadding))
-	return text[:len(short)]
+	return pad(append(text[:0], short...))
 }
 
 // addText encodes text, which ends between chunks and is followed in its array
-// by blockPadding spaces.
+// by blockPadding spaces. This is the hot loop of reading: a chunk is loaded as
+// three 64-bit words, and only one that is not in the cache is tokenized.
 func (e *encoder) addText(text []byte, layout Layout) {
 	end := len(text)
 	text = text[:end+blockPadding]
 	ids, cache := e.ids, e.cache
-	shift := uint(bits.LeadingZeros64(uint64(len(cache) - 1)))
+	shift := uint(bits.LeadingZeros64(uint64(len(cache) - 1))) // leaves as many bits of a hash as index the cache
 	for at := 0; at < end; {
 		if c := text[at]; c <= ' ' && tokenize.IsSpace(c) {
 			ids, at = e.appendSpace(ids, text[:end], at, layout)
 			continue
 		}
 		window := (*[blockPadding]byte)(text[at:])
-		k0, k1, k2 := binary.LittleEndian.Uint64(window[:]), binary.LittleEndian.Uint64(window[8:]),
-			binary.LittleEndian.Uint64(window[16:])
-		n := firstControl(k0)
-		if n == 8 {
-			if n += firstControl(k1); n == 16 {
-				n += firstControl(k2)
+		k0 := binary.LittleEndian.Uint64(window[0:])
+		k1 := binary.LittleEndian.Uint64(window[8:])
+		k2 := binary.LittleEndian.Uint64(window[16:])
+		length := firstControl(k0)
+		if length == 8 {
+			length += firstControl(k1)
+			if length == 16 {
+				length += firstControl(k2)
 			}
 		}
-		after := window[n]
+		after := window[length]
 		if after != ' ' && !tokenize.IsSpace(after) { // too long for a key, or it holds a control character
-			for !tokenize.IsSpace(text[at+n]) {
-				n++
+			for !tokenize.IsSpace(text[at+length]) {
+				length++
 			}
-			ids = e.appendChunk(ids, text[at:at+n])
-			at += n
+			ids = e.appendChunk(ids, text[at:at+length])
+			at += length
 			continue
 		}
-		mask := &keyMasks[n]
+
+		mask := &keyMasks[length]
 		k0, k1, k2 = k0&mask[0], k1&mask[1], k2&mask[2]
-		slot := &cache[(k0*0x9e3779b97f4a7c15+k1*0xbf58476d1ce4e5b9+k2*0x94d049bb133111eb)>>(shift&63)]
+		hash := k0*0x9e3779b97f4a7c15 + k1*0xbf58476d1ce4e5b9 + k2*0x94d049bb133111eb
+		slot := &cache[hash>>(shift&63)]
 		switch {
-		case (slot.key[0]^k0)|(slot.key[1]^k1)|(slot.key[2]^k2) != 0:
+		case (slot.key[0]^k0)|(slot.key[1]^k1)|(slot.key[2]^k2) != 0: // another chunk is there
 			before := len(ids)
-			// A break at the start may have merged with the one before.
-			if ids = e.appendChunk(ids, window[:n]); len(ids)-before <= len(slot.ids) && slices.Index(e.tokens, tokenize.SentenceEnd) != 0 {
-				*slot = cached{[3]uint64{k0, k1, k2}, [2]uint32{noToken, noToken}}
+			ids = e.appendChunk(ids, window[:length])
+			// A break at the start may have merged with the one before, and so be missing.
+			startsWithBreak := len(e.tokens) > 0 && e.tokens[0] == tokenize.SentenceEnd
+			if len(ids)-before <= len(slot.ids) && !startsWithBreak {
+				*slot = cachedChunk{[3]uint64{k0, k1, k2}, [2]uint32{noToken, noToken}}
 				copy(slot.ids[:], ids[before:])
 			}
 		case slot.ids[1] != noToken:
@@ -128,7 +134,8 @@ func (e *encoder) addText(text []byte, layout Layout) {
 		case slot.ids[0] != noToken:
 			ids = append(ids, slot.ids[0])
 		}
-		if at += n; after == ' ' && window[n+1] != ' ' {
+		at += length
+		if after == ' ' && window[length+1] != ' ' { // a lone space makes no mark
 			at++
 		}
 	}
@@ -149,13 +156,13 @@ func (e *encoder) appendSpace(ids []uint32, text []byte, start int, layout Layou
 	}
 	switch {
 	case lineEnds > 1 && layout == Wrapped:
-		ids = appendBreak(ids, LineEnd) // it ends a paragraph, as a line end does elsewhere
+		ids = appendBreak(ids, lineEnd) // it ends a paragraph, as a line end does elsewhere
 	case lineEnds > 1:
-		ids = appendBreak(ids, BlankLine)
+		ids = appendBreak(ids, blankLine)
 	case lineEnds == 1 && layout != Wrapped:
-		ids = appendBreak(ids, LineEnd)
+		ids = appendBreak(ids, lineEnd)
 	case endsSentence, layout == DoubleSpace && end-start > 1:
-		ids = appendBreak(ids, SentenceEnd)
+		ids = appendBreak(ids, sentenceEnd)
 	}
 	if e.cfg.KeepDocuments {
 		for range lineEnds {
@@ -187,7 +194,7 @@ func (e *encoder) appendChunk(ids []uint32, chunk []byte) []uint32 {
 		if token != tokenize.SentenceEnd {
 			ids = append(ids, uint32(e.table.Add(token, 0)))
 		} else if e.cfg.Layout != Lines {
-			ids = appendBreak(ids, SentenceEnd)
+			ids = appendBreak(ids, sentenceEnd)
 		}
 	}
 	return ids
@@ -200,7 +207,7 @@ func (e *encoder) endBlock(at place) error {
 	}
 	counts := e.table.Counts
 	for _, id := range e.ids {
-		if uint(id) < uint(len(counts)) {
+		if uint(id) < uint(len(counts)) { // it is no mark
 			counts[id]++
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -19,65 +18,69 @@ import (
 // input is the files of a corpus while they are read.
 type input struct {
 	*source.Listing
-	cfg                            Config
-	layouts                        map[string]Layout // of the files that are read in stretches
-	read, opened, tables, replaced atomic.Int64
-	documents                      *documentFile // nil without Config.KeepDocuments
+	cfg       Config
+	layouts   map[string]Layout // of the files that a cluster reads in stretches
+	documents *documentFile     // nil without Config.KeepDocuments
 	// rows, if set, is what FromDocuments writes. It stands in for the only file.
 	rows io.Reader
+
+	bytesRead, filesOpened, tablesOpened, bytesReplaced atomic.Int64
 }
 
 // encode feeds every file to encoders, one for each core. They take turns at
 // reading a block and tokenize it meanwhile, so that both one huge file and
 // many archives keep all cores busy.
 func (in *input) encode(ctx context.Context, b *builder) error {
-	group, ctx := errgroup.WithContext(ctx)
 	in.documents = b.documents
-	turns := &turns{sources: len(in.Entries), inOrder: in.cfg.KeepDocuments}
-	turns.changed = sync.NewCond(&turns.mu)
+	turns := newTurns(len(in.Entries), in.cfg.KeepDocuments)
 	defer turns.close()
-	size := in.Size()
+	group, ctx := errgroup.WithContext(ctx)
 	for range in.cfg.Threads {
-		group.Go(func() error {
-			e := b.newEncoder()
-			var text block
-			for r := turns.take(); r != nil; r = turns.take() {
-				entry := in.Entries[r.next.source]
-				var err error
-				if r.r == nil {
-					if err = in.open(ctx, entry, r); in.Skip(entry, err) {
-						turns.give(r, true)
-						continue
-					}
-				}
-				if err == nil {
-					err = r.read(&text)
-				}
-				if turns.give(r, err != nil || text.last); err == nil {
-					err = e.addBlock(&text)
-				}
-				if ctx.Err() != nil {
-					return context.Cause(ctx)
-				}
-				if err != nil && entry.Found {
-					return fmt.Errorf("%s: %w (--include can pass over a folder's files)", entry.Name(), fileio.Cause(err))
-				}
-				if err != nil {
-					return fmt.Errorf("%s: %w", entry.Name(), fileio.Cause(err))
-				}
-				if text.block == 0 && entry.From == 0 && text.layout == DoubleSpace && in.cfg.Layout == AutoLayout {
-					in.Note("two spaces end a sentence in", entry.Name())
-				}
-				in.cfg.Progress(in.read.Load(), size)
-			}
-			return e.seal()
-		})
+		group.Go(func() error { return in.encodeBlocks(ctx, b.newEncoder(), turns) })
 	}
 	return group.Wait()
 }
 
+// encodeBlocks is the work of one core.
+func (in *input) encodeBlocks(ctx context.Context, e *encoder, turns *turns) error {
+	size := in.Size()
+	var b block
+	for r := turns.take(); r != nil; r = turns.take() {
+		entry := in.Entries[r.next.source]
+		var err error
+		if r.text == nil {
+			err = in.open(ctx, entry, r)
+			if in.Skip(entry, err) {
+				turns.giveBack(r, true)
+				continue
+			}
+		}
+		if err == nil {
+			err = r.read(&b)
+		}
+		turns.giveBack(r, err != nil || b.last)
+		if err == nil {
+			err = e.addBlock(&b)
+		}
+		switch {
+		case ctx.Err() != nil:
+			return context.Cause(ctx)
+		case err != nil && entry.Found:
+			return fmt.Errorf("%s: %w (--include can pass over a folder's files)", entry.Name(), fileio.Cause(err))
+		case err != nil:
+			return fmt.Errorf("%s: %w", entry.Name(), fileio.Cause(err))
+		}
+		startsFile := b.block == 0 && entry.From == 0
+		if startsFile && b.layout == DoubleSpace && in.cfg.Layout == AutoLayout {
+			in.Note("two spaces end a sentence in", entry.Name())
+		}
+		in.cfg.Progress(in.bytesRead.Load(), size)
+	}
+	return e.seal()
+}
+
 func (in *input) checkColumns() error {
-	if len(in.cfg.Columns) == 0 || in.tables.Load() > 0 {
+	if len(in.cfg.Columns) == 0 || in.tablesOpened.Load() > 0 {
 		return nil
 	}
 	return source.ErrNoTable
@@ -87,37 +90,37 @@ func (in *input) checkColumns() error {
 func (in *input) open(ctx context.Context, entry source.Entry, r *blockReader) error {
 	r.tokenizer = &in.cfg.Tokenizer
 	r.line = 1
+	r.endsFile = entry.To == 0 || entry.To >= entry.Size
 	r.layout = cmp.Or(in.layouts[entry.Path], in.cfg.Layout)
 	if r.layout == AutoLayout && r.tokenizer.Kind == tokenize.Space {
 		r.layout = Lines
 	}
 	if in.rows != nil {
-		r.r = in.rows
+		r.text = in.rows
 		r.layout = r.layout.ofRows()
 		return nil
 	}
-	file, err := source.Open(ctx, entry, in.cfg.Options, &in.read)
+	file, err := source.Open(ctx, entry, in.cfg.Options, &in.bytesRead)
 	if err != nil {
 		return err
 	}
 	r.close = func() {
-		in.replaced.Add(file.Replaced())
+		in.bytesReplaced.Add(file.Replaced())
 		file.Close()
 	}
 	r.plain = file.Plain
-	r.goesOn = entry.To > 0 && entry.To < entry.Size
-	if !r.goesOn {
-		in.opened.Add(1)
+	if r.endsFile {
+		in.filesOpened.Add(1)
 	}
 	switch {
 	case file.Table != nil:
-		in.tables.Add(1)
+		in.tablesOpened.Add(1)
 		r.layout = r.layout.ofRows()
-		r.r = file.Pipe(ctx, func(w io.Writer) error { return in.writeRows(w, entry, file) })
+		r.text = file.Pipe(ctx, func(w io.Writer) error { return in.writeRows(w, entry, file) })
 	case in.documents != nil:
-		r.r = file.Pipe(ctx, func(w io.Writer) error { return in.writeLines(w, entry, file) })
+		r.text = file.Pipe(ctx, func(w io.Writer) error { return in.writeLines(w, entry, file) })
 	default:
-		r.r = file.Text
+		r.text = file.Text
 	}
 	return nil
 }

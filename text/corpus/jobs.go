@@ -22,8 +22,8 @@ var (
 	encodeJob = cluster.Job[reading]{Name: "encode", Map: encodeTask}
 )
 
-func countTask(ctx context.Context, t *readingTask) error  { return withShare(countShare)(ctx, t) }
-func encodeTask(ctx context.Context, t *readingTask) error { return withShare(encodeShare)(ctx, t) }
+func countTask(ctx context.Context, t *readingTask) error  { return readShare(ctx, t, emitCounts) }
+func encodeTask(ctx context.Context, t *readingTask) error { return readShare(ctx, t, writeIDs) }
 
 // RunTask is the part of spark.RunTask that reads a corpus.
 func RunTask(ctx context.Context, stage string, index int, in io.Reader, out io.Writer) error {

@@ -24,7 +24,7 @@ func Load(ctx context.Context, paths []string, cfg Config) (*Corpus, error) {
 	name := describe(paths)
 	var c *Corpus
 	if cfg.Cluster != nil {
-		c, err = in.spread(ctx, name)
+		c, err = in.buildOnCluster(ctx, name)
 	} else {
 		c, err = build(ctx, name, cfg, func(b *builder) error {
 			if err := in.encode(ctx, b); err != nil {
@@ -34,15 +34,15 @@ func Load(ctx context.Context, paths []string, cfg Config) (*Corpus, error) {
 		})
 	}
 	notes := in.Notes()
-	if errors.Is(err, ErrEmpty) && len(notes) > 0 {
+	if errors.Is(err, errEmpty) && len(notes) > 0 {
 		return nil, fmt.Errorf("%w (%s)", err, strings.Join(notes, "; "))
 	}
 	if err != nil {
 		return nil, err
 	}
 	c.Notes = notes
-	c.Stats.Files = int(in.opened.Load())
-	c.Stats.Replaced = in.replaced.Load()
+	c.Stats.Files = int(in.filesOpened.Load())
+	c.Stats.Replaced = in.bytesReplaced.Load()
 	if c.Stats.Replaced > max(1000, c.Stats.Tokens) {
 		_ = c.Close() // it was not used
 		return nil, fmt.Errorf("%s: %d bytes are invalid, more than there are words, so the text would be lost; name its --encoding, such as cp949",

@@ -63,7 +63,7 @@ func (in *input) writeDocuments(ctx context.Context, rows *rowWriter, docs iter.
 		case in.cfg.Encoding != source.Bytes && !utf8.ValidString(doc.Text):
 			return fmt.Errorf("document %d is not valid UTF-8; decode it first", number)
 		}
-		in.read.Add(int64(len(doc.Text)))
+		in.bytesRead.Add(int64(len(doc.Text)))
 		if err := rows.write(doc); err != nil {
 			return err
 		}
@@ -92,15 +92,15 @@ func (l Layout) ofRows() Layout {
 type rowWriter struct {
 	w         io.Writer
 	documents *documentFile // nil if identities are not kept
-	lineEnd   byte          // stands for a line end within a row
+	newline   byte          // stands for a line end within a row
 	text      []byte        // not yet written
 	empty     int64         // how many rows had no text
 }
 
 func newRowWriter(w io.Writer, cfg Config, documents *documentFile) *rowWriter {
-	rows := &rowWriter{w: w, documents: documents, lineEnd: sentenceBreak}
+	rows := &rowWriter{w: w, documents: documents, newline: sentenceBreak}
 	if cfg.Layout == Wrapped {
-		rows.lineEnd = ' '
+		rows.newline = ' '
 	}
 	return rows
 }
@@ -118,8 +118,8 @@ func (r *rowWriter) write(doc source.Document) error {
 	}
 	start := len(r.text)
 	r.text = append(r.text, doc.Text...)
-	replaceByte(r.text[start:], '\n', r.lineEnd)
-	replaceByte(r.text[start:], '\r', r.lineEnd)
+	replaceByte(r.text[start:], '\n', r.newline)
+	replaceByte(r.text[start:], '\r', r.newline)
 	replaceByte(r.text[start:], 0, ' ')
 	r.text = append(r.text, sentenceBreak, '\n')
 	if len(r.text) < blockSize {

@@ -32,7 +32,10 @@ type entry struct {
 	word     []byte
 }
 
-const entryHead = 4 + 4 + 8 + 4
+const (
+	entryHeadSize = 4 + 4 + 8 + 4 // id, hash, count and the word's length
+	runBufferSize = 1 << 16
+)
 
 func (e *entry) compare(other *entry) int {
 	if e.hash != other.hash {
@@ -41,39 +44,50 @@ func (e *entry) compare(other *entry) int {
 	return bytes.Compare(e.word, other.word)
 }
 
+// spill writes a table to file as a run.
 func spill(file *fileio.Scratch, table *vocab.Vocabulary) (run, error) {
-	r := run{file: file, words: table.Len(), size: int64(entryHead*table.Len() + len(table.Text))}
-	r.offset = file.Reserve(r.size)
-	w := bufio.NewWriterSize(io.NewOffsetWriter(file, r.offset), 1<<16)
-	for _, key := range hashOrder(table) {
-		id := int(uint32(key))
-		_, _ = w.Write(appendEntry(w.AvailableBuffer(), key, table.Counts[id], table.Bytes(id))) // Flush reports errors
+	size := int64(entryHeadSize*table.Len() + len(table.Text))
+	r := run{file: file, offset: file.Reserve(size), size: size, words: table.Len()}
+	w := bufio.NewWriterSize(io.NewOffsetWriter(file, r.offset), runBufferSize)
+	for _, key := range sortedKeys(table) {
+		id := key.id()
+		e := entry{hash: key.hash(), id: uint32(id), count: table.Counts[id], word: table.Bytes(id)}
+		_, _ = w.Write(e.appendTo(w.AvailableBuffer())) // Flush reports errors
 	}
 	return r, w.Flush()
 }
 
-func keyOf(word []byte) uint64 { return xxh3.Hash(word) >> 32 << 32 }
+func hashOf(word []byte) uint32 { return uint32(xxh3.Hash(word) >> 32) }
 
-// appendEntry takes hash<<32 | id as its key.
-func appendEntry(out []byte, key, count uint64, word []byte) []byte {
-	out = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(out, key), count)
-	return append(binary.LittleEndian.AppendUint32(out, uint32(len(word))), word...)
+func (e *entry) appendTo(out []byte) []byte {
+	out = binary.LittleEndian.AppendUint32(out, e.id)
+	out = binary.LittleEndian.AppendUint32(out, e.hash)
+	out = binary.LittleEndian.AppendUint64(out, e.count)
+	out = binary.LittleEndian.AppendUint32(out, uint32(len(e.word)))
+	return append(out, e.word...)
 }
 
-// hashOrder returns hash<<32 | id for each word, in the order of a run.
-func hashOrder(table *vocab.Vocabulary) []uint64 {
-	keys := make([]uint64, table.Len())
+// sortKey is a word's hash above its id, since plain numbers sort fastest.
+type sortKey uint64
+
+func (k sortKey) hash() uint32 { return uint32(k >> 32) }
+func (k sortKey) id() int      { return int(uint32(k)) }
+
+// sortedKeys returns the keys of a table's words in the order of a run.
+func sortedKeys(table *vocab.Vocabulary) []sortKey {
+	keys := make([]sortKey, table.Len())
 	for id := range keys {
-		keys[id] = keyOf(table.Bytes(id)) | uint64(id)
+		keys[id] = sortKey(hashOf(table.Bytes(id)))<<32 | sortKey(id)
 	}
 	slices.Sort(keys)
+	// The few words that share a hash go by their spelling.
 	for from, to := 0, 0; from < len(keys); from = to {
-		for to < len(keys) && keys[to]>>32 == keys[from]>>32 {
+		for to < len(keys) && keys[to].hash() == keys[from].hash() {
 			to++
 		}
 		if to-from > 1 {
-			slices.SortFunc(keys[from:to], func(a, b uint64) int {
-				return bytes.Compare(table.Bytes(int(uint32(a))), table.Bytes(int(uint32(b))))
+			slices.SortFunc(keys[from:to], func(a, b sortKey) int {
+				return bytes.Compare(table.Bytes(a.id()), table.Bytes(b.id()))
 			})
 		}
 	}
@@ -92,22 +106,24 @@ func (r run) open(buffer int) *cursor {
 }
 
 func (c *cursor) next() bool {
-	head, err := c.in.Peek(entryHead)
+	head, err := c.in.Peek(entryHeadSize)
 	if err != nil {
 		if len(head) > 0 || !errors.Is(err, io.EOF) {
 			c.err = err
 		}
 		return false
 	}
-	c.id, c.hash = binary.LittleEndian.Uint32(head), binary.LittleEndian.Uint32(head[4:])
+	c.id = binary.LittleEndian.Uint32(head)
+	c.hash = binary.LittleEndian.Uint32(head[4:])
 	c.count = binary.LittleEndian.Uint64(head[8:])
 	length := int(binary.LittleEndian.Uint32(head[16:]))
-	_, _ = c.in.Discard(entryHead) // they were just peeked
+	_, _ = c.in.Discard(entryHeadSize) // they were just peeked
 	c.word = slices.Grow(c.word[:0], length)[:length]
 	_, c.err = io.ReadFull(c.in, c.word)
 	return c.err == nil
 }
 
+// cursors is a heap, with the least entry first.
 type cursors []*cursor
 
 func (h cursors) Len() int           { return len(h) }
@@ -124,7 +140,9 @@ func (h *cursors) Pop() any {
 // mergeRuns visits each distinct word with its total count. The word is valid
 // only during the visit.
 func mergeRuns(ctx context.Context, runs []run, memory int64, visit func(word []byte, count uint64) error) error {
-	buffer := int(max(1<<9, min(1<<16, memory/4/int64(len(runs)+1))))
+	const smallestBuffer = 512
+	share := memory / 4 / int64(len(runs)+1)
+	buffer := int(max(smallestBuffer, min(runBufferSize, share)))
 	var open cursors
 	for _, r := range runs {
 		c := r.open(buffer)
@@ -136,7 +154,7 @@ func mergeRuns(ctx context.Context, runs []run, memory int64, visit func(word []
 	}
 	var total entry
 	for step := 0; len(open) > 0; step++ {
-		if step&0xffff == 0 && ctx.Err() != nil {
+		if step%(1<<16) == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
 		total = entry{hash: open[0].hash, word: append(total.word[:0], open[0].word...)}

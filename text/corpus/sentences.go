@@ -88,8 +88,8 @@ func (b *builder) copySentences(ctx context.Context, sentences iter.Seq[[]string
 	for sentence := range sentences {
 		at.Number++
 		for _, token := range b.cfg.Tokenizer.JoinStopPhrases(sentence) {
-			if len(token) > MaxToken {
-				return fmt.Errorf("%s: a token of %d bytes is longer than the limit of %d", at, len(token), MaxToken)
+			if len(token) > maxToken {
+				return fmt.Errorf("%s: a token of %d bytes is longer than the limit of %d", at, len(token), maxToken)
 			}
 			block.text = append(block.text, token...)
 			block.lengths = append(block.lengths, uint32(len(token)))
@@ -99,7 +99,7 @@ func (b *builder) copySentences(ctx context.Context, sentences iter.Seq[[]string
 				}
 			}
 		}
-		block.lengths = append(block.lengths, LineEnd)
+		block.lengths = append(block.lengths, lineEnd)
 		if b.documents != nil {
 			block.lengths = append(block.lengths, documentEnd)
 			if err := b.documents.add(source.Document{ID: strconv.FormatInt(at.Number, 10), Place: at}, true); err != nil {

@@ -21,7 +21,7 @@ func TestStopPhrasesAndTagsAreReadAsInQueries(t *testing.T) {
 	piece := rapid.SampledFrom([]string{" ", " ", "\n", "a", "b", "c", "d ", "-", ". ", "<br />", `<a href="b c">`, `\n`, "www.a.org"})
 	rapid.Check(t, func(t *rapid.T) {
 		text, cfg := strings.Join(rapid.SliceOfN(piece, 0, 100).Draw(t, "text"), "")+" x x", withStopPhrases()
-		cfg.MinCount, cfg.Memory = 1, MinMemory
+		cfg.MinCount, cfg.Memory = 1, minMemory
 		got := slices.DeleteFunc(strings.Fields(spell(t, text, cfg)), func(s string) bool { return strings.Contains("/¶§.", s) })
 		if want := cfg.Tokenizer.Tokens(text); !slices.Equal(got, want) {
 			t.Fatalf("got %q, want %q", got, want)

@@ -10,8 +10,11 @@ import (
 	"github.com/wordloom/wordloom/internal/raw"
 )
 
-// pieceSize is how many ids are read at a time when walking a stream.
-const pieceSize = 1 << 16
+const (
+	idSize = 4 // bytes
+	// pieceSize is how many ids are read at a time when walking a stream.
+	pieceSize = 1 << 16
+)
 
 // place is where a block of text belongs in the corpus.
 type place struct{ source, block int }
@@ -48,16 +51,17 @@ func newStream(extents []extent, last uint32) *stream {
 	s := &stream{}
 	for _, e := range extents {
 		if IsBreak(last) && IsBreak(e.first) {
-			if e.first < last {
+			if e.first < last { // the later is the wider
 				s.extents[len(s.extents)-1].length--
 				s.length--
 			} else {
-				e.offset += 4
+				e.offset += idSize
 				e.length--
 			}
 		}
 		if e.length > 0 {
-			e.start, last = s.length, e.last
+			e.start = s.length
+			last = e.last
 			s.extents = append(s.extents, e)
 			s.length += int64(e.length)
 		}
@@ -74,14 +78,16 @@ func (s *stream) readAt(ids []uint32, from int64) error {
 		e := s.extents[i]
 		skip := from - e.start
 		n := min(len(ids), e.length-int(skip))
-		if _, err := e.file.ReadAt(raw.Bytes(ids[:n]), e.offset+4*skip); err != nil {
+		if _, err := e.file.ReadAt(raw.Bytes(ids[:n]), e.offset+idSize*skip); err != nil {
 			return err
 		}
-		ids, from = ids[n:], from+int64(n)
+		ids = ids[n:]
+		from += int64(n)
 	}
 	return nil
 }
 
+// eachPiece visits the whole stream in order. The ids may be changed, and are reused.
 func (s *stream) eachPiece(visit func(from int64, ids []uint32) error) error {
 	ids := make([]uint32, pieceSize)
 	for from := int64(0); from < s.length; from += int64(len(ids)) {

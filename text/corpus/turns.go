@@ -2,48 +2,63 @@ package corpus
 
 import "sync"
 
-// turns hands out readers: an idle one if there is any, or else the next source's.
+// turns lets the cores take turns at reading the sources. It hands out an idle
+// reader if there is one, and otherwise a new one for the next source.
 type turns struct {
-	mu            sync.Mutex
-	changed       *sync.Cond
-	idle          []*blockReader
-	busy          int
-	next, sources int
-	inOrder       bool // no source is opened until the one before has ended
+	sources int
+	inOrder bool // no source is opened until the one before has ended
+
+	mu      sync.Mutex
+	changed sync.Cond
+	idle    []*blockReader
+	busy    int // readers that are taken
+	started int // sources that have been given a reader
 }
 
-// take returns nil when all sources have ended.
+func newTurns(sources int, inOrder bool) *turns {
+	t := &turns{sources: sources, inOrder: inOrder}
+	t.changed.L = &t.mu
+	return t
+}
+
+// take waits for a reader. It returns nil when all sources have ended.
 func (t *turns) take() *blockReader {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for len(t.idle) == 0 && (t.next == t.sources || t.inOrder && t.busy > 0) {
-		if t.busy == 0 {
+	for {
+		switch {
+		case len(t.idle) > 0:
+			r := t.idle[len(t.idle)-1]
+			t.idle = t.idle[:len(t.idle)-1]
+			t.busy++
+			return r
+		case t.started < t.sources && (!t.inOrder || t.busy == 0):
+			r := &blockReader{next: place{source: t.started}, close: func() {}}
+			t.started++
+			t.busy++
+			return r
+		case t.busy == 0:
 			return nil
 		}
 		t.changed.Wait()
 	}
-	t.busy++
-	if last := len(t.idle) - 1; last >= 0 {
-		r := t.idle[last]
-		t.idle = t.idle[:last]
-		return r
-	}
-	t.next++
-	return &blockReader{next: place{source: t.next - 1}, close: func() {}}
 }
 
-func (t *turns) give(r *blockReader, ended bool) {
+// giveBack returns a reader, and closes it if its source has ended.
+func (t *turns) giveBack(r *blockReader, ended bool) {
 	if ended {
 		r.close()
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.busy--; !ended {
+	t.busy--
+	if !ended {
 		t.idle = append(t.idle, r)
 	}
 	t.changed.Broadcast()
 }
 
+// close closes the readers that a failure has left open.
 func (t *turns) close() {
 	for _, r := range t.idle {
 		r.close()

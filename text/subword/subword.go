@@ -43,27 +43,36 @@ func (s Scheme) Bucket(hash uint32) uint32 { return hash % uint32(s.Buckets) }
 
 // AppendHashes appends the hash of each of a word's n-grams.
 func (s Scheme) AppendHashes(hashes []uint32, word string) []uint32 {
-	var room [128]byte
-	hashes = appendHashes(hashes, append(append(append(room[:0], '<'), word...), '>'), s.MinN, s.MaxN)
+	var room [128]byte // keeps most words off the heap
+	marked := append(room[:0], '<')
+	marked = append(marked, word...)
+	marked = append(marked, '>')
+	hashes = appendHashes(hashes, marked, s.MinN, s.MaxN)
 	if s.Jamo && korean.HasSyllable(word) {
-		hashes = appendHashes(hashes, append(korean.AppendJamo(room[:1], word), '>'), minJamo, maxJamo)
+		marked = korean.AppendJamo(marked[:len("<")], word)
+		marked = append(marked, '>')
+		hashes = appendHashes(hashes, marked, minJamo, maxJamo)
 	}
 	return hashes
 }
 
-func appendHashes(hashes []uint32, text []byte, minN, maxN int) []uint32 {
-	for start := range text {
-		if !utf8.RuneStart(text[start]) {
+// appendHashes hashes by 32-bit FNV-1a, but with each byte sign-extended, as in
+// fastText. The n-grams that start at one place extend each other's hash.
+func appendHashes(hashes []uint32, marked []byte, minN, maxN int) []uint32 {
+	const fnvOffset, fnvPrime = 2166136261, 16777619
+	for start := range marked {
+		if !utf8.RuneStart(marked[start]) {
 			continue
 		}
-		// 32-bit FNV-1a, but with each byte sign-extended.
-		hash := uint32(2166136261)
-		for end, n := start+1, 0; end <= len(text) && n < maxN; end++ {
-			hash = (hash ^ uint32(int8(text[end-1]))) * 16777619
-			if end < len(text) && !utf8.RuneStart(text[end]) {
-				continue
+		hash := uint32(fnvOffset)
+		for end, n := start+1, 0; end <= len(marked) && n < maxN; end++ {
+			hash = (hash ^ uint32(int8(marked[end-1]))) * fnvPrime
+			if end < len(marked) && !utf8.RuneStart(marked[end]) {
+				continue // within a character
 			}
-			if n++; n >= minN && (n > 1 || start > 0 && end < len(text)) {
+			n++
+			loneMark := n == 1 && (start == 0 || end == len(marked))
+			if n >= minN && !loneMark {
 				hashes = append(hashes, hash)
 			}
 		}

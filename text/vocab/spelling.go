@@ -21,7 +21,7 @@ func (v *Vocabulary) NearSpellings(word string, n int) []string {
 	if length > longest {
 		return nil
 	}
-	limit := min(2, (length+2)/3)
+	limit := min(2, (length+2)/3) // one edit for up to three characters, and else two
 	letters := letterSet(word)
 	type match struct{ id, distance int }
 	var matches []match
@@ -49,14 +49,17 @@ func (v *Vocabulary) NearSpellings(word string, n int) []string {
 // distance is Levenshtein's, but a lone swap of neighbours is one edit.
 func distance(a, b string) int {
 	d := levenshtein.ComputeDistance(a, b)
-	if x, y := []rune(a), []rune(b); d == 2 && len(x) == len(y) {
-		i := 0
-		for x[i] == y[i] {
-			i++
-		}
-		if x[i], x[i+1] = x[i+1], x[i]; slices.Equal(x, y) {
-			return 1
-		}
+	x, y := []rune(a), []rune(b)
+	if d != 2 || len(x) != len(y) {
+		return d
+	}
+	i := 0 // the first difference
+	for x[i] == y[i] {
+		i++
+	}
+	x[i], x[i+1] = x[i+1], x[i]
+	if slices.Equal(x, y) {
+		return 1
 	}
 	return d
 }

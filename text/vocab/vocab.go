@@ -86,26 +86,36 @@ func (v *Vocabulary) Add(word string, count uint64) int {
 func (v *Vocabulary) AddAll(ids []uint32, words []string) {
 	const group = 64
 	for from := 0; from < len(words); from += group {
-		some, ids := words[from:min(len(words), from+group)], ids[from:]
-		if mask := uint32(len(v.Slots) - 1); v.Len() > 0 {
-			for i, word := range some {
-				ids[i] = uint32(xxh3.HashString(word))
-			}
-			for i := range some { // the likely id
-				ids[i] = max(1, v.Slots[ids[i]&mask]&mask) - 1
-			}
-			for i := range some { // what Add will read of it
-				if id := ids[i]; v.Ends[id] > 0 {
-					ids[i] = uint32(v.Counts[id]) + uint32(v.Text[v.Ends[id]-1])
-				}
-			}
-		}
-		for i, word := range some {
-			ids[i] = uint32(v.Add(word, 1))
+		to := min(len(words), from+group)
+		v.prefetch(words[from:to], ids[from:to])
+		for i := from; i < to; i++ {
+			ids[i] = uint32(v.Add(words[i], 1))
 		}
 	}
 }
 
+// prefetch draws into the cache what adding some words will read. Within each of
+// its loops no load waits for another, so their misses overlap. Go has no prefetch
+// instruction, so the values are stored in scratch, or the loads would be dropped.
+func (v *Vocabulary) prefetch(words []string, scratch []uint32) {
+	if v.Len() == 0 {
+		return
+	}
+	mask := uint32(len(v.Slots) - 1)
+	for i, word := range words {
+		scratch[i] = uint32(xxh3.HashString(word))
+	}
+	for i, hash := range scratch {
+		scratch[i] = max(1, v.Slots[hash&mask]&mask) - 1 // the likely id
+	}
+	for i, id := range scratch {
+		if end := v.Ends[id]; end > 0 {
+			scratch[i] = uint32(v.Counts[id]) + uint32(v.Text[end-1])
+		}
+	}
+}
+
+// tag returns the bits of a hash that a slot holds above the id.
 func (v *Vocabulary) tag(hash uint64) uint32 { return uint32(hash>>32) &^ uint32(len(v.Slots)-1) }
 
 // find returns the slot that holds word and its id, or a free slot and -1.
@@ -117,7 +127,9 @@ func (v *Vocabulary) find(word string, hash uint64) (slot uint32, id int) {
 		if entry == 0 {
 			break
 		}
-		if id = int(entry&mask) - 1; entry&^mask == tag && uint(id) < uint(v.Len()) && string(v.Bytes(id)) == word {
+		id = int(entry&mask) - 1
+		inRange := uint(id) < uint(v.Len()) // a file's slots may be damaged
+		if entry&^mask == tag && inRange && string(v.Bytes(id)) == word {
 			return slot, id
 		}
 	}
@@ -129,9 +141,11 @@ func (v *Vocabulary) Reserve(n int) {
 	if 2*n <= len(v.Slots) {
 		return
 	}
-	v.Text = raw.Grow(v.Text, n*(len(v.Text)/max(1, v.Len())+1))
-	v.Ends, v.Counts = raw.Grow(v.Ends, n), raw.Grow(v.Counts, n)
-	v.Slots = raw.Make[uint32](1 << bits.Len(uint(2*n-1)))
+	meanLength := len(v.Text)/max(1, v.Len()) + 1
+	v.Text = raw.Grow(v.Text, n*meanLength)
+	v.Ends = raw.Grow(v.Ends, n)
+	v.Counts = raw.Grow(v.Counts, n)
+	v.Slots = raw.Make[uint32](1 << bits.Len(uint(2*n-1))) // at most half full
 	mask := uint32(len(v.Slots) - 1)
 	for id := range v.Len() {
 		hash := xxh3.Hash(v.Bytes(id))
@@ -150,7 +164,10 @@ func (v *Vocabulary) Reset() {
 }
 
 // Size returns the bytes of memory that the words take.
-func (v *Vocabulary) Size() int { return len(v.Text) + (8+8+4*4)*v.Len() }
+func (v *Vocabulary) Size() int {
+	const perWord = 8 + 8 + 4*4 // an end, a count and up to four slots
+	return len(v.Text) + perWord*v.Len()
+}
 
 // Total returns the sum of the counts.
 func (v *Vocabulary) Total() uint64 {

@@ -25,7 +25,7 @@ import (
 )
 
 func load(t testenv.Fataler, text string, minCount int) *corpus.Corpus {
-	return testenv.Must(corpus.Read(context.Background(), strings.NewReader(text), corpus.Config{MinCount: minCount, Memory: corpus.MinMemory}))(t)
+	return testenv.Must(corpus.Read(context.Background(), strings.NewReader(text), corpus.Config{MinCount: minCount, Memory: 8e6}))(t)
 }
 
 func rows(t testenv.Fataler, m *embedding.Model) (all [][]float32) {
