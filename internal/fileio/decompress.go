@@ -2,7 +2,6 @@ package fileio
 
 import (
 	"bufio"
-	"compress/bzip2"
 	"errors"
 	"fmt"
 	"io"
@@ -28,9 +27,11 @@ func compression(head []byte) string {
 		return "gzip"
 	case strings.HasPrefix(s, "\xfd7zXZ\x00"):
 		return "xz"
-	case strings.HasPrefix(s, "\x28\xb5\x2f\xfd"), len(s) >= 4 && s[0]>>4 == 5 && s[1:4] == "\x2a\x4d\x18":
-		return "zstd" // the second is a skippable frame, which pzstd puts first
-	case len(s) == 10 && s[:3] == "BZh" && (s[4:] == "1AY&SY" || s[4:] == "\x17\x72\x45\x38\x50\x90"):
+	case strings.HasPrefix(s, "\x28\xb5\x2f\xfd"):
+		return "zstd"
+	case len(s) >= 4 && s[0]>>4 == 5 && s[1:4] == "\x2a\x4d\x18": // a skippable frame, which pzstd puts first
+		return "zstd"
+	case len(s) == 10 && s[:3] == "BZh" && (s[4:] == "1AY&SY" || s[4:] == "\x17\x72\x45\x38\x50\x90"): // the mark of a block or a trailer
 		return "bzip2"
 	}
 	return ""
@@ -53,7 +54,7 @@ func Decompress(r io.Reader) (content io.Reader, compressed bool, err error) {
 	case "zstd": // with a concurrency of 1 it starts no goroutine, and needs no Close
 		a.r, err = zstd.NewReader(in, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow()))
 	case "bzip2":
-		a.r, err = bzip2.NewReader(in), nil
+		return archive{newBzip2Reader(in), a.kind}, true, nil
 	default:
 		return in, false, nil
 	}
