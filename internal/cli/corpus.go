@@ -28,7 +28,7 @@ type corpusFlags struct {
 // Flags that say how text becomes tokens, and how a log becomes sequences.
 var (
 	tokenizerFlags = []string{"tokenizer", "keep-case", "nouns", "stop-words", "user-dictionary", "phrases", "phrase-threshold"}
-	eventFlags     = []string{"order-by", "gap", "date-order", "holdout"}
+	eventFlags     = []string{"order-by", "gap", "date-order", "time-unit", "holdout"}
 )
 
 func registerSource(cmd *cobra.Command, o *source.Options) {
@@ -69,7 +69,8 @@ func (f *corpusFlags) registerTokenizing(cmd *cobra.Command) {
 	flags.StringVar(&f.events.GroupBy, "group-by", "", "read an event log: a sequence of --column items for each value of this `column`")
 	flags.StringVar(&f.events.OrderBy, "order-by", "", "the `column` of times or numbers that orders a sequence (default the rows' order)")
 	flags.Var((*duration)(&f.events.Gap), "gap", "end a sequence where more time than this passes, such as 30m or 2d")
-	flags.StringVar((*string)(&f.events.DateOrder), "date-order", "", "dmy or mdy, for dates such as 1/2/2024")
+	flags.StringVar((*string)(&f.events.DateOrder), "date-order", "", "dmy, mdy or ymd, for dates such as 1/2/2024")
+	flags.StringVar(&f.events.TimeUnit, "time-unit", "", "days, s, ms, us or ns, for times that are plain numbers")
 }
 
 func (f *corpusFlags) registerVocabulary(cmd *cobra.Command) {

@@ -26,6 +26,9 @@ type Config struct {
 	Gap time.Duration
 	// DateOrder settles dates such as 1/2/2024, where the log itself does not.
 	DateOrder DateOrder
+	// TimeUnit is what plain numbers count, where their size does not tell: "days",
+	// "s", "ms", "us" or "ns".
+	TimeUnit string
 }
 
 // Validate reports settings that cannot be used.
@@ -33,12 +36,14 @@ func (cfg Config) Validate() error {
 	switch {
 	case cfg.Item == "" || cfg.GroupBy == "":
 		return errors.New("an event log needs one --column for the item, and --group-by for the user or visit")
-	case cfg.OrderBy == "" && (cfg.Gap != 0 || cfg.DateOrder != ""):
-		return errors.New("--gap and --date-order need --order-by")
+	case cfg.OrderBy == "" && (cfg.Gap != 0 || cfg.DateOrder != "" || cfg.TimeUnit != ""):
+		return errors.New("--gap, --date-order and --time-unit need --order-by")
 	case cfg.Gap < 0:
 		return errors.New("--gap cannot be negative")
-	case cfg.DateOrder != "" && cfg.DateOrder != DayFirst && cfg.DateOrder != MonthFirst:
-		return fmt.Errorf("--date-order is %q, but must be %s or %s", cfg.DateOrder, DayFirst, MonthFirst)
+	case cfg.DateOrder != "" && !slices.Contains(dateOrders[:], cfg.DateOrder):
+		return fmt.Errorf("--date-order is %q, but must be dmy, mdy or ymd", cfg.DateOrder)
+	case cfg.TimeUnit != "" && units[cfg.TimeUnit] == 0:
+		return fmt.Errorf("--time-unit is %q, but must be days, s, ms, us or ns", cfg.TimeUnit)
 	}
 	return cfg.Options.Validate()
 }
@@ -50,7 +55,12 @@ type Log struct {
 	Notes []string
 	Files int
 
-	items  vocab.Vocabulary
+	items vocab.Vocabulary
+	arrangement
+}
+
+// arrangement is a log's events by group and time.
+type arrangement struct {
 	events []uint32 // as their items
 	ends   []int    // of each sequence
 }
@@ -66,69 +76,84 @@ func Load(ctx context.Context, paths []string, cfg Config) (*Log, error) {
 	if err := cfg.Validate(); err != nil {
 		return nil, err
 	}
-	cfg.Columns = []string{cfg.Item}
+	cfg.Columns = []string{cfg.Item, cfg.GroupBy}
+	if cfg.OrderBy != "" {
+		cfg.Columns = append(cfg.Columns, cfg.OrderBy)
+	}
 	listing, err := source.List(paths, cfg.Options)
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{Config: cfg, listing: listing}
+	r := &reader{Config: cfg, listing: listing, clock: newClock(cfg.DateOrder)}
 	if err := r.readAll(ctx); err != nil {
 		return nil, err
 	}
 	if r.count == 0 {
-		return nil, fmt.Errorf("%s: %s", source.Entry{Path: paths[0]}.Name(), strings.Join(append([]string{"there are no events to read"}, listing.Notes()...), "; "))
+		reasons := append([]string{"there are no events to read"}, listing.Notes()...)
+		return nil, fmt.Errorf("%s: %s", source.Entry{Path: paths[0]}.Name(), strings.Join(reasons, "; "))
 	}
-	if err := r.clock.settle(r.events, cfg.DateOrder, cfg.Gap); err != nil {
+	times, err := r.clock.judge(r.events, cfg)
+	if err != nil {
 		return nil, err
 	}
-	if cfg.Gap > 0 && r.clock.counters > 0 {
-		listing.Note("--gap takes plain numbers as seconds in", cfg.OrderBy)
+	if cfg.Gap > 0 && times.guessedSeconds {
+		listing.Note("without --time-unit, --gap takes plain numbers as seconds in", cfg.OrderBy)
 	}
-	sizes := r.groups.Counts
-	r.groups = vocab.Vocabulary{}
-	r.log.arrange(r.events, r.count, sizes, cfg.Gap)
-	if cfg.OrderBy == "" && r.log.sortedByItem() {
+	r.groups = vocab.Vocabulary{Counts: r.groups.Counts} // their names can go
+	log := &Log{Files: r.files, items: r.items, arrangement: r.arrange(times.reading)}
+	for _, doubt := range times.doubts {
+		other := times.reading
+		doubt.change(&other)
+		if a := r.arrange(other); !slices.Equal(a.events, log.events) || !slices.Equal(a.ends, log.ends) {
+			return nil, doubt.err
+		}
+	}
+	if cfg.OrderBy == "" && log.sortedByItem() {
 		listing.Note("without --order-by, neighbours will just be adjacent ids: the rows are sorted by", cfg.Item)
 	}
-	log := r.log // so that the rest of r can go
 	log.Notes = listing.Notes()
-	return &log, nil
+	return log, nil
 }
 
 // arrange sorts the events by group and time, and finds where sequences end.
-func (l *Log) arrange(events pieces, count int, sizes []uint64, gap time.Duration) {
-	next := make([]int, len(sizes))
+func (r *reader) arrange(times reading) arrangement {
+	sizes := r.groups.Counts
+	next := make([]int, len(sizes)) // the place of each group's next event
 	for g := 1; g < len(sizes); g++ {
 		next[g] = next[g-1] + int(sizes[g-1])
 	}
-	sorted := raw.Make[event](count)
-	for e := range events.all {
-		sorted[next[e.group]] = *e
+	sorted := raw.Make[event](r.count)
+	for e := range r.events.all {
+		sorted[next[e.group]] = event{e.group, e.item, times.seconds(e.at)}
 		next[e.group]++
 	}
-	l.events = raw.Make[uint32](count)
+	a := arrangement{events: raw.Make[uint32](r.count)}
 	for g, end := range next {
 		start := end - int(sizes[g])
 		slices.SortStableFunc(sorted[start:end], func(a, b event) int { return a.at.compare(b.at) })
-		for i := start + 1; gap > 0 && i < end; i++ {
-			if sorted[i].at.since(sorted[i-1].at) > gap.Seconds() {
-				l.ends = append(l.ends, i)
+		for i := start + 1; r.Gap > 0 && i < end; i++ {
+			if sorted[i].at.since(sorted[i-1].at) > r.Gap.Seconds() {
+				a.ends = append(a.ends, i)
 			}
 		}
-		l.ends = append(l.ends, end)
+		a.ends = append(a.ends, end)
 	}
 	for i := range sorted {
-		l.events[i] = sorted[i].item
+		a.events[i] = sorted[i].item
 	}
+	return a
 }
 
 // sortedByItem reports whether items nearly always rise, or nearly always fall, as numbers or as text.
 func (l *Log) sortedByItem() bool {
-	var pairs, asNumbers, asText int
+	var pairs, asNumbers, asText int // the last two are falls less rises
 	for items := range l.Sequences() {
 		for i, item := range items[1:] {
-			if order := strings.Compare(items[i], item); order != 0 {
-				pairs, asText, asNumbers = pairs+1, asText+order, asNumbers+cmp.Or(cmp.Compare(len(items[i]), len(item)), order)
+			before := items[i]
+			if order := strings.Compare(before, item); order != 0 {
+				pairs++
+				asText += order
+				asNumbers += cmp.Or(cmp.Compare(len(before), len(item)), order)
 			}
 		}
 		if pairs > 100_000 {
@@ -148,9 +173,10 @@ func (l *Log) Sequences() iter.Seq[[]string] {
 			for _, item := range l.events[start:end] {
 				items = append(items, raw.String(l.items.Bytes(int(item))))
 			}
-			if start = end; !yield(items) {
+			if !yield(items) {
 				return
 			}
+			start = end
 		}
 	}
 }

@@ -21,7 +21,7 @@ import (
 type reader struct {
 	Config
 	listing *source.Listing
-	clock   clock
+	clock   *clock
 	files   int
 	bytes   atomic.Int64 // read
 	batch   *batch
@@ -29,7 +29,7 @@ type reader struct {
 	empty, full chan *batch
 
 	_      [64]byte // keeps the other core's fields off this cache line
-	log    Log
+	items  vocab.Vocabulary
 	groups vocab.Vocabulary
 	events pieces
 	count  int
@@ -57,6 +57,7 @@ type batch struct {
 
 const batchRows = 4096
 
+// keep returns a copy of a cell that lasts as long as the batch.
 func (b *batch) keep(cell string) string {
 	b.text = append(b.text, cell...)
 	return raw.String(b.text[len(b.text)-len(cell):])
@@ -64,12 +65,14 @@ func (b *batch) keep(cell string) string {
 
 func (r *reader) readAll(ctx context.Context) error {
 	const batches = 4
-	r.batch, r.empty, r.full = &batch{}, make(chan *batch, batches), make(chan *batch, batches)
+	r.batch = &batch{}
+	r.empty = make(chan *batch, batches)
+	r.full = make(chan *batch, batches)
 	for range batches - 1 {
 		r.empty <- &batch{}
 	}
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(r.number)
+	group.Go(r.assignIDs)
 	group.Go(func() error {
 		defer close(r.full)
 		for _, entry := range r.listing.Entries {
@@ -79,9 +82,7 @@ func (r *reader) readAll(ctx context.Context) error {
 		}
 		return r.pass(ctx)
 	})
-	err := group.Wait()
-	r.log.Files = r.files
-	return err
+	return group.Wait()
 }
 
 // pass hands the batch on, and takes an empty one.
@@ -94,7 +95,8 @@ func (r *reader) pass(ctx context.Context) error {
 	return ctx.Err()
 }
 
-func (r *reader) number() error {
+// assignIDs turns each full batch into events.
+func (r *reader) assignIDs() error {
 	const eventBytes = int(unsafe.Sizeof(event{}))
 	memory := machine.Use{
 		What: "the event log", Remedy: "give fewer events, or write the sequences as lines of text, which need not fit in memory",
@@ -102,17 +104,18 @@ func (r *reader) number() error {
 	}
 	items, groups := make([]uint32, batchRows), make([]uint32, batchRows)
 	for b := range r.full {
-		r.log.items.AddAll(items, b.items)
+		r.items.AddAll(items, b.items)
 		r.groups.AddAll(groups, b.groups)
 		piece := make([]event, len(b.times))
 		for i, at := range b.times {
 			piece[i] = event{groups[i], items[i], at}
 		}
-		r.events, r.count = append(r.events, piece), r.count+len(piece)
-		if err := memory.Grown(uint64(eventBytes*r.count + r.groups.Size() + r.log.items.Size())); err != nil {
+		r.events = append(r.events, piece)
+		r.count += len(piece)
+		if err := memory.Grown(uint64(eventBytes*r.count + r.groups.Size() + r.items.Size())); err != nil {
 			return err
 		}
-		b.text, b.items, b.groups, b.times = b.text[:0], b.items[:0], b.groups[:0], b.times[:0]
+		*b = batch{b.text[:0], b.items[:0], b.groups[:0], b.times[:0]}
 		r.empty <- b
 	}
 	return nil
@@ -128,46 +131,57 @@ func (r *reader) read(ctx context.Context, entry source.Entry) error {
 	}
 	defer file.Close()
 	if file.Table == nil {
-		if entry.Found {
+		if entry.Found || entry.Size == 0 {
 			r.listing.Note("skipped as not a table", entry.Path)
 			return nil
 		}
 		return errors.New("there are no events to read; an event log is a table in CSV, TSV, JSON Lines or Parquet")
 	}
-	names := []string{r.Item, r.GroupBy, r.OrderBy}
-	if r.OrderBy == "" {
-		names = names[:2]
+	err = r.readRows(ctx, entry, file)
+	for _, note := range file.Table.Notes {
+		r.listing.Note(note, entry.Name())
 	}
-	columns, err := file.Table.TextColumns(names)
+	r.listing.NoteCount("replaced invalid bytes", entry, file.Replaced())
+	r.files++
+	return err
+}
+
+func (r *reader) readRows(ctx context.Context, entry source.Entry, file *source.File) error {
+	columns, err := file.Table.TextColumns(r.Columns)
 	if err != nil {
 		return err
 	}
 	if columns[0] == columns[1] {
 		return errors.New("--column and --group-by name the same column")
 	}
+	name := entry.Name()
+	nested := file.Format == source.JSON || file.Format == source.Parquet
 	var incomplete int64
-	err = file.Table.Rows(columns, func(at source.Place, cells []string) error {
+	err = file.Table.Rows(columns, func(at source.Place, cells []string) (err error) {
 		item, group := strings.TrimSpace(cells[0]), strings.TrimSpace(cells[1])
 		if item == "" || group == "" {
 			incomplete++
 			return nil
 		}
-		var when instant
+		if nested && strings.IndexByte(item, '\n') >= 0 { // as a path through an array gives them
+			return fmt.Errorf("%s holds several items, %.40q; give a row for each event", at, item)
+		}
+		when := instant{kind: timeAlone}
 		if r.OrderBy != "" {
-			var err error
-			if when, err = r.clock.parse(cells[2], func() string { return fmt.Sprint(entry.Name(), ": ", at) }); err != nil {
-				return fmt.Errorf("%s: %w", at, err)
+			when, err = r.clock.parse(cell{cells[2], name, at})
+			if err != nil {
+				return err
 			}
 		}
 		b := r.batch
-		b.items, b.groups, b.times = append(b.items, b.keep(item)), append(b.groups, b.keep(group)), append(b.times, when)
+		b.items = append(b.items, b.keep(item))
+		b.groups = append(b.groups, b.keep(group))
+		b.times = append(b.times, when)
 		if len(b.times) == batchRows || len(b.text) > 1<<20 {
 			return r.pass(ctx)
 		}
 		return nil
 	})
 	r.listing.NoteCount("left out rows without an item or a group", entry, incomplete)
-	r.listing.NoteCount("replaced invalid bytes", entry, file.Replaced())
-	r.files++
 	return err
 }

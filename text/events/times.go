@@ -3,154 +3,148 @@ package events
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
-	"time"
+
+	"github.com/wordloom/wordloom/text/source"
 )
 
-// DateOrder says what comes first in a date such as 1/2/2024.
-type DateOrder string
-
-// The orders of a date.
-const (
-	DayFirst   DateOrder = "dmy"
-	MonthFirst DateOrder = "mdy"
-)
-
-// instant is a time in seconds since 1970, or any number to order by.
+// instant is a cell of the column of times, as far as it can be read by itself.
+// A [reading] turns it into seconds.
 type instant struct {
 	whole int64
 	nanos int32
-	// swapped is the days to add if a date that reads either way is day first.
-	swapped int16
-	plain   bool // it was written as a number
+	// kind is one of the constants below, or else the place in the calendar of the
+	// date from whose start whole counts.
+	kind int32
 }
+
+const (
+	timeAlone      = -1 - iota // a time of day without a date
+	number                     // in a unit that the whole log must tell
+	undecidedPoint             // 1375, written as 1.375
+	undecidedComma             // 1375, written as 1,375
+)
 
 func (a instant) compare(b instant) int {
 	return cmp.Or(cmp.Compare(a.whole, b.whole), cmp.Compare(a.nanos, b.nanos))
 }
 
+// since returns the seconds from b to a.
 func (a instant) since(b instant) float64 {
 	return float64(a.whole-b.whole) + float64(a.nanos-b.nanos)/1e9
 }
 
-// clock reads the times of one log, and keeps what they show about each other.
+// cell is a time as it is written, and where.
+type cell struct {
+	text, file string
+	place      source.Place
+}
+
+func (c cell) String() string { return fmt.Sprintf("%s: %s: %.60q", c.file, c.place, c.text) }
+
+// keepFirst makes the cell the example for a message, unless there is one.
+func (c cell) keepFirst(example *string) {
+	if *example == "" {
+		*example = c.String()
+	}
+}
+
+// clock parses the times of one log, and keeps what they show about each other.
 type clock struct {
-	// Examples, with their places, of dates that can be read only one way, or both.
-	dayFirst, monthFirst, ambiguous string
-	// Of the plain numbers, counters are too small to be times since 1970, and
-	// compactDays read as YYYYMMDD.
-	counters, compactDays int
-	dates                 int
-	counter               string
-	calendar              calendar
+	calendar calendar
+	marks    marks
+	// A log has few shapes, so the spelling of each is looked for once.
+	shapes map[string]spelling
+	shape  []byte
+	// Examples of cells.
+	firstNumber, smallNumber, timeAlone string
 }
 
-func (c *clock) parse(cell string, place func() string) (instant, error) {
-	text := strings.TrimSpace(cell)
-	example := func(into *string) {
-		if *into == "" {
-			*into = fmt.Sprintf("%s: %q", place(), text)
-		}
-	}
-	if at, ok := parseNumber(text); ok {
-		if _, isDay := compact(at, 19000000, "20060102"); isDay {
-			c.compactDays++
-		}
-		if at.whole < 1e8 {
-			c.counters++
-			example(&c.counter)
-		}
-		return at, nil
-	}
-	c.dates++
-	d := c.calendar.parse(text)
-	monthFirst, dayFirst := d.monthFirst, d.dayFirst
-	switch {
-	case monthFirst.IsZero() && dayFirst.IsZero():
-		return instant{}, fmt.Errorf("%q is not a time; give --order-by a column of numbers, or of dates such as 2024-01-31 09:30:00", text)
-	case !d.numeric || monthFirst.Equal(dayFirst):
-	case monthFirst.IsZero():
-		example(&c.dayFirst)
-		return fromTime(dayFirst), nil
-	case dayFirst.IsZero():
-		example(&c.monthFirst)
-	default:
-		example(&c.ambiguous)
-		at := fromTime(monthFirst)
-		at.swapped = int16(dayFirst.Sub(monthFirst) / (24 * time.Hour))
-		return at, nil
-	}
-	return fromTime(monthFirst), nil
+// spelling is what a shape can be: a number with a decimal point or comma, or a time.
+type spelling struct {
+	point, comma bool
+	layout       *layout
 }
 
-func fromTime(t time.Time) instant { return instant{whole: t.Unix(), nanos: int32(t.Nanosecond())} }
-
-// settle puts all times on one scale, now that the whole log is known.
-func (c *clock) settle(events pieces, order DateOrder, gap time.Duration) error {
-	if c.dayFirst != "" && (c.monthFirst != "" || order == MonthFirst) || c.monthFirst != "" && order == DayFirst {
-		return fmt.Errorf("%s does not fit the order of day and month elsewhere; write dates as 2024-01-31", cmp.Or(c.dayFirst, c.monthFirst))
-	}
-	if c.ambiguous != "" && order == "" && c.dayFirst == "" && c.monthFirst == "" && swapMatters(events, gap > 0) {
-		return fmt.Errorf("%s could start with the day or with the month; say which with --date-order dmy or mdy", c.ambiguous)
-	}
-	days := c.counters > 0 && c.counters == c.compactDays
-	if days {
-		c.counters = 0
-	}
-	if c.counters > 0 && c.dates > 0 {
-		return fmt.Errorf("%s is a plain number among dates; write it as a date", c.counter)
-	}
-	for e := range events.all {
-		at := &e.at
-		if order == DayFirst || c.dayFirst != "" {
-			at.whole += int64(at.swapped) * 86400
-		}
-		if at.plain && c.counters == 0 {
-			*at = sinceEpoch(*at)
-		}
-	}
-	return nil
+func newClock(order DateOrder) *clock {
+	return &clock{calendar: calendar{asked: order, indexes: map[writtenDate]int32{}}, shapes: map[string]spelling{}}
 }
 
-// swapMatters reports whether reading ambiguous dates day first would change
-// the order of any two times, or if asked the time between them.
-func swapMatters(events pieces, between bool) bool {
-	var times []instant
-	for e := range events.all {
-		times = append(times, e.at)
+func (c *clock) parse(cell cell) (instant, error) {
+	cell.text = strings.TrimSpace(cell.text)
+	at, ok := c.read(cell)
+	if !ok {
+		return instant{}, fmt.Errorf("%s: %.60q is not a time, or has a part that is not understood; "+
+			"give --order-by a column of numbers, or of times such as 2024-01-31 09:30:00 +09:00", cell.place, cell.text)
 	}
-	slices.SortFunc(times, instant.compare)
-	for i, b := range times[1:] {
-		a := times[i]
-		if a.swapped != b.swapped && (between || b.since(a)+86400*float64(b.swapped-a.swapped) <= 0) {
-			return true
+	if at.kind <= number {
+		cell.keepFirst(&c.firstNumber)
+		if at.whole < 1e7 {
+			cell.keepFirst(&c.smallNumber)
 		}
 	}
-	return false
+	return at, nil
 }
 
-// sinceEpoch reads a number as YYYYMMDD or YYYYMMDDhhmmss, or else as seconds,
-// milli-, micro- or nanoseconds since 1970: whichever comes before the year 5000.
-func sinceEpoch(at instant) instant {
-	if t, ok := compact(at, 19000000, "20060102"); ok {
-		return t
+func (c *clock) read(cell cell) (at instant, ok bool) {
+	if isInteger(cell.text) {
+		n, err := strconv.ParseInt(cell.text, 10, 64)
+		c.marks.bare = true
+		return instant{whole: n, kind: number}, err == nil
 	}
-	if t, ok := compact(at, 19000000000000, "20060102150405"); ok {
-		return t
+	s := c.spellingOf(cell.text)
+	if s.point || s.comma {
+		return c.marks.parse(cell, s.point, s.comma)
 	}
-	for at.whole >= 1e11 {
-		at.whole, at.nanos = at.whole/1000, int32(at.whole%1000*1e6)+at.nanos/1000
+	if s.layout == nil {
+		return instant{}, false
 	}
-	return at
+	at, ok = s.layout.timeOfDay(cell.text)
+	if !ok {
+		return instant{}, false
+	}
+	if s.layout.date == [3]span{} {
+		cell.keepFirst(&c.timeAlone)
+		at.kind = timeAlone
+		return at, true
+	}
+	at.kind, ok = c.calendar.index(s.layout, cell)
+	return at, ok
 }
 
-// compact reads a number as a date of the two centuries from first.
-func compact(at instant, first int64, layout string) (instant, bool) {
-	if at.whole < first || at.whole >= first/19*21 {
-		return at, false
+func isInteger(text string) bool {
+	for _, c := range []byte(strings.TrimPrefix(text, "-")) {
+		if c < '0' || c > '9' {
+			return false
+		}
 	}
-	t, err := time.Parse(layout, strconv.FormatInt(at.whole, 10))
-	return instant{whole: t.Unix(), nanos: at.nanos}, err == nil
+	return true
+}
+
+func (c *clock) spellingOf(text string) spelling {
+	const longest, mostShapes = 200, 1 << 16
+	if len(text) > longest {
+		return spelling{}
+	}
+	c.shape = append(c.shape[:0], text...)
+	for i, b := range c.shape {
+		if b >= '1' && b <= '9' {
+			c.shape[i] = '0'
+		}
+	}
+	s, known := c.shapes[string(c.shape)]
+	if known {
+		return s
+	}
+	shape := string(c.shape)
+	s = spelling{point: pointShape.MatchString(shape), comma: commaShape.MatchString(shape)}
+	if !s.point && !s.comma {
+		s.layout = findLayout(shape)
+	}
+	if len(c.shapes) == mostShapes {
+		clear(c.shapes)
+	}
+	c.shapes[shape] = s
+	return s
 }
