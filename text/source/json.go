@@ -1,10 +1,6 @@
 package source
 
 import (
-	"bufio"
-	"bytes"
-	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -16,150 +12,191 @@ import (
 	"github.com/wordloom/wordloom/internal/raw"
 )
 
-// nextObject returns a file's next object, which is valid until the next call.
-type nextObject func() (object string, at Place, err error)
-
-// jsonLines reads an object a line.
-func jsonLines(r io.Reader) nextObject {
-	lines := bufio.NewScanner(r)
-	lines.Buffer(make([]byte, headSize), longestRow)
-	at := Place{Unit: "line"}
-	return func() (string, Place, error) {
-		for at.Number++; lines.Scan(); at.Number++ {
-			line := raw.String(bytes.TrimSpace(lines.Bytes()))
-			if line == "" {
-				continue
-			}
-			if line[0] != '{' || !gjson.Valid(line) {
-				return "", at, cmp.Or(lines.Err(), fmt.Errorf("%s is not a whole JSON object; correct or remove it, or give --format text", at))
-			}
-			return line, at, nil
-		}
-		if errors.Is(lines.Err(), bufio.ErrTooLong) {
-			return "", at, fmt.Errorf("%s is longer than the limit of %d bytes; split its text over several rows", at, longestRow)
-		}
-		return "", at, cmp.Or(lines.Err(), io.EOF)
-	}
+// jsonTable reads JSON objects as rows, and their fields as columns.
+type jsonTable struct {
+	*Table
+	stream *jsonStream
+	fields *jsonFields
+	ahead  []jsonRow // read for the sample
+	ended  bool      // the sample is the whole file
 }
 
-// jsonValues reads the objects of an array, or objects that span lines.
-func jsonValues(r io.Reader, array bool) nextObject {
-	decoder, at := json.NewDecoder(r), Place{Unit: "row"}
-	if array {
-		_, _ = decoder.Token() // it was just seen
-	}
-	var object json.RawMessage
-	return func() (string, Place, error) {
-		at.Number++
-		if array && !decoder.More() {
-			if _, err := decoder.Token(); err != nil {
-				return "", at, fmt.Errorf("%s: the JSON array does not end (%s); copy the file again", at, err.Error())
-			}
-			array = false
-		}
-		err := decoder.Decode(&object)
-		switch {
-		case errors.Is(err, io.EOF) && array:
-			err = fmt.Errorf("%s: the JSON array does not end; copy the file again", at)
-		case errors.Is(err, io.EOF):
-		case err != nil:
-			err = fmt.Errorf("%s: %w; correct the JSON", at, err)
-		case object[0] != '{':
-			err = fmt.Errorf("%s is not a JSON object; give one object for each row", at)
-		}
-		return raw.String(object), at, err
-	}
+type jsonRow struct {
+	object string
+	at     Place
 }
 
-func openJSON(r io.Reader, head []byte, _ Options) (*Table, error) {
-	head = bytes.TrimSpace(head)
-	next := jsonLines(r)
-	if first, _, several := bytes.Cut(head, []byte{'\n'}); bytes.HasPrefix(head, []byte{'['}) ||
-		several && !bytes.HasSuffix(bytes.TrimSpace(first), []byte{'}'}) || !several && bytes.Contains(head, []byte("}\r")) {
-		next = jsonValues(r, head[0] == '[')
+func openJSON(r io.Reader, opts Options) (*Table, error) {
+	t := &jsonTable{stream: &jsonStream{r: r, line: 1}, fields: newJSONFields()}
+	document, err := t.stream.peekOnlyObject()
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
 	}
-	type row struct {
-		object string
-		at     Place
+	rows, underKey := findRows(document, opts)
+	if underKey {
+		t.stream.enterArray(rows.offset, rows.depth)
 	}
-	var (
-		t     = &Table{}
-		paths []string
-		ahead []row
-	)
-	for size := 0; len(ahead) < sampleRows && size < longestRow/8; {
-		object, at, err := next()
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		if err != nil {
-			return nil, err
-		}
-		ahead, size = append(ahead, row{strings.Clone(object), at}), size+len(object)
-		paths = t.addFields(paths, gjson.Parse(ahead[len(ahead)-1].object), "", "")
+	if err := t.readSample(); err != nil {
+		return nil, err
 	}
-	if len(paths) == 0 {
+	t.Table = t.fields.table()
+	if len(t.Names) == 0 {
 		return nil, errors.New("the JSON has no fields")
 	}
-	for _, r := range ahead {
-		values := make([]string, len(paths))
-		for i, path := range paths {
-			values[i] = jsonText(gjson.Get(r.object, path))
-		}
-		t.sample = append(t.sample, values)
+	if underKey {
+		t.Notes = append(t.Notes, fmt.Sprintf("reading only the rows under %q in", rows.key))
 	}
-	t.Rows = func(columns []int, visit func(Place, []string) error) (err error) {
-		values := make([]string, len(columns))
-		for n := 0; err == nil; n++ {
-			var r row
-			if n < len(ahead) {
-				r = ahead[n]
-			} else if r.object, r.at, err = next(); errors.Is(err, io.EOF) {
-				return nil
-			} else if err != nil {
-				return err
-			}
-			for i, column := range columns {
-				values[i] = jsonText(gjson.Get(r.object, paths[column]))
-			}
-			err = visit(r.at, values)
-		}
-		return err
+	for _, name := range opts.namedColumns() {
+		t.expect(name, rows.key)
 	}
-	return t, nil
+	t.fields.watching = len(opts.Columns) == 0 && !t.ended
+	t.Rows = t.rows
+	return t.Table, nil
 }
 
-// addFields adds a column for each field not yet seen. A nested one is named "outer.inner".
-func (t *Table) addFields(paths []string, object gjson.Result, name, path string) []string {
-	const most, deepest = 1000, 8
-	object.ForEach(func(key, value gjson.Result) bool {
-		name, path := name+key.Str, path+gjson.Escape(key.Str)
-		if value.IsObject() && strings.Count(name, ".") < deepest {
-			paths = t.addFields(paths, value, name+".", path+".")
-		} else if !slices.Contains(paths, path) {
-			t.Names, paths = append(t.Names, name), append(paths, path)
+// namedColumns returns every column that the user has named.
+func (o Options) namedColumns() []string {
+	names := append(slices.Clone(o.Columns), o.ID, o.Label)
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+func (t *jsonTable) readSample() error {
+	for size := 0; len(t.ahead) < sampleRows && size < longestRow/8; {
+		object, at, err := t.stream.next()
+		if errors.Is(err, io.EOF) {
+			t.ended = true
+			return nil
 		}
-		return len(paths) < most
+		if err != nil {
+			return err
+		}
+		t.ahead = append(t.ahead, jsonRow{strings.Clone(object), at})
+		t.fields.addSample(object)
+		size += len(object)
+	}
+	return nil
+}
+
+// expect gives a name a column, if the name starts with the key of the rows or
+// its field may still come.
+func (t *jsonTable) expect(name, rowsKey string) {
+	if t.has(name) || isDigits(name) {
+		return
+	}
+	short, _ := cutKey(name, rowsKey)
+	if column, err := t.Column(short); err == nil {
+		t.fields.columns = append(t.fields.columns, t.fields.columns[column])
+	} else if f := t.fields.byName[short]; f != nil { // it has held only objects or empty arrays
+		t.fields.columns = append(t.fields.columns, f)
+	} else if !t.ended || len(t.fields.byName) >= mostFields {
+		t.fields.columns = append(t.fields.columns, &jsonField{name: short})
+	} else {
+		return
+	}
+	t.Names = append(t.Names, name)
+}
+
+// has reports whether a column has the name, in any case.
+func (t *Table) has(name string) bool {
+	return slices.ContainsFunc(t.Names, func(column string) bool { return sameName(column, name) })
+}
+
+func isDigits(s string) bool { return strings.Trim(s, "0123456789") == "" }
+
+func (t *jsonTable) nextRow() (object string, at Place, err error) {
+	if len(t.ahead) == 0 {
+		return t.stream.next()
+	}
+	row := t.ahead[0]
+	t.ahead = t.ahead[1:]
+	return row.object, row.at, nil
+}
+
+func (t *jsonTable) rows(columns []int, visit func(Place, []string) error) error {
+	t.fields.choose(columns)
+	values := make([]string, len(columns))
+	for {
+		object, at, err := t.nextRow()
+		if errors.Is(err, io.EOF) {
+			return t.finish()
+		}
+		if err != nil {
+			return err
+		}
+		if err := t.fields.gather(object); err != nil {
+			return fmt.Errorf("%s: %w", at, err)
+		}
+		for i, f := range t.fields.chosen {
+			values[i] = raw.String(f.text)
+		}
+		if err := visit(at, values); err != nil {
+			return err
+		}
+	}
+}
+
+// finish tells what only the last row can settle.
+func (t *jsonTable) finish() error {
+	if f := t.fields.parts; f != nil {
+		t.Notes = append(t.Notes, fmt.Sprintf(`reading only the "text" of the objects within %q in`, f.name))
+	}
+	for _, f := range t.fields.chosen {
+		if !f.seen {
+			t.fields.columns = slices.DeleteFunc(t.fields.columns, func(f *jsonField) bool { return !f.seen })
+			return fmt.Errorf("no row has a field %q; the columns are %s", f.name, t.fields.table().list())
+		}
+	}
+	return nil
+}
+
+// objectArray is an array of objects within a file's only object.
+type objectArray struct {
+	key    string // as a field is named
+	offset int
+	depth  int // the objects around it
+}
+
+// findRows returns the one array in a file's only object that holds all that is
+// to be read: the named columns, or else all text. Otherwise the object is the row.
+func findRows(document string, opts Options) (rows objectArray, found bool) {
+	arrays := objectArrays(gjson.Parse(document), "", 1)
+	if len(arrays) == 0 {
+		return objectArray{}, false
+	}
+	fields := newJSONFields()
+	fields.addSample(document)
+	whole := fields.table()
+	wanted := opts.namedColumns()
+	for i, name := range whole.Names {
+		if len(opts.Columns) == 0 && whole.holdsText(i) {
+			wanted = append(wanted, name)
+		}
+	}
+	arrays = slices.DeleteFunc(arrays, func(a objectArray) bool {
+		return slices.ContainsFunc(wanted, func(name string) bool {
+			if _, within := cutKey(name, a.key); within {
+				return false
+			}
+			// A name that the object itself has means that field, unless it is only the rows' id.
+			return !whole.has(a.key+"."+name) || whole.has(name) && name != opts.ID
+		})
 	})
-	return paths
+	if len(arrays) != 1 || len(wanted) == 0 {
+		return objectArray{}, false
+	}
+	return arrays[0], true
 }
 
-// jsonText gives a number as it is written, and a list as its items with spaces
-// between. An object gives nothing, since its field names are no text.
-func jsonText(value gjson.Result) string {
-	switch {
-	case value.Type == gjson.String:
-		return value.Str
-	case value.IsArray():
-		var items []string
-		for _, item := range value.Array() {
-			if !item.IsArray() {
-				items = append(items, jsonText(item))
-			}
+func objectArrays(object gjson.Result, prefix string, depth int) (arrays []objectArray) {
+	const deepest, most = 4, 100
+	object.ForEach(func(key, value gjson.Result) bool {
+		switch {
+		case value.IsArray() && strings.HasPrefix(strings.TrimSpace(value.Raw[1:]), "{"):
+			arrays = append(arrays, objectArray{strings.Clone(prefix + key.Str), value.Index, depth})
+		case value.IsObject() && depth < deepest:
+			arrays = append(arrays, objectArrays(value, prefix+key.Str+".", depth+1)...)
 		}
-		return strings.Join(items, " ")
-	case value.Type == gjson.Null || value.IsObject():
-		return ""
-	}
-	return value.Raw
+		return len(arrays) < most
+	})
+	return arrays
 }

@@ -1,14 +1,14 @@
 package source
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"net/url"
+	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go"
@@ -16,95 +16,168 @@ import (
 	"github.com/wordloom/wordloom/internal/fileio"
 )
 
+// parquetTable reads a Parquet file's leaf columns, and then its partition columns.
+type parquetTable struct {
+	*Table
+	groups         []parquet.RowGroup
+	leaves         []parquetLeaf
+	partitions     []string // the value of each
+	replaceInvalid bool
+}
+
 // spoolParquet copies a stream to a temporary file, since Parquet is read from its end.
-func (f *File) spoolParquet(r io.Reader) error {
+func (f *File) spoolParquet(r io.Reader, e Entry, opts Options) error {
 	scratch, err := fileio.NewScratch()
 	if err != nil {
 		return err
 	}
 	f.closers = append(f.closers, scratch)
-	size, err := io.Copy(io.NewOffsetWriter(scratch, 0), r)
+	e.Size, err = io.Copy(io.NewOffsetWriter(scratch, 0), r)
 	if err != nil {
 		return err
 	}
-	f.Table, err = openParquet(scratch, size)
-	return err
+	return f.openParquet(scratch, e, opts)
 }
 
-// guarded turns the library's errors and panics on a damaged file into one error.
-func guarded(read func() error) (err error) {
+func (f *File) openParquet(r io.ReaderAt, e Entry, opts Options) error {
+	var mark [4]byte
+	_, _ = r.ReadAt(mark[:], max(0, e.Size-4)) // a failure leaves no mark
+	switch string(mark[:]) {
+	case "PAR1":
+	case "PARE":
+		return errors.New("the Parquet file is encrypted; write it again without encryption")
+	default:
+		return errors.New("the Parquet file is cut short, for it lacks its last bytes; copy it again")
+	}
+	t := &parquetTable{Table: &Table{}, replaceInvalid: opts.ReplaceInvalid}
+	if err := recovering(func() error { return t.readFooter(r, e.Size) }); err != nil {
+		return undecodable("the footer", err)
+	}
+	if len(opts.Columns) == 0 && len(t.groups) == 0 && opts.ID == "" {
+		f.Text = strings.NewReader("") // without rows, no column can be told to hold text
+		return nil
+	}
+	if len(opts.Columns) == 0 {
+		t.takeSample()
+	}
+	if len(opts.namedColumns()) > 0 {
+		t.addPartitions(e.Path)
+	}
+	t.Rows = t.rows
+	f.Table = t.Table
+	return nil
+}
+
+// recovering turns the library's panics into errors.
+func recovering(read func() error) (err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("%v", p)
-		}
-		if err != nil {
-			err = fmt.Errorf("the Parquet file is cut short or damaged (%s); copy it again", err.Error())
 		}
 	}()
 	return read()
 }
 
-func openParquet(r io.ReaderAt, size int64) (*Table, error) {
-	var file *parquet.File
-	t := &Table{}
-	err := guarded(func() (err error) {
-		if file, err = parquet.OpenFile(r, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true)); err != nil {
-			return err
-		}
-		for _, path := range file.Schema().Columns() {
-			if list := len(path) - 2; list > 0 && path[list] == "list" {
-				path = path[:list]
-			}
-			t.Names = append(t.Names, strings.Join(path, "."))
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
+// undecodable speaks of damage only where the library is sure of it. It does not
+// wrap err, so that no caller takes it for the end of the file.
+func undecodable(what string, err error) error {
+	if _, ok := errors.AsType[*fs.PathError](err); ok {
+		return err
 	}
-	all := make([]int, len(t.Names))
-	for i := range all {
-		all[i] = i
+	if errors.Is(err, parquet.ErrCorrupted) {
+		return fmt.Errorf("%s of the Parquet file is damaged (%s); copy the file again", what, err.Error())
 	}
-	enough := errors.New("enough")
-	err = parquetRows(file, all, func(_ Place, values []string) error {
-		if t.sample = append(t.sample, slices.Clone(values)); len(t.sample) == sampleRows {
-			return enough
-		}
-		return nil
-	})
-	if err != nil && !errors.Is(err, enough) {
-		return nil, err
-	}
-	t.Rows = func(columns []int, visit func(Place, []string) error) error {
-		return parquetRows(file, columns, func(at Place, values []string) error {
-			if slices.ContainsFunc(values, func(v string) bool { return !utf8.ValidString(v) || strings.Contains(v, "\x00") }) {
-				return fmt.Errorf("%s holds bytes that are not text; choose a column of strings", at)
-			}
-			return visit(at, values)
-		})
-	}
-	return t, nil
+	return fmt.Errorf("cannot decode %s of the Parquet file (%s); if other tools read it, write it again with pyarrow's defaults, or as CSV",
+		what, err.Error())
 }
 
-func parquetRows(file *parquet.File, columns []int, visit func(Place, []string) error) error {
-	at, values := Place{Unit: "row"}, make([]string, len(columns))
-	for _, group := range file.RowGroups() {
-		readers := make([]*parquetColumn, len(columns))
+func (t *parquetTable) readFooter(r io.ReaderAt, size int64) error {
+	file, err := parquet.OpenFile(r, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	if err != nil {
+		return err
+	}
+	t.leaves = parquetLeaves(file)
+	for _, leaf := range t.leaves {
+		t.Names = append(t.Names, leaf.name)
+	}
+	for i, group := range file.RowGroups() {
+		// A data set's _metadata lists row groups that lie in its other files.
+		chunks := file.Metadata().RowGroups[i].Columns
+		if group.NumRows() > 0 && len(chunks) > 0 && chunks[0].FilePath == "" {
+			t.groups = append(t.groups, group)
+		}
+	}
+	return nil
+}
+
+// addPartitions adds a column for each folder named key=value, as Hive, Spark and
+// pyarrow write a column that they leave out of the files.
+func (t *parquetTable) addPartitions(path string) {
+	for _, folder := range slices.Backward(strings.Split(filepath.ToSlash(filepath.Dir(path)), "/")) {
+		key, value, found := strings.Cut(folder, "=")
+		key = unescapeFolder(key)
+		if !found || key == "" || t.has(key) {
+			continue
+		}
+		if value == "__HIVE_DEFAULT_PARTITION__" {
+			value = ""
+		}
+		t.Names = slices.Insert(t.Names, len(t.leaves), key)
+		t.partitions = slices.Insert(t.partitions, 0, unescapeFolder(value))
+	}
+}
+
+func unescapeFolder(name string) string {
+	if plain, err := url.PathUnescape(name); err == nil {
+		return plain
+	}
+	return name
+}
+
+// takeSample reads the first rows of the columns that could hold text. One that
+// cannot be read is left empty, and fails only if it is chosen.
+func (t *parquetTable) takeSample() {
+	enough := errors.New("enough")
+	for column, leaf := range t.leaves {
+		if !leaf.bytes {
+			continue
+		}
+		_ = t.rows([]int{column}, func(at Place, values []string) error {
+			if int(at.Number) > len(t.sample) {
+				t.sample = append(t.sample, make([]string, len(t.leaves)))
+			}
+			cell := strings.Clone(values[0])
+			if leaf.repeated {
+				cell = longestLine(cell)
+			}
+			t.sample[at.Number-1][column] = cell
+			if at.Number == sampleRows {
+				return enough
+			}
+			return nil
+		})
+	}
+	t.Notes = nil
+}
+
+func (t *parquetTable) rows(columns []int, visit func(Place, []string) error) error {
+	at := Place{Unit: "row"}
+	values := make([]string, len(columns))
+	readers := make([]*parquetColumn, len(columns))
+	for _, group := range t.groups {
 		for i, column := range columns {
-			readers[i] = &parquetColumn{group: group, column: column}
+			if column < len(t.leaves) {
+				readers[i] = &parquetColumn{parquetLeaf: &t.leaves[column], chunk: group.ColumnChunks()[column]}
+			} else {
+				values[i] = t.partitions[column-len(t.leaves)]
+			}
 		}
 		for range group.NumRows() {
-			err := guarded(func() (err error) {
-				for i := 0; i < len(readers) && err == nil; i++ {
-					values[i], err = readers[i].next()
-				}
+			at.Number++
+			if err := t.readRow(values, readers, at); err != nil {
 				return err
-			})
-			if at.Number++; err == nil {
-				err = visit(at, values)
 			}
-			if err != nil {
+			if err := visit(at, values); err != nil {
 				return err
 			}
 		}
@@ -112,86 +185,27 @@ func parquetRows(file *parquet.File, columns []int, visit func(Place, []string) 
 	return nil
 }
 
-// parquetColumn reads one column of one row group.
-type parquetColumn struct {
-	group   parquet.RowGroup
-	column  int
-	reader  parquet.ColumnChunkValueReader
-	logical string // its logical type, as the library spells it
-	ready   []parquetValue
-}
-
-type parquetValue struct {
-	text      string
-	continues bool // the list that the value before is in
-}
-
-// next returns the next row's value, or its list with spaces between.
-func (c *parquetColumn) next() (string, error) {
-	var items []string
-	for {
-		if len(c.ready) == 0 {
-			if err := c.fill(); len(c.ready) == 0 {
-				if errors.Is(err, io.EOF) && items != nil {
-					break
-				}
-				return "", cmp.Or(err, io.ErrNoProgress)
+// readRow fills the values that have a reader.
+func (t *parquetTable) readRow(values []string, readers []*parquetColumn, at Place) error {
+	const replacedNote = "replaced invalid bytes in"
+	for i, reader := range readers {
+		if reader == nil {
+			continue
+		}
+		text, err := reader.next()
+		switch {
+		case err != nil:
+			return fmt.Errorf("%s: %w", at, undecodable(fmt.Sprintf("column %q", reader.name), err))
+		case !reader.bytes:
+		case !reader.declaredText && strings.IndexByte(text, 0) >= 0, !t.replaceInvalid && !utf8.ValidString(text):
+			return fmt.Errorf("%s of column %q holds bytes that are not text; choose a column of strings, or give --replace-invalid", at, reader.name)
+		case t.replaceInvalid && !utf8.ValidString(text):
+			text = strings.ToValidUTF8(text, "\ufffd")
+			if !slices.Contains(t.Notes, replacedNote) {
+				t.Notes = append(t.Notes, replacedNote)
 			}
 		}
-		if items != nil && !c.ready[0].continues {
-			break
-		}
-		items, c.ready = append(items, c.ready[0].text), c.ready[1:]
+		values[i] = text
 	}
-	return strings.Join(items, " "), nil
-}
-
-func (c *parquetColumn) fill() error {
-	if c.reader == nil {
-		chunk := c.group.ColumnChunks()[c.column]
-		c.reader = parquet.NewColumnChunkValueReader(chunk)
-		if logical := chunk.Type().LogicalType(); logical != nil {
-			c.logical = logical.String()
-		}
-	}
-	values := make([]parquet.Value, 256)
-	n, err := c.reader.ReadValues(values)
-	c.ready = make([]parquetValue, n)
-	for i, v := range values[:n] {
-		c.ready[i] = parquetValue{c.text(v), v.RepetitionLevel() > 0}
-	}
-	return err
-}
-
-// text spells a value. Times become RFC 3339, and a whole float has no fraction.
-func (c *parquetColumn) text(v parquet.Value) string {
-	const secondsPerDay, unixJulianDay = 86400, 2440588
-	var t time.Time
-	switch {
-	case v.IsNull():
-		return ""
-	case v.Kind() == parquet.Int96:
-		i := v.Int96()
-		t = time.Unix((int64(i[2])-unixJulianDay)*secondsPerDay, int64(i[1])<<32|int64(i[0]))
-	case c.logical == "DATE":
-		t = time.Unix(int64(v.Int32())*secondsPerDay, 0)
-	case strings.HasPrefix(c.logical, "TIMESTAMP") && strings.Contains(c.logical, "MILLIS"):
-		t = time.UnixMilli(v.Int64())
-	case strings.HasPrefix(c.logical, "TIMESTAMP") && strings.Contains(c.logical, "MICROS"):
-		t = time.UnixMicro(v.Int64())
-	case strings.HasPrefix(c.logical, "TIMESTAMP"):
-		t = time.Unix(0, v.Int64())
-	case c.logical == "UUID":
-		b := v.Bytes()
-		return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
-	case c.logical == "INT(64,false)":
-		return strconv.FormatUint(v.Uint64(), 10)
-	case c.logical == "INT(32,false)":
-		return strconv.FormatUint(uint64(v.Uint32()), 10)
-	case v.Kind() == parquet.Double:
-		return strconv.FormatFloat(v.Double(), 'f', -1, 64)
-	default:
-		return v.String()
-	}
-	return t.UTC().Format(time.RFC3339Nano)
+	return nil
 }

@@ -169,10 +169,9 @@ func (f *File) open(ctx context.Context, e Entry, opts Options, read *atomic.Int
 	if f.Format == Parquet || bytes.HasPrefix(head, []byte("PAR1")) && bytes.IndexByte(head, 0) >= 0 {
 		f.Format = Parquet
 		if regular, ok := file.(*os.File); ok && !compressed {
-			f.Table, err = openParquet(countingAt{regular, read}, e.Size)
-			return err
+			return f.openParquet(countingAt{regular, read}, e, opts)
 		}
-		return f.spoolParquet(in)
+		return f.spoolParquet(in, e, opts)
 	}
 	if err := refuse(head); err != nil && f.Format == "" {
 		return notText{err}
@@ -192,7 +191,7 @@ func (f *File) open(ctx context.Context, e Entry, opts Options, read *atomic.Int
 	case CSV, TSV:
 		f.Table, err = openCSV(text, head, whole, f.Format, opts)
 	case JSON:
-		f.Table, err = openJSON(text, head, opts)
+		f.Table, err = openJSON(text, opts)
 	case HTML:
 		f.Text = f.Pipe(ctx, func(w io.Writer) error { return writeHTMLText(w, text) })
 	case xml:
