@@ -75,9 +75,8 @@ type Control struct {
 	Checkpoint Checkpoint
 }
 
-// ErrNoPairs is returned for a corpus in which no word has a context.
-var ErrNoPairs = errors.New("there was nothing to train on: no sentence kept two words; " +
-	"put a sentence on each line, not a word, or for an event log give --group-by; or lower --min-count, or raise --sample")
+// ErrNoPairs is wrapped by the error for a corpus in which next to no word has a context.
+var ErrNoPairs = errors.New("there is next to nothing to train on")
 
 // ErrDiverged is returned when training blows up.
 var ErrDiverged = errors.New("training diverged")

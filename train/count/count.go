@@ -18,6 +18,7 @@ import (
 	"github.com/wordloom/wordloom/internal/matrix"
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/train"
+	"github.com/wordloom/wordloom/train/internal/check"
 	"github.com/wordloom/wordloom/train/internal/provenance"
 )
 
@@ -83,13 +84,16 @@ func Contexts(ctx context.Context, c *corpus.Corpus, cfg Config) (*embedding.Mod
 	if err := cfg.Validate(); err != nil {
 		return nil, err
 	}
+	if err := check.Pairs(ctx, c); err != nil {
+		return nil, err
+	}
 	cfg = cfg.withDefaults()
 	cells, err := countContexts(ctx, c, cfg)
 	if err != nil {
 		return nil, err
 	}
 	if len(cells.Values) == 0 {
-		return nil, train.ErrNoPairs
+		return nil, fmt.Errorf("%w: rare words fill every window; leave out --keep-gaps, or raise --window", train.ErrNoPairs)
 	}
 	return sparseModel(c, cells, provenance.Record(countsKind, c, cfg))
 }

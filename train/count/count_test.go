@@ -59,7 +59,7 @@ func TestGoldenCounts(t *testing.T) {
 func TestCountsFollowTheirDefinitionInAnyMemory(t *testing.T) {
 	ctx := t.Context()
 	rapid.Check(t, func(t *rapid.T) {
-		text := "a a " + strings.Join(rapid.SliceOfN(rapid.SampledFrom(strings.Split("a a b b c d e f g \n", " ")), 0, 80).Draw(t, "text"), " ")
+		text := "a a b b " + strings.Join(rapid.SliceOfN(rapid.SampledFrom(strings.Split("a a b b c d e f g \n", " ")), 0, 80).Draw(t, "text"), " ")
 		cfg := Config{
 			Window: rapid.IntRange(1, 9).Draw(t, "window"), Weights: rapid.SampledFrom([]Weights{Flat, Linear, Harmonic}).Draw(t, "weights"),
 			KeepGaps: rapid.Bool().Draw(t, "gaps"), Sample: rapid.SampledFrom([]float64{1, 0.02}).Draw(t, "sample"),

@@ -47,6 +47,9 @@ func Train(ctx context.Context, c *corpus.Corpus, cfg Config) (*embedding.Model,
 	if err := errors.Join(cfg.Validate(), simd.Err()); err != nil {
 		return nil, err
 	}
+	if err := check.Pairs(ctx, c); err != nil {
+		return nil, err
+	}
 	t, err := newTrainer(c, cfg.fitted(c.Len()))
 	if err != nil {
 		return nil, err

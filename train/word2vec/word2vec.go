@@ -11,6 +11,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"time"
@@ -67,6 +68,9 @@ func Train(ctx context.Context, c *corpus.Corpus, cfg Config) (m *embedding.Mode
 	}
 	if cfg.Rounds > 0 && c.Cluster == nil {
 		return nil, &train.OptionError{Option: "rounds", Value: cfg.Rounds, Want: "left out without --spark"}
+	}
+	if err := check.Pairs(ctx, c); err != nil {
+		return nil, err
 	}
 	err = withTrainer(ctx, c, cfg, func(t *trainer) error {
 		l := t.newLoop(ctx)
@@ -257,7 +261,7 @@ func (t *trainer) run(ctx context.Context, l *loop.Loop) (*embedding.Model, erro
 		return nil, err
 	}
 	if slices.Max(losses) == 0 && t.words > 1 {
-		return nil, train.ErrNoPairs
+		return nil, fmt.Errorf("%w: subsampling left no two words in a sentence; raise --sample", train.ErrNoPairs)
 	}
 	if sign := check.BlowUp(t.matrix.Slice(0, int(t.sink())).Dense()); sign != "" {
 		return nil, check.Diverged(sign, t.Rate)
