@@ -36,7 +36,7 @@ func registerSource(cmd *cobra.Command, o *source.Options) {
 	flags.StringArrayVar(&o.Columns, "column", nil, "the `name` or number of a table's column to read; can be repeated")
 	flags.StringVar(&o.Encoding, "encoding", "", "the files' encoding, such as cp949 (default UTF-8, or UTF-16 with a byte-order mark)")
 	flags.BoolVar(&o.ReplaceInvalid, "replace-invalid", false, "replace and count bytes that are not valid in the encoding")
-	flags.StringVar((*string)(&o.Format), "format", "", "text, html, csv, tsv, jsonl or parquet (default by name and content)")
+	flags.StringVar((*string)(&o.Format), "format", "", "text, html, markdown, subtitles, wikipedia, wikiextractor, conllu, fasttext, csv, tsv, jsonl, parquet or xlsx (default by name and content)")
 	flags.Var((*header)(&o.Header), "header", "the `line` that names a table's columns, or none (default by its first rows)")
 	flags.StringVar(&o.Separator, "separator", "", "the `character` between a table's fields, or tab (default by its first rows)")
 	flags.StringVar(&o.Sheet, "sheet", "", "the `name` or number of a workbook's sheet")

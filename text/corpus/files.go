@@ -31,6 +31,10 @@ type input struct {
 // reading a block and tokenize it meanwhile, so that both one huge file and
 // many archives keep all cores busy.
 func (in *input) encode(ctx context.Context, b *builder) error {
+	defer in.Close()
+	if err := in.Unpack(ctx, in.cfg.Options); err != nil {
+		return err
+	}
 	in.documents = b.documents
 	turns := newTurns(len(in.Entries), in.cfg.KeepDocuments)
 	defer turns.close()
@@ -108,6 +112,7 @@ func (in *input) open(ctx context.Context, entry source.Entry, r *blockReader) e
 		in.bytesReplaced.Add(file.Replaced())
 		file.Close()
 	}
+	in.Advise(entry, file, in.cfg.Options, r.layout != AutoLayout)
 	r.plain = file.Plain
 	if r.endsFile {
 		in.filesOpened.Add(1)

@@ -84,6 +84,10 @@ func Load(ctx context.Context, paths []string, cfg Config) (*Log, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer listing.Close()
+	if err := listing.Unpack(ctx, cfg.Options); err != nil {
+		return nil, err
+	}
 	r := &reader{Config: cfg, listing: listing, clock: newClock(cfg.DateOrder)}
 	if err := r.readAll(ctx); err != nil {
 		return nil, err

@@ -1,22 +1,16 @@
 package source
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"iter"
 	"strconv"
 	"strings"
 	"sync/atomic"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/wordloom/wordloom/internal/fileio"
-	"github.com/wordloom/wordloom/internal/raw"
 )
 
 // Document is a text with an identity: a row of a table, or a line of a text file.
@@ -60,6 +54,11 @@ func (l *Listing) Documents(ctx context.Context, opts Options) iter.Seq2[Documen
 				return errStopped
 			}
 			return ctx.Err()
+		}
+		defer l.Close()
+		if err := l.Unpack(ctx, opts); err != nil {
+			yield(Document{}, err)
+			return
 		}
 		sawTable := false
 		for _, entry := range l.Entries {
@@ -114,8 +113,11 @@ func (l *Listing) FileDocuments(e Entry, f *File, opts Options, before int64, vi
 		columns = append(columns, idColumn)
 	case opts.ID != "":
 		return err
-	default:
+	case f.Format != fastText:
 		l.Note("numbering the rows, for want of an id column or --id, in", name)
+	}
+	if f.Format == fastText {
+		opts.Label = cmp.Or(opts.Label, "label")
 	}
 	if opts.Label != "" {
 		labelColumn, err := f.Table.Column(opts.Label)
@@ -133,7 +135,9 @@ func (l *Listing) FileDocuments(e Entry, f *File, opts Options, before int64, vi
 		} else {
 			doc.ID = strconv.FormatInt(number, 10)
 		}
-		if opts.Label != "" {
+		if f.Format == fastText {
+			doc.Labels = strings.Fields(strings.Clone(cells[len(cells)-1]))
+		} else if opts.Label != "" {
 			if label := strings.TrimSpace(cells[len(cells)-1]); label != "" {
 				doc.Labels = []string{strings.Clone(label)}
 			}
@@ -157,30 +161,4 @@ func (l *Listing) RowTexts(e Entry, t *Table, opts Options, others []int, visit 
 		l.Note(note, e.Name())
 	}
 	return err
-}
-
-// eachLine visits each line, which is valid only during the visit.
-func eachLine(text io.Reader, visit func(at Place, line string) error) error {
-	lines := bufio.NewScanner(text)
-	lines.Buffer(nil, longestRow)
-	lines.Split(scanLine)
-	at := Place{Unit: "line", Number: 1}
-	for ; lines.Scan(); at.Number++ {
-		if err := visit(at, raw.String(lines.Bytes())); err != nil {
-			return err
-		}
-	}
-	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return fmt.Errorf("%s is longer than the limit of %s for a document; put each on a line of its own", at, humanize.IBytes(longestRow))
-	}
-	return lines.Err()
-}
-
-// scanLine is [bufio.ScanLines], but a lone CR ends a line too.
-func scanLine(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	end := bytes.IndexAny(data, "\r\n")
-	if end >= 0 && end+1 < len(data) && data[end] == '\r' && data[end+1] != '\n' {
-		return end + 1, data[:end], nil
-	}
-	return bufio.ScanLines(data, atEOF)
 }

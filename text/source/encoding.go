@@ -46,27 +46,60 @@ type checker struct {
 	opts      Options
 	decoder   transform.Transformer
 	converted bool
+	binary    bool // the file starts as no text does, so a NUL in it is no stray byte
+	hasNUL    bool // at its start
 	line      int64
 	sawLF     bool
 	replaced  atomic.Int64
+
+	// What tells damage from another encoding, under Options.ReplaceInvalid.
+	invalidInRuns, soundBytes, continuationBytes int64
 }
 
 func newChecker(opts Options, head []byte) (*checker, error) {
 	e, err := findEncoding(opts.Encoding)
+	if err != nil {
+		return nil, err
+	}
 	c := &checker{opts: opts, decoder: transform.Nop, line: 1}
 	if e != nil && !bytes.HasPrefix(head, []byte("\ufeff")) {
-		c.decoder, c.converted = e.NewDecoder(), true
+		c.decoder = e.NewDecoder()
+		c.converted = true
 	}
 	if bytes.HasPrefix(head, []byte("\xff\xfe")) || bytes.HasPrefix(head, []byte("\xfe\xff")) {
-		c.opts.Encoding, c.converted = "UTF-16", true
+		c.opts.Encoding = "UTF-16"
+		c.converted = true
 	}
-	return c, err
+	isUTF32 := bytes.HasPrefix(head, []byte("\xff\xfe\x00\x00"))
+	c.hasNUL = bytes.IndexByte(head, 0) >= 0 && (!c.isUTF16() || isUTF32)
+	c.binary = c.hasNUL && looksBinary(head)
+	return c, nil
+}
+
+func (c *checker) isUTF16() bool {
+	return c.converted && strings.HasPrefix(strings.ToLower(c.opts.Encoding), "utf")
+}
+
+// looksBinary reports whether over 4% of the bytes are control
+// characters. A run of NULs, which a crash leaves in a log, counts as one byte.
+func looksBinary(head []byte) bool {
+	controls, size := 0, 0
+	for i, c := range head {
+		if c == 0 && i > 0 && head[i-1] == 0 {
+			continue
+		}
+		size++
+		if c < '\t' || c > '\r' && c < ' ' {
+			controls++
+		}
+	}
+	return controls == size || controls > 2+size/25
 }
 
 func (c *checker) wrap(r io.Reader) io.Reader {
 	decoder := unicode.BOMOverride(c.decoder)
 	if c.converted {
-		decoder = strict{decoder, strings.HasPrefix(strings.ToLower(c.opts.Encoding), "utf")}
+		decoder = strict{decoder, c.isUTF16()}
 	}
 	return transform.NewReader(transform.NewReader(r, decoder), c)
 }
@@ -99,23 +132,46 @@ func (c *checker) Transform(dst, src []byte, atEOF bool) (written, read int, err
 		n := min(len(src)-read, len(dst)-written)
 		sound := src[read : read+c.soundPrefix(src[read:read+n])]
 		c.countLines(sound)
-		written, read = written+copy(dst[written:], sound), read+len(sound)
+		if c.opts.ReplaceInvalid {
+			c.soundBytes += int64(len(sound))
+			c.continuationBytes += int64(len(sound) - utf8.RuneCount(sound))
+		}
+		written += copy(dst[written:], sound)
+		read += len(sound)
 		switch rest := src[read:]; {
 		case len(rest) == 0:
 		case len(dst)-written < utf8.UTFMax:
 			return written, read, transform.ErrShortDst
 		case !atEOF && !utf8.FullRune(rest):
 			return written, read, transform.ErrShortSrc
+		case c.binary || !c.opts.ReplaceInvalid:
+			return written, read, c.invalid(rest[0])
 		case rest[0] == 0:
-			return written, read, notText{fmt.Errorf("line %d: %w; for UTF-16 without a mark, give --encoding utf-16le", c.line, fileio.ErrBinary)}
-		case !c.opts.ReplaceInvalid:
-			return written, read, c.invalid(rest)
+			written += copy(dst[written:], " ")
+			read += len(rest) - len(bytes.TrimLeft(rest, "\x00"))
+			c.replaced.Add(1)
 		default:
-			written, read = written+copy(dst[written:], "\ufffd"), read+1
+			written += copy(dst[written:], "\ufffd")
+			read++
+			if len(sound) == 0 || len(rest) > 1 && rest[1] >= utf8.RuneSelf {
+				c.invalidInRuns++
+			}
 			c.replaced.Add(1)
 		}
 	}
+	if atEOF && c.isAnotherEncoding() {
+		return written, read, errors.New("whole words are invalid, so --replace-invalid would lose the text; name its --encoding, such as cp949")
+	}
 	return written, read, nil
+}
+
+// isAnotherEncoding reports whether words are invalid rather than odd letters: runs of
+// invalid bytes outweigh the sound characters beyond ASCII, and make up half of the
+// file, or over 2% of it and more than a word.
+func (c *checker) isAnotherEncoding() bool {
+	const word = 6 // bytes
+	lost := c.invalidInRuns
+	return lost > c.continuationBytes && (lost > c.soundBytes || lost > word && 50*lost > c.soundBytes)
 }
 
 // soundPrefix returns how many bytes of text are whole, valid characters.
@@ -147,7 +203,8 @@ func (c *checker) soundPrefix(text []byte) int {
 func (c *checker) countLines(text []byte) {
 	n := bytes.Count(text, []byte{'\n'})
 	if n > 0 && !c.sawLF {
-		c.sawLF, c.line = true, 1
+		c.sawLF = true
+		c.line = 1
 	}
 	if !c.sawLF {
 		n = bytes.Count(text, []byte{'\r'})
@@ -155,16 +212,20 @@ func (c *checker) countLines(text []byte) {
 	c.line += int64(n)
 }
 
-func (c *checker) invalid(rest []byte) error {
+// invalid returns the error for a byte that is not text.
+func (c *checker) invalid(b byte) error {
 	const remedy = "name the file's encoding with --encoding (such as cp949 or windows-1252), or for a few damaged bytes give --replace-invalid"
-	err := fmt.Errorf("line %d: byte %#02x is not valid UTF-8; %s", c.line, rest[0], remedy)
-	if c.converted {
-		err = fmt.Errorf("line %d has bytes that are not valid %s; %s", c.line, c.opts.Encoding, remedy)
+	switch {
+	case c.binary, c.hasNUL && b != 0:
+		return notText(fmt.Errorf("line %d: %w; for UTF-16 without a mark, give --encoding utf-16le", c.line, fileio.ErrBinary))
+	case b == 0:
+		err := fmt.Errorf("line %d: this is a binary file, or text with a NUL byte; if it is text give --replace-invalid, or for UTF-16 without a mark --encoding utf-16le", c.line)
+		return refusal{err, "skipped for a NUL byte (--replace-invalid reads such text)"}
+	case c.converted:
+		return fmt.Errorf("line %d has bytes that are not valid %s; %s", c.line, c.opts.Encoding, remedy)
+	default:
+		return fmt.Errorf("line %d: byte %#02x is not valid UTF-8; %s", c.line, b, remedy)
 	}
-	if bytes.IndexByte(rest, 0) >= 0 {
-		return notText{fmt.Errorf("line %d: %w", c.line, fileio.ErrBinary)}
-	}
-	return err
 }
 
 // Decode returns a short text that is UTF-8 as it is, and otherwise decodes it

@@ -61,7 +61,7 @@ func (f *File) openParquet(r io.ReaderAt, e Entry, opts Options) error {
 		t.takeSample()
 	}
 	if len(opts.namedColumns()) > 0 {
-		t.addPartitions(e.Path)
+		t.addPartitions(e.Name())
 	}
 	t.Rows = t.rows
 	f.Table = t.Table

@@ -31,6 +31,8 @@ type Table struct {
 	// during the visit.
 	Rows func(columns []int, visit func(at Place, values []string) error) error
 
+	textColumn string // the column that is read by default, in a format with set columns
+
 	sample   [][]string      // the first rows
 	doubt    error           // set while the header could as well be data
 	checkRow func(Row) error // if set, it can refuse a row, in words that follow the row's place
@@ -65,6 +67,9 @@ func (t *Table) Column(name string) (int, error) {
 
 // TextColumns finds the named columns, or without names the one column of text.
 func (t *Table) TextColumns(names []string) ([]int, error) {
+	if len(names) == 0 && t.textColumn != "" {
+		names = []string{t.textColumn}
+	}
 	var columns []int
 	for _, name := range names {
 		i, err := t.Column(name)
