@@ -61,7 +61,7 @@ func (b *builder) newEncoder() *encoder {
 }
 
 func (e *encoder) addBlock(b *block) error {
-	e.addText(e.dropAttributes(b.text), b.layout)
+	e.addText(e.prepare(b.text), b.layout)
 	e.joinStopPhrases()
 	if b.endsFile {
 		e.ids = appendBreak(e.ids, FileEnd)
@@ -69,16 +69,13 @@ func (e *encoder) addBlock(b *block) error {
 	return e.endBlock(b.place)
 }
 
-// dropAttributes shortens a block's tags in place, so that none spans chunks.
-func (e *encoder) dropAttributes(text []byte) []byte {
-	if e.cfg.Tokenizer.Kind == tokenize.Space {
+// prepare applies [tokenize.Tokenizer.Prepare] to a block in place.
+func (e *encoder) prepare(text []byte) []byte {
+	prepared := e.cfg.Tokenizer.Prepare(raw.String(text))
+	if prepared == raw.String(text) {
 		return text
 	}
-	short := tokenize.DropAttributes(raw.String(text))
-	if len(short) == len(text) {
-		return text
-	}
-	return pad(append(text[:0], short...))
+	return pad(append(text[:0], prepared...))
 }
 
 // addText encodes text, which ends between chunks and is followed in its array

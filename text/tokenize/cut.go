@@ -31,7 +31,7 @@ func endOfChunkBefore(text string, at int) int {
 }
 
 // beforeUnfinished returns the length of text without the last chunks that may
-// start a tag or a stop phrase. If all may, it gives up and returns len(text).
+// start a tag, an ordinal or a stop phrase. If all may, it gives up and returns len(text).
 func (t *Tokenizer) beforeUnfinished(text string) int {
 	phrases := t.StopPhrases()
 	for end := len(text); end > 0; {
@@ -40,7 +40,8 @@ func (t *Tokenizer) beforeUnfinished(text string) int {
 			continue
 		}
 		previous := endOfChunkBefore(text, end)
-		if len(phrases) == 0 || !mayGoOn(t.appendLine(nil, text[previous:end]), phrases) {
+		mayBeInPhrase := len(phrases) > 0 && mayGoOn(t.appendLine(nil, text[previous:end]), phrases)
+		if !mayBeInPhrase && !mayBeInOrdinal(text[:end]) {
 			return end
 		}
 		end = previous

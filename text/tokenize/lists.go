@@ -69,7 +69,7 @@ func (t *Tokenizer) normalize(chunk string) string {
 	if t.Kind == Space {
 		return chunk
 	}
-	return t.foldCase(clean(chunk))
+	return t.foldCase(t.rules().normalize(chunk))
 }
 
 // Keep lists words never to split, such as "C++" or a name that ends like a

@@ -31,9 +31,9 @@ var (
 	pathOrTeX = regexp.MustCompile(`\\[A-Za-mo-qsv-z]|[${^_]\\`)
 )
 
-// DropAttributes shortens <a href="…"> to <a> and <br /> to <br>. That leaves
+// dropAttributes shortens <a href="…"> to <a> and <br /> to <br>. That leaves
 // each tag within one chunk, where [Tokenizer.AppendChunk] removes it.
-func DropAttributes(text string) string {
+func dropAttributes(text string) string {
 	var out strings.Builder
 	copied := 0
 	for at := 0; ; at++ {

@@ -11,16 +11,35 @@ import (
 
 // rules is what differs between versions.
 type rules struct {
-	// cleanQuery prepares a whole text, before it is cut into chunks.
-	cleanQuery func(text string) string
+	// cleanQuery and cleanBlock prepare a whole text before it is cut into chunks.
+	cleanQuery, cleanBlock func(text string) string
 	// cleanChunk removes from a chunk what is not prose.
 	cleanChunk func(chunk string) string
+	normalize  func(chunk string) string
+	toLower    func(word string) string
+	isEmoji    func(segment string) bool
 }
 
 var (
-	firstRules   = rules{cleanQuery: blankMarkup, cleanChunk: blankMarkup}
-	currentRules = rules{cleanQuery: DropAttributes, cleanChunk: keepProse}
+	firstRules = rules{
+		cleanQuery: blankMarkup,
+		cleanBlock: func(text string) string { return text },
+		cleanChunk: blankMarkup,
+		normalize:  normalizeInvisible,
+		toLower:    toLower,
+		isEmoji:    startsWithPicture,
+	}
+	currentRules = rules{
+		cleanQuery: cleanAcrossChunks,
+		cleanBlock: cleanAcrossChunks,
+		cleanChunk: keepProse,
+		normalize:  normalizeScripts,
+		toLower:    toLowerWithTurkish,
+		isEmoji:    isEmoji,
+	}
 )
+
+func cleanAcrossChunks(text string) string { return blankOrdinalStops(dropAttributes(text)) }
 
 // currentVersion numbers currentRules. Models of firstRules record no version.
 const currentVersion = 2

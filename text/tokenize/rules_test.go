@@ -19,6 +19,10 @@ func TestEachVersionKeepsItsRules(t *testing.T) {
 		{`one\ntwo\r\n\tthree`, "one ntwo r n tthree", "one two three"},
 		{`C:\Users\nina $\nabla$`, "c users nina nabla", "c users nina nabla"},
 		{`if i<p and j>q <td nowrap class=x>`, "if i q", "if i p and j q"},
+		{"Işık IŞIK İSTANBUL Ilık INDIA Iaşi ŞI", "işık işik istanbul ilık india iaşi şi", "ışık ışık istanbul ılık india iaşi şi"},
+		{"كتـــاب كِتَابٌ ﻛﺘﺎﺏ ـــ שָׁלוֹם", "كتـــاب كِتَابٌ ﻛﺘﺎﺏ ـــ שָׁלוֹם", "كتاب كتاب كتاب שלום"},
+		{"ＧＰＵ ３．５ ｶﾞｲﾄﾞ ﬁne x²", "ｇｐｕ ３．５ ｶﾞｲﾄﾞ ﬁne x ²", "gpu 3.5 ガイド fine x ²"},
+		{"▶️ ⬆️up ▶ ❤️ ❤ ⬛", "up ❤ ❤", "▶️ ⬆️ up ❤ ❤ ⬛"},
 	} {
 		if got := strings.Join(first.Tokens(c.text), " "); got != c.first {
 			t.Errorf("the first rules read %q as %q, want %q", c.text, got, c.first)

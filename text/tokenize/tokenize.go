@@ -108,6 +108,15 @@ func (t *Tokenizer) Tokens(text string) []string {
 	return slices.DeleteFunc(tokens, func(token string) bool { return token == SentenceEnd || t.IsStopWord(token) })
 }
 
+// Prepare readies a block of text for [Tokenizer.AppendChunk], by settling what
+// spans chunks: tags with attributes, and German ordinals. The text never grows.
+func (t *Tokenizer) Prepare(text string) string {
+	if t.Kind == Space {
+		return text
+	}
+	return t.rules().cleanBlock(text)
+}
+
 // appendLine appends the words of each of a line's chunks.
 func (t *Tokenizer) appendLine(words []string, line string) []string {
 	for chunk := range Chunks(line) {

@@ -54,6 +54,22 @@ func TestSentenceEnds(t *testing.T) {
 	}
 }
 
+func TestAGermanOrdinalEndsNoSentence(t *testing.T) {
+	var tokenizer Tokenizer
+	text := "Seit 3. Oktober 1990. Der 2. Versuch, im 19.\u00a0Jahrhundert. Es waren 3. Dann kam sie. I am 30. Up 2.5. August came"
+	words := tokenizer.appendLine(nil, tokenizer.Prepare(text))
+	want := "seit 3 oktober 1990 / der 2 versuch im 19 jahrhundert / es waren 3 / dann kam sie / i am 30 / up 2.5 / august came"
+	if got := strings.ReplaceAll(strings.Join(words, " "), SentenceEnd, "/"); got != want {
+		t.Errorf("got %q", got)
+	}
+	for end := range len(text) {
+		cut := tokenizer.Cut(text[:end])
+		if got := tokenizer.Prepare(text[:cut]) + tokenizer.Prepare(text[cut:]); got != tokenizer.Prepare(text) {
+			t.Errorf("cut at %d: %q", cut, got)
+		}
+	}
+}
+
 func TestListsSurviveAFile(t *testing.T) {
 	tokenizer := Tokenizer{}
 	tokenizer.Keep("C++", "COVID-19", "New York City", "김고은")
