@@ -1,14 +1,19 @@
-// Package wordloom is a word-embedding workbench. Text flows one way through
-// its packages:
+// Package wordloom trains, queries, tests and draws word vectors.
 //
-//   - [github.com/wordloom/wordloom/text/corpus] reads, counts and encodes text.
-//   - [github.com/wordloom/wordloom/train/word2vec] and its siblings train a model on it.
-//   - [github.com/wordloom/wordloom/embedding] holds the model, its file and its queries.
-//   - [github.com/wordloom/wordloom/format] reads and writes other tools' files.
-//   - [github.com/wordloom/wordloom/eval] scores models on test sets.
-//   - [github.com/wordloom/wordloom/view/project] and its siblings map, draw and serve them.
-//   - [github.com/wordloom/wordloom/thesaurus] and [github.com/wordloom/wordloom/senses] deal with meanings.
-//   - [github.com/wordloom/wordloom/spark] moves reading and training to a cluster.
+//	m, err := wordloom.Train(ctx, wordloom.Files("reviews.csv"), wordloom.Options{})
+//	err = m.Save(ctx, "reviews.wl")
+//	m, err = wordloom.Open(ctx, "glove.6B.100d.txt")
+//	near, err := m.Nearest(ctx, "cat", 10) // near[0].Word, near[0].Score
 //
-// This package holds only examples that span them.
+// It does all that the wordloom command does, with the same defaults and the same
+// bytes. Requests and results are plain data: their JSON is what the command
+// prints and the server sends. A zero field takes its default, and one that an
+// operation would ignore is an [OptionError]. A context cancels, and a [Monitor]
+// in it hears of progress and of what was skipped or assumed.
+//
+// Tokenizers that need a dictionary are linked only on request:
+//
+//	import _ "github.com/wordloom/wordloom/text/tokenize/dictionary"
+//
+// The packages below this one are its parts, which docs/architecture.md lists.
 package wordloom

@@ -1,5 +1,4 @@
-// Package display keeps users' words as text in a terminal, a picture, a
-// spreadsheet or JSON.
+// Package display keeps users' words as text in a terminal, a picture or a spreadsheet.
 package display
 
 import (
@@ -7,8 +6,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/wordloom/wordloom/embedding"
 )
 
 // Printable escapes what a terminal would obey or could not show, and so also
@@ -40,39 +37,4 @@ func Cell(s string) string {
 		return "'" + s
 	}
 	return s
-}
-
-// Word is a word in JSON, which cannot hold bytes that are not UTF-8.
-type Word struct {
-	Text  string `json:"word"`
-	Bytes []byte `json:"word_base64,omitempty"`
-}
-
-// NewWord returns the JSON form of a word.
-func NewWord(word string) Word {
-	if utf8.ValidString(word) {
-		return Word{Text: word}
-	}
-	return Word{word, []byte(word)}
-}
-
-// Understood is what JSON says of terms that were not simply words of the model.
-type Understood struct {
-	// Parts maps each term that is a mean to its parts.
-	Parts   map[string][]string `json:"parts,omitempty"`
-	Built   []string            `json:"from_ngrams,omitempty"`
-	Unknown []string            `json:"unknown,omitempty"`
-}
-
-// Explain gathers that from terms.
-func Explain(terms ...embedding.Term) (u Understood) {
-	for _, t := range terms {
-		if u.Built, u.Unknown = append(u.Built, t.Built...), append(u.Unknown, t.Unknown...); len(t.Parts) > 1 {
-			if u.Parts == nil {
-				u.Parts = map[string][]string{}
-			}
-			u.Parts[t.Text] = t.Parts
-		}
-	}
-	return u
 }

@@ -20,6 +20,12 @@ func IsStream(path string) bool {
 	return err == nil && info.Mode()&(fs.ModeNamedPipe|fs.ModeCharDevice) != 0
 }
 
+// IsStdout reports whether an output is standard output.
+func IsStdout(path string) bool {
+	number, ok := descriptor(followLinks(path))
+	return ok && number == 1
+}
+
 // descriptor returns the number of the open file that path names.
 func descriptor(path string) (int, bool) {
 	switch path {

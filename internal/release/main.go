@@ -111,7 +111,7 @@ func build(version, target string, common files) (name string, archive []byte, e
 	binary := "wordloom" + map[string]string{"windows": ".exe"}[system]
 	path := filepath.Join("dist", binary)
 	defer os.Remove(path)
-	_, err = goCommand(env, "build", "-trimpath", "-ldflags", "-s -w -X github.com/wordloom/wordloom/internal/cli.release="+version, "-o", path, program)
+	_, err = goCommand(env, "build", "-trimpath", "-ldflags", "-s -w -X main.release="+version, "-o", path, program)
 	if err = cmp.Or(err, f.add("", path), f.addLicences(env)); err != nil {
 		return "", nil, err
 	}

@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom"
 	"github.com/wordloom/wordloom/internal/display"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/text/korean"
@@ -19,7 +19,7 @@ func keysOf(text string) string {
 	return korean.Keystrokes(norm.NFC.String(strings.ToLower(display.Printable(text))))
 }
 
-func newCompleter(m *embedding.Model) (*completer, error) {
+func newCompleter(m *wordloom.Model) (*completer, error) {
 	words, err := m.Words(m.Len())
 	c := &completer{words, make([]string, len(words))}
 	parallel.Ranges(0, len(words), 4096, func(_, from, to int) {

@@ -15,13 +15,13 @@ import (
 	"sync"
 	"time"
 
-	"github.com/wordloom/wordloom/embedding"
-	"github.com/wordloom/wordloom/senses"
+	"github.com/wordloom/wordloom"
+	"github.com/wordloom/wordloom/option"
 	"github.com/wordloom/wordloom/view/project"
 )
 
-// DefaultTop is how many words a map shows.
-const DefaultTop = 100_000
+// defaultTop is how many words a map shows.
+const defaultTop = 100_000
 
 // Limits on a request.
 const (
@@ -31,17 +31,20 @@ const (
 	maxTime      = 30 * time.Second
 )
 
-// Model is a model with the name that the page shows.
-type Model struct {
-	Name string
-	*embedding.Model
+// Config says how to map the words. A zero field takes its default.
+type Config struct {
+	// Top is how many of the most frequent words are mapped, by default 100,000.
+	Top int `json:"top,omitzero"`
+	// Perplexity and Seed are as in a [wordloom.Map].
+	Perplexity float64 `json:"perplexity,omitzero"`
+	Seed       uint64  `json:"seed,omitzero"`
 }
 
-// Config holds the options. A zero field takes its default.
-type Config struct {
-	// Top is how many of the most frequent words are mapped.
-	Top  int
-	TSNE project.TSNEConfig
+// Validate reports an option that cannot be used.
+func (c Config) Validate() error { return option.Blame(c.tsne().Validate()) }
+
+func (c Config) tsne() project.TSNEConfig {
+	return project.TSNEConfig{Perplexity: c.Perplexity, Seed: c.Seed}
 }
 
 //go:embed static
@@ -51,24 +54,24 @@ type server struct{ models []*served }
 
 // served is a model with what the server keeps for it.
 type served struct {
-	Model
+	*wordloom.Model
+	name      string
 	searcher  *searcher
 	completer func() (*completer, error)
 	atlas     func() (*atlas, error)
-	finder    func() (*senses.Finder, error)
 	mapped    int
 }
 
 // Handler serves the page and the API. Its background work ends with ctx.
-func Handler(ctx context.Context, models []Model, cfg Config) http.Handler {
+func Handler(ctx context.Context, models []*wordloom.Model, cfg Config) http.Handler {
 	s := &server{}
-	for _, m := range models {
-		top := min(m.Len(), cmp.Or(cfg.Top, DefaultTop))
+	names := wordloom.Names(models...)
+	for i, m := range models {
+		top := min(m.Len(), cmp.Or(cfg.Top, defaultTop))
 		s.models = append(s.models, &served{
-			Model: m, searcher: newSearcher(ctx, m.Model), mapped: top,
-			completer: sync.OnceValues(func() (*completer, error) { return newCompleter(m.Model) }),
-			finder:    sync.OnceValues(func() (*senses.Finder, error) { return senses.New(m.Model) }),
-			atlas:     sync.OnceValues(func() (*atlas, error) { return newAtlas(ctx, m.Model, top, cfg.TSNE) }),
+			Model: m, name: names[i], searcher: newSearcher(ctx, m), mapped: top,
+			completer: sync.OnceValues(func() (*completer, error) { return newCompleter(m) }),
+			atlas:     sync.OnceValues(func() (*atlas, error) { return newAtlas(ctx, m.Embedding(), top, cfg.tsne()) }),
 		})
 	}
 	files, _ := fs.Sub(static, "static") // the name is valid
@@ -96,7 +99,7 @@ func Handler(ctx context.Context, models []Model, cfg Config) http.Handler {
 
 // Serve serves on l until ctx ends. On a loopback address it refuses other host
 // names, by which a foreign page could otherwise reach it.
-func Serve(ctx context.Context, l net.Listener, models []Model, cfg Config) error {
+func Serve(ctx context.Context, l net.Listener, models []*wordloom.Model, cfg Config) error {
 	handler := Handler(ctx, models, cfg)
 	if host, _, _ := net.SplitHostPort(l.Addr().String()); isLoopback(host) {
 		handler = localOnly(handler)

@@ -9,12 +9,14 @@ import (
 	"math/rand/v2"
 	"net"
 	"net/http"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/wordloom/wordloom"
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/testenv"
 	"github.com/wordloom/wordloom/text/vocab"
@@ -22,7 +24,7 @@ import (
 
 // serve starts a server of two models. In both, man : king = woman : queen.
 func serve(t *testing.T) (address string) {
-	var models []Model
+	var models []*wordloom.Model
 	for seed, name := range []string{"a.wl", "b c.bin"} {
 		r := rand.New(rand.NewPCG(uint64(seed), 0))
 		d := embedding.Data{
@@ -36,7 +38,11 @@ func serve(t *testing.T) (address string) {
 		for len(d.Vectors) < 4*d.Vocab.Len() {
 			d.Vectors = append(d.Vectors, r.Float32()-0.5, r.Float32()-0.5, r.Float32()-0.5, 1)
 		}
-		models = append(models, Model{name, testenv.Must(embedding.New(d))(t)})
+		path := filepath.Join(t.TempDir(), name)
+		testenv.Check(t, testenv.Must(embedding.New(d))(t).Save(t.Context(), path))
+		m := testenv.Must(wordloom.Open(t.Context(), path))(t)
+		t.Cleanup(func() { testenv.Check(t, m.Close()) })
+		models = append(models, m)
 	}
 	l := testenv.Must(net.Listen("tcp", "127.0.0.1:0"))(t)
 	ctx, cancel := context.WithCancel(t.Context())
@@ -70,7 +76,7 @@ func TestAPI(t *testing.T) {
 	}{
 		{path: "similar?word=qeen", status: 404, want: `"suggestions":[{"word":"queen"}]`},
 		{path: "similar?word=man&n=0", status: 400, want: "from 1 to 1000"},
-		{path: "similar?word=man&method=x", status: 400, want: "no method"},
+		{path: "similar?word=man&method=x", status: 400, want: "must be add or mul"},
 		{path: "similar?word=man&minus=man", status: 400, want: "zero"},
 		{path: "similar?wrod=man", status: 400, want: `no parameter \"wrod\"`},
 		{path: "similar?word=%zz", status: 400, want: "escape"},
@@ -82,7 +88,7 @@ func TestAPI(t *testing.T) {
 		{path: "models", host: "localhost:1", want: `"name":"b c.bin","words":2009,"dim":4,"mapped":1500`},
 		{path: "analogy?a=man&b=king&c=Woman&n=1&model=b+c.bin", want: `[{"word":"queen","score":0.9`},
 		{path: "vector?word=king", want: `[{"word":"king","vector":[1,0,1,0]}]`},
-		{path: "similarity?a=man&b=king", want: `{"score":0.7071`},
+		{path: "similarity?a=man&b=king", want: `"score":0.7071`},
 		{path: "odd?word=man&word=king&word=woman", want: `[{"word":"woman"`},
 		{path: "axis?from=man&to=woman&word=queen", want: `[{"word":"man","score":-1},{"word":"queen","score":0.7071`},
 		{path: "word?word=caf%E9", want: `"word_base64":"Y2Fm6Q==","label":"caf\\xe9","rank":8,"count":1}`},

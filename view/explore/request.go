@@ -13,14 +13,14 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom"
 )
 
 // failure is an error as the API reports it.
 type failure struct {
 	status      int
-	Message     string `json:"error"`
-	Suggestions []word `json:"suggestions,omitempty"`
+	Message     string         `json:"error"`
+	Suggestions []wordloom.Key `json:"suggestions,omitempty"`
 }
 
 func (f *failure) Error() string { return f.Message }
@@ -113,7 +113,7 @@ func (s *server) answer(r *request, name, query string) (_ any, err error) {
 		}
 	}
 	chosen := r.values.Get("model")
-	i := slices.IndexFunc(s.models, func(m *served) bool { return chosen == "" || m.Name == chosen })
+	i := slices.IndexFunc(s.models, func(m *served) bool { return chosen == "" || m.name == chosen })
 	if i < 0 {
 		return nil, failf(http.StatusNotFound, "there is no model %q; /api/models lists them", chosen)
 	}
@@ -130,12 +130,12 @@ func (r *request) explain(err error) *failure {
 		return f
 	}
 	f := failf(http.StatusBadRequest, "%v", err)
-	if unknown, ok := errors.AsType[*embedding.UnknownWordError](err); ok {
-		near, _ := r.Suggest(unknown.Word, 5) // they are a courtesy
-		f.status, f.Suggestions = http.StatusNotFound, wordsOf(near)
+	if unknown, ok := errors.AsType[*wordloom.UnknownWordError](err); ok {
+		f.status = http.StatusNotFound
+		f.Suggestions = unknown.Suggestions()
 	} else if r.ctx.Err() != nil {
 		f = failf(http.StatusServiceUnavailable, "the request took more than %v; ask for less, or try again later", maxTime)
-	} else if errors.Is(err, embedding.ErrDamaged) || errors.Is(err, embedding.ErrClosed) {
+	} else if errors.Is(err, wordloom.ErrDamaged) || errors.Is(err, wordloom.ErrChanged) || errors.Is(err, wordloom.ErrClosed) {
 		f.status = http.StatusInternalServerError
 	}
 	return f

@@ -3,36 +3,29 @@ package explore
 import (
 	"context"
 
-	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom"
 )
 
 // searcher answers a model's searches. Those that arrive while it is busy are
 // then answered together, in one pass over the vectors.
 type searcher struct {
-	model   *embedding.Model
+	model   *wordloom.Model
 	waiting chan *search
-}
-
-// method is the part of an [embedding.Search] that a batch must share.
-type method struct {
-	n, top  int
-	scoring embedding.Method
 }
 
 type search struct {
 	ctx    context.Context
-	query  embedding.Query
-	method method
-	answer chan embedding.Answer
+	query  wordloom.Query
+	answer chan wordloom.Answer
 }
 
-func newSearcher(ctx context.Context, m *embedding.Model) *searcher {
+func newSearcher(ctx context.Context, m *wordloom.Model) *searcher {
 	s := &searcher{m, make(chan *search, 256)}
 	go func() {
 		for {
 			select {
 			case first := <-s.waiting:
-				s.answerWaiting(first)
+				s.answerWaiting(ctx, first)
 			case <-ctx.Done():
 				return
 			}
@@ -41,38 +34,43 @@ func newSearcher(ctx context.Context, m *embedding.Model) *searcher {
 	return s
 }
 
-func (s *searcher) answerWaiting(first *search) {
-	batches := map[method][]*search{first.method: {first}}
+func (s *searcher) answerWaiting(ctx context.Context, first *search) {
+	batch := []*search{first}
 	for range len(s.waiting) {
 		if next := <-s.waiting; next.ctx.Err() == nil {
-			batches[next.method] = append(batches[next.method], next)
+			batch = append(batch, next)
 		}
 	}
-	for how, batch := range batches {
-		queries := make([]embedding.Query, len(batch))
-		for i, b := range batch {
-			queries[i] = b.query
-		}
-		answers, err := s.model.SimilarBatch(context.Background(), queries, embedding.Search{N: how.n, Top: how.top, Method: how.scoring})
-		for i, b := range batch {
-			if err != nil {
-				b.answer <- embedding.Answer{Err: err}
-			} else {
-				b.answer <- answers[i]
-			}
+	s.answer(ctx, batch)
+}
+
+func (s *searcher) answer(ctx context.Context, batch []*search) {
+	queries := make([]wordloom.Query, len(batch))
+	for i, b := range batch {
+		queries[i] = b.query
+	}
+	answers, err := s.model.SimilarBatch(ctx, queries)
+	for i, b := range batch {
+		switch {
+		case err == nil:
+			b.answer <- answers[i]
+		case len(batch) == 1:
+			b.answer <- wordloom.Answer{Err: err}
+		default: // one client's bad option must not fail the others
+			s.answer(ctx, batch[i:i+1])
 		}
 	}
 }
 
-func (s *searcher) search(ctx context.Context, q embedding.Query, how method) (embedding.Answer, error) {
-	b := &search{ctx, q, how, make(chan embedding.Answer, 1)}
-	for queue := s.waiting; ; queue = nil {
+func (s *searcher) search(ctx context.Context, q wordloom.Query) ([]wordloom.Neighbor, error) {
+	b := &search{ctx, q, make(chan wordloom.Answer, 1)}
+	for queue := s.waiting; ; queue = nil { // once it is queued, only wait
 		select {
 		case queue <- b:
 		case answer := <-b.answer:
-			return answer, answer.Err
+			return answer.Neighbors, answer.Err
 		case <-ctx.Done():
-			return embedding.Answer{}, ctx.Err()
+			return nil, ctx.Err()
 		}
 	}
 }

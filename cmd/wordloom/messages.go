@@ -1,0 +1,56 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/wordloom/wordloom"
+	"github.com/wordloom/wordloom/internal/display"
+	"github.com/wordloom/wordloom/option"
+)
+
+// usageError is a fault in the command line, as opposed to one in the data.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// say writes a line for the user, apart from the results.
+func (a *app) say(format string, args ...any) {
+	_, _ = fmt.Fprintln(a.stderr, a.spell(fmt.Sprintf(format, args...)))
+}
+
+func (a *app) note(format string, args ...any) { a.say("note: "+format, args...) }
+
+// spell makes a message safe for a terminal, with its options spelled as flags.
+func (a *app) spell(message string) string {
+	return display.Printable(option.Respell(message, func(name, value string) string {
+		if !hasFlag(a.root, flagName(name)) {
+			return "" // it is the user's text
+		}
+		return strings.TrimSpace("--" + flagName(name) + " " + value)
+	}))
+}
+
+func hasFlag(cmd *cobra.Command, name string) bool {
+	return cmd.Flags().Lookup(name) != nil || slices.ContainsFunc(cmd.Commands(), func(sub *cobra.Command) bool { return hasFlag(sub, name) })
+}
+
+// withSuggestions adds near spellings to an error about an unknown word.
+func withSuggestions(err error) error {
+	unknown, ok := errors.AsType[*wordloom.UnknownWordError](err)
+	if !ok {
+		return err
+	}
+	var words []string
+	for _, key := range unknown.Suggestions() {
+		words = append(words, key.Word)
+	}
+	if len(words) == 0 {
+		return err
+	}
+	return fmt.Errorf("%w; did you mean %s?", err, strings.Join(words, ", "))
+}

@@ -1,0 +1,37 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+)
+
+func (a *app) similarityCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "similarity MODEL [TEXT TEXT]",
+		Short: "Give the cosine of two words or texts",
+		Long:  "Give the cosine of two words or texts. A text is the mean of its known words.\n\n" + stdinHelp,
+		Example: `  wordloom similarity wiki.wl cat dog
+  wordloom similarity wiki.wl "the cat sat down" "a dog lay there"`,
+	}
+	return a.command(cmd, 1, func(args []string) error {
+		m, err := a.open(args[0])
+		if err != nil {
+			return err
+		}
+		return a.ask(args[1:], oneByOne(func(q question) result {
+			if len(q.words) != 2 {
+				return result{err: usagef("a similarity takes two words or texts, not %d; quote each text, or on a line put a tab between them", len(q.words))}
+			}
+			s, err := m.Similarity(a.ctx, q.words[0], q.words[1])
+			r := result{Understood: s.Understood, err: err, selfNamed: true}
+			switch {
+			case a.json:
+				r.items = []any{s}
+			case q.line == 0:
+				r.rows = [][]string{{formatScore(s.Score)}}
+			default:
+				r.rows = [][]string{{s.A, s.B, formatScore(s.Score)}}
+			}
+			return r
+		}))
+	})
+}

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/wordloom/wordloom"
+	"github.com/wordloom/wordloom/format"
+)
+
+func (a *app) vectorCommand() *cobra.Command {
+	var (
+		tables  []string
+		options wordloom.Options
+		to      wordloom.Output
+	)
+	cmd := &cobra.Command{
+		Use:   "vector MODEL [TEXT...]",
+		Short: "Print the vectors of words, texts or a table's rows",
+		Long: `Print the vector of each word or text. A text is the mean of its known words.
+With no words, it takes each line of standard input as one text, or prompts on a terminal.
+
+With --table, or with --column and files for TEXT, it writes a table: each row's id and vector.`,
+		Example: `  wordloom vector wiki.wl cat "the cat sat down" --json
+  wordloom vector ko.wl --table reviews.csv --column review -o vectors.csv`,
+	}
+	cmd.Flags().StringArrayVar(&tables, "table", nil, "a `file` of rows or lines, in any format of a corpus; can be repeated")
+	bind(cmd, &options).flag("id", "the `column` that identifies a row (default id, or the row's number)")
+	bindTable(cmd, &to, "--table")
+	bind(cmd, &options).usual(fileOptions...)
+	return a.command(cmd, 1, func(args []string) error {
+		texts := args[1:]
+		if len(tables) == 0 && (len(options.Column) > 0 || options.ID != "" || len(texts) == 1 && isTableFile(texts[0])) {
+			tables, texts = texts, nil
+			if len(tables) == 0 {
+				tables = []string{"-"}
+			}
+		}
+		if err := checkTableFlags(cmd, tables, texts); err != nil {
+			return err
+		}
+		m, err := a.open(args[0])
+		if err != nil {
+			return err
+		}
+		if len(tables) > 0 {
+			return wordloom.WriteRows(a.ctx, m, a.files(tables), options, a.table(to))
+		}
+		return a.printVectors(m, texts)
+	})
+}
+
+func isTableFile(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil && regexp.MustCompile(`(?i)\.(csv|tsv|xlsx|jsonl|parquet)(\.\w+)?$`).MatchString(path)
+}
+
+func checkTableFlags(cmd *cobra.Command, tables, texts []string) error {
+	if len(tables) > 0 && len(texts) > 0 {
+		return usagef("give either texts or --table, not both")
+	}
+	if len(tables) > 0 {
+		return nil
+	}
+	flags := slices.Clone(tableFlags)
+	for _, option := range fileOptions {
+		flags = append(flags, flagName(option))
+	}
+	return rejectFlags(cmd, "without --table", flags...)
+}
+
+func (a *app) printVectors(m *wordloom.Model, texts []string) error {
+	answer := oneByOne(func(q question) result { return a.vectorResult(m.Vector(a.ctx, q.words[0])) })
+	if len(texts) == 0 {
+		return a.askStdin(func(line string) []string { return []string{strings.Trim(line, " \t")} }, answer)
+	}
+	var questions []question
+	for _, text := range texts {
+		questions = append(questions, question{words: []string{text}})
+	}
+	return a.askTyped(questions, answer)
+}
+
+func (a *app) vectorResult(v wordloom.Vector, err error) result {
+	r := result{Understood: v.Understood, err: err, selfNamed: true}
+	if !a.json {
+		r.rows = [][]string{{v.Word, string(format.AppendVector(nil, v.Vector, ' '))}}
+		return r
+	}
+	r.items = []any{struct {
+		wordloom.Vector
+		Parts []string `json:"parts,omitempty"` // of its one term
+	}{v, v.Parts[v.Word]}}
+	return r
+}

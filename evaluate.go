@@ -1,0 +1,65 @@
+package wordloom
+
+import (
+	"context"
+
+	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/eval"
+	"github.com/wordloom/wordloom/option"
+	"github.com/wordloom/wordloom/text/source"
+)
+
+// Evaluation asks for scores on test sets.
+type Evaluation struct {
+	// Set lists files of analogies, rated pairs or stems, or folders of them.
+	Set []string `json:"set,omitzero"`
+	// Method answers analogies, as in a [Query].
+	Method string `json:"method,omitzero"`
+	// Top keeps only so many of each model's first, most frequent words.
+	Top int `json:"top,omitzero"`
+	// Column names the two words and the score of rated pairs. It and the rest are as in [Options].
+	Column    []string `json:"column,omitzero"`
+	Header    int      `json:"header,omitzero"`
+	Separator string   `json:"separator,omitzero"`
+	Encoding  string   `json:"encoding,omitzero"`
+}
+
+// Score is one model's result on one set. Path is the model's file.
+type Score struct {
+	Path string `json:"model"`
+	eval.Result
+}
+
+// Evaluate scores each model on each set. Results are ordered by set, and then by model.
+func Evaluate(ctx context.Context, e Evaluation, models ...*Model) ([]Score, error) {
+	if len(e.Set) == 0 {
+		return nil, option.Errorf("set", "must name a test set")
+	}
+	method, err := parseMethod(e.Method)
+	if err := firstError(err, notNegative("top", e.Top)); err != nil {
+		return nil, err
+	}
+	sets, err := readSets(ctx, e.Set, source.Options{Columns: e.Column, Header: e.Header, Separator: e.Separator, Encoding: e.Encoding})
+	if err != nil {
+		return nil, err
+	}
+	var vectors []*embedding.Model
+	for _, m := range models {
+		vectors = append(vectors, m.vectors)
+	}
+	results, err := eval.Run(ctx, vectors, sets, eval.Options{Method: method, Top: e.Top})
+	scores := make([]Score, len(results))
+	for i, r := range results {
+		scores[i] = Score{models[r.Model].path, r}
+	}
+	return scores, err
+}
+
+func readSets(ctx context.Context, paths []string, opts source.Options) ([]eval.Set, error) {
+	if err := opts.Validate(); err != nil {
+		return nil, option.Blame(err)
+	}
+	sets, notes, err := eval.Read(ctx, paths, opts)
+	noteAll(ctx, notes)
+	return sets, err
+}

@@ -1,0 +1,118 @@
+package wordloom
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/format"
+	"github.com/wordloom/wordloom/senses"
+	"github.com/wordloom/wordloom/text/vocab"
+	"github.com/wordloom/wordloom/train/lm"
+)
+
+// Model is a set of vectors that never changes, with the tokenizer that made its
+// words. Any number of goroutines may use it. Results are copies, and outlive it.
+type Model struct {
+	vectors *embedding.Model
+	path    string // "" if it was made in memory
+	format  format.Format
+	inputs  []string // the files that it was read from, which saving must not replace
+	summary *Summary
+
+	// What some operations prepare on their first use.
+	nouns     lazy[*embedding.Filter]
+	finder    lazy[*senses.Finder]
+	predictor lazy[*lm.Predictor]
+}
+
+// lazy is a value that is made once. Unlike [sync.OnceValues] it gets its maker
+// from the operation, so that a program links only the operations that it calls.
+type lazy[T any] struct {
+	once  sync.Once
+	value T
+	err   error
+}
+
+func (l *lazy[T]) get(create func() (T, error)) (T, error) {
+	l.once.Do(func() { l.value, l.err = create() })
+	return l.value, l.err
+}
+
+func newModel(vectors *embedding.Model, path string, f format.Format) *Model {
+	return &Model{vectors: vectors, path: path, format: f}
+}
+
+// Open opens our own file or any peer's, which it recognises by content. A .wl
+// file is mapped, in a time that hardly depends on its size.
+func Open(ctx context.Context, path string) (*Model, error) {
+	file, err := format.Open(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	m := newModel(file.Model, path, file.Format)
+	m.inputs = []string{path}
+	for _, note := range file.Notes {
+		notef(ctx, "%s: %s", path, note)
+	}
+	return m, nil
+}
+
+// New returns a model of vectors from elsewhere: a row for each word, end to end.
+// They must not change afterwards.
+func New(words []string, vectors []float32) (*Model, error) {
+	keys := vocab.Of()
+	for row, word := range words {
+		if first := keys.Add(word, 0); first != row {
+			return nil, fmt.Errorf("the word %q is in rows %d and %d; keep one", word, first+1, row+1)
+		}
+	}
+	m, err := embedding.New(embedding.Data{Vocab: keys, Dim: len(vectors) / max(1, len(words)), Vectors: vectors})
+	if err != nil {
+		return nil, err
+	}
+	return newModel(m, "", format.Wordloom), nil
+}
+
+// Close frees the model's file as soon as no query is using it.
+func (m *Model) Close() error { return m.vectors.Close() }
+
+// Len returns the number of words.
+func (m *Model) Len() int { return m.vectors.Len() }
+
+// Dim returns the length of each vector.
+func (m *Model) Dim() int { return m.vectors.Dim() }
+
+// Words returns the first n words, which in a trained model are the most
+// frequent, or all if there are fewer.
+func (m *Model) Words(n int) ([]string, error) { return m.vectors.Words(n) }
+
+// Has reports whether a word is in the vocabulary, exactly as it is spelled.
+func (m *Model) Has(word string) bool {
+	_, ok := m.vectors.ID(word)
+	return ok
+}
+
+// Embedding returns the model as the packages below this one take it.
+func (m *Model) Embedding() *embedding.Model { return m.vectors }
+
+// Names returns the shortest names that tell some models apart: those of their
+// files, or their paths, or for models without a file their numbers.
+func Names(models ...*Model) []string {
+	var names, paths []string
+	for i, m := range models {
+		path := m.path
+		if path == "" {
+			path = fmt.Sprint("model ", i+1)
+		}
+		paths = append(paths, path)
+		names = append(names, filepath.Base(path))
+	}
+	if distinct := slices.Compact(slices.Sorted(slices.Values(names))); len(distinct) < len(names) {
+		return paths
+	}
+	return names
+}

@@ -1,0 +1,120 @@
+package wordloom
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/wordloom/wordloom/embedding"
+)
+
+// Vector is the vector of a word or a text.
+type Vector struct {
+	Key
+	Vector []float32 `json:"vector"`
+	Understood
+}
+
+// Vector returns the vector of a word, or the mean of a text's known words. A
+// word that is not in the model as it is typed goes through the model's
+// tokenizer, so "King" finds "king".
+func (m *Model) Vector(ctx context.Context, text string) (Vector, error) {
+	t, err := m.embed(ctx, text)
+	return Vector{KeyOf(text), t.Vector, understood(t)}, err
+}
+
+func (m *Model) embed(ctx context.Context, text string) (embedding.Term, error) {
+	if err := ctx.Err(); err != nil {
+		return embedding.Term{}, err
+	}
+	t, err := m.vectors.Embed(text)
+	return t, m.public(err)
+}
+
+// Entry is a word's place in the vocabulary. Rank counts from 1, and is 0 for a
+// word whose vector is made of parts or n-grams. Count is 0 if it is not known.
+type Entry struct {
+	Key
+	Rank  int    `json:"rank,omitempty"`
+	Count uint64 `json:"count,omitempty"`
+	Understood
+}
+
+// Lookup finds a word as queries do, and returns it as the model spells it.
+func (m *Model) Lookup(ctx context.Context, word string) (Entry, error) {
+	t, err := m.vectors.Lookup(word)
+	if err := firstError(ctx.Err(), err); err != nil {
+		return Entry{}, m.public(err)
+	}
+	entry := Entry{Key: KeyOf(word), Understood: understood(t)}
+	if len(t.Parts) > 1 || len(t.Built) > 0 {
+		return entry, nil
+	}
+	id, _ := m.vectors.ID(t.Parts[0])
+	entry.Key = KeyOf(t.Parts[0])
+	entry.Rank = id + 1
+	entry.Count, err = m.vectors.Count(t.Parts[0])
+	return entry, err
+}
+
+// Similarity is the cosine of two words or texts.
+type Similarity struct {
+	A     string  `json:"a"`
+	B     string  `json:"b"`
+	Score float32 `json:"score"`
+	Understood
+}
+
+// Similarity compares two words or texts, as [Model.Vector] sees them.
+func (m *Model) Similarity(ctx context.Context, a, b string) (Similarity, error) {
+	x, err := m.embed(ctx, a)
+	if err != nil {
+		return Similarity{}, err
+	}
+	y, err := m.embed(ctx, b)
+	if err != nil {
+		return Similarity{}, err
+	}
+	return Similarity{a, b, float32(embedding.Cosine(x.Vector, y.Vector)), understood(x, y)}, nil
+}
+
+// Odd ranks three or more words by their cosine with the mean of their unit
+// vectors. The odd one out comes first.
+func (m *Model) Odd(ctx context.Context, words ...string) ([]Neighbor, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return m.ranked(m.vectors.Odd(words...))
+}
+
+// Axis places words on the line from one word, at −1, to another, at 1. The lowest
+// comes first. Without words it takes frequent ones that are near both ends.
+func (m *Model) Axis(ctx context.Context, from, to string, words ...string) ([]Neighbor, error) {
+	if len(words) == 0 {
+		near, err := m.Similar(ctx, Query{Plus: []string{from, to}, N: 24, Top: 20_000})
+		if err != nil {
+			return nil, err
+		}
+		for _, n := range near {
+			words = append(words, n.Word)
+		}
+	}
+	return m.ranked(m.vectors.Axis(from, to, slices.Concat([]string{from, to}, words)...))
+}
+
+// Contexts returns the n strongest contexts of a word in a sparse model. For two
+// words it returns those that add most to their cosine.
+func (m *Model) Contexts(ctx context.Context, n int, words ...string) ([]Neighbor, error) {
+	if err := firstError(ctx.Err(), notNegative("n", n)); err != nil {
+		return nil, err
+	}
+	return m.ranked(m.vectors.Contexts(cmp.Or(n, 10), words...))
+}
+
+// Tokenize returns the tokens that the model's tokenizer makes of a text.
+func (m *Model) Tokenize(ctx context.Context, text string) ([]string, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return m.vectors.Tokenize(text)
+}

@@ -1,0 +1,116 @@
+package wordloom
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/display"
+)
+
+// Key is a word in a result. A word can be any bytes, which JSON and screens cannot hold.
+type Key struct {
+	Word string `json:"word"`
+	// Bytes repeats a word that is not UTF-8.
+	Bytes []byte `json:"word_base64,omitempty"`
+	// Label spells a word that cannot be shown as it is.
+	Label string `json:"label,omitempty"`
+}
+
+// KeyOf returns a word as results show it.
+func KeyOf(word string) Key {
+	k := Key{Word: word}
+	if label := display.Printable(word); label != word {
+		k.Label = label
+		if !utf8.ValidString(word) {
+			k.Bytes = []byte(word)
+		}
+	}
+	return k
+}
+
+func keysOf(words []string) []Key {
+	keys := make([]Key, len(words))
+	for i, word := range words {
+		keys[i] = KeyOf(word)
+	}
+	return keys
+}
+
+// Neighbor is a word with its score, and how the query was understood.
+type Neighbor struct {
+	Key
+	Score float32 `json:"score"`
+	Understood
+}
+
+func neighborsOf(a embedding.Answer) []Neighbor {
+	how := understood(a.Terms...)
+	neighbors := make([]Neighbor, len(a.Neighbors))
+	for i, n := range a.Neighbors {
+		neighbors[i] = Neighbor{KeyOf(n.Word), n.Score, how}
+	}
+	return neighbors
+}
+
+// ranked presents the answer of one of the embedding's queries.
+func (m *Model) ranked(a embedding.Answer, err error) ([]Neighbor, error) {
+	if err != nil {
+		return nil, m.public(err)
+	}
+	return neighborsOf(a), nil
+}
+
+// Understood tells of the terms of a query that were not simply words of the model.
+type Understood struct {
+	// Parts maps each term that is a mean to its parts.
+	Parts map[string][]string `json:"parts,omitempty"`
+	// Built lists the words whose vectors were built from their n-grams.
+	Built []string `json:"from_ngrams,omitempty"`
+	// Unknown lists the words of a text that were left out.
+	Unknown []string `json:"unknown,omitempty"`
+	// Lost maps each term to the characters that the tokenizer dropped, as ++ from C++.
+	Lost map[string]string `json:"lost,omitempty"`
+}
+
+func understood(terms ...embedding.Term) (u Understood) {
+	for _, t := range terms {
+		u.Built = append(u.Built, t.Built...)
+		u.Unknown = append(u.Unknown, t.Unknown...)
+		if len(t.Parts) > 1 {
+			u.Parts = with(u.Parts, t.Text, t.Parts)
+		}
+		if t.Lost != "" {
+			u.Lost = with(u.Lost, t.Text, t.Lost)
+		}
+	}
+	return u
+}
+
+// with adds to a map that may be nil.
+func with[V any](m map[string]V, key string, value V) map[string]V {
+	if m == nil {
+		m = map[string]V{}
+	}
+	m[key] = value
+	return m
+}
+
+// Notes says all that in words.
+func (u Understood) Notes() (notes []string) {
+	for _, term := range slices.Sorted(maps.Keys(u.Lost)) {
+		notes = append(notes, fmt.Sprintf("%.60q was read without %.20q, which the model's tokenizer drops", term, u.Lost[term]))
+	}
+	for _, term := range slices.Sorted(maps.Keys(u.Parts)) {
+		notes = append(notes, fmt.Sprintf("%.60q is the mean of %s", term, abridge(u.Parts[term])))
+	}
+	if len(u.Built) > 0 {
+		notes = append(notes, "built from n-grams, as not in the vocabulary: "+abridge(u.Built))
+	}
+	if len(u.Unknown) > 0 {
+		notes = append(notes, "left out, as not in the model: "+abridge(u.Unknown))
+	}
+	return notes
+}

@@ -1,0 +1,142 @@
+package wordloom
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"sync/atomic"
+
+	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/format"
+	"github.com/wordloom/wordloom/internal/parallel"
+	"github.com/wordloom/wordloom/internal/records"
+)
+
+// Row is the vector of a document, which is nil if none of its words is known.
+type Row struct {
+	ID     string    `json:"id" parquet:"id,plain"`
+	Vector []float32 `json:"vector" parquet:"vector,list"`
+	// Built lists the words whose vectors were built from their n-grams.
+	Built []string `json:"from_ngrams,omitempty" parquet:"-"`
+}
+
+// Embed yields the vector of every row or line of a source, in order, as
+// [Model.Vector] gives it. It works on all cores, in flat memory.
+func (m *Model) Embed(ctx context.Context, s Source, o Options) iter.Seq2[Row, error] {
+	return func(yield func(Row, error) bool) {
+		for rows, err := range m.embedBatches(ctx, s, o) {
+			if err != nil {
+				yield(Row{}, err)
+				return
+			}
+			for _, row := range rows {
+				if !yield(row, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// WriteRows writes what [Model.Embed] yields as a table: CSV or TSV with a column
+// for each dimension, JSON, JSON Lines or Parquet.
+func WriteRows(ctx context.Context, m *Model, s Source, o Options, to Output) error {
+	t := &records.Table[Row]{Header: []string{"id"}}
+	for k := range m.Dim() {
+		t.Header = append(t.Header, fmt.Sprint("v", k+1))
+	}
+	t.AppendRow = func(line []byte, row *Row) []byte {
+		line = t.Append(line, row.ID)
+		if row.Vector == nil {
+			return append(line, bytes.Repeat([]byte{t.Separator}, m.Dim()-1)...)
+		}
+		return format.AppendVector(line, row.Vector, t.Separator)
+	}
+	s.passOver = []string{to.Path}
+	return writeTable(ctx, to, inputs{m.inputs, s, o.Include}, t, "ids", m.embedBatches(ctx, s, o))
+}
+
+func (m *Model) embedBatches(ctx context.Context, s Source, o Options) iter.Seq2[[]Row, error] {
+	return func(yield func([]Row, error) bool) {
+		files, err := s.fileOptions(o)
+		if err := firstError(err, allowOnly(o, "on the vectors of rows", slices.Concat(fileOptions, []string{"id"})...)); err != nil {
+			yield(nil, err)
+			return
+		}
+		e := embedder{model: m}
+		for documents, err := range inBatches(s.eachDocument(ctx, files), max(64, min(4096, 1<<22/m.Dim()))) {
+			var rows []Row
+			if err == nil {
+				rows, err = e.embed(ctx, documents)
+			}
+			if !yield(rows, err) || err != nil {
+				return
+			}
+		}
+		e.report(ctx)
+	}
+}
+
+// inBatches gathers a sequence into slices, each valid until the next. An error ends it.
+func inBatches[T any](items iter.Seq2[T, error], size int) iter.Seq2[[]T, error] {
+	return func(yield func([]T, error) bool) {
+		batch := make([]T, 0, size)
+		for item, err := range items {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			batch = append(batch, item)
+			if len(batch) < size {
+				continue
+			}
+			if !yield(batch, nil) {
+				return
+			}
+			batch = batch[:0]
+		}
+		yield(batch, nil)
+	}
+}
+
+// embedder embeds documents, and counts those that the user should hear of.
+type embedder struct {
+	model        *Model
+	rows         int
+	empty, built atomic.Int64
+}
+
+func (e *embedder) embed(ctx context.Context, documents []Document) ([]Row, error) {
+	const piece = 64
+	rows := make([]Row, len(documents))
+	e.rows += len(rows)
+	err := parallel.Try(0, (len(rows)+piece-1)/piece, func(_, task int) error {
+		for i := task * piece; i < min(len(rows), (task+1)*piece); i++ {
+			t, err := e.model.vectors.Embed(documents[i].Text)
+			_, unknown := errors.AsType[*embedding.UnknownWordError](err)
+			switch {
+			case unknown:
+				e.empty.Add(1)
+			case err != nil:
+				return err
+			case len(t.Built) > 0:
+				e.built.Add(1)
+			}
+			rows[i] = Row{documents[i].ID, t.Vector, t.Built}
+		}
+		return ctx.Err()
+	})
+	return rows, err
+}
+
+func (e *embedder) report(ctx context.Context) {
+	if n := e.built.Load(); n > 0 {
+		notef(ctx, "%s of %s rows have words whose vectors were built from n-grams", comma(n), comma(e.rows))
+	}
+	if n := e.empty.Load(); n > 0 {
+		notef(ctx, "%s of %s rows have no known word, and so an empty vector", comma(n), comma(e.rows))
+	}
+}

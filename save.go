@@ -1,0 +1,127 @@
+package wordloom
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/embedding/pca"
+	"github.com/wordloom/wordloom/format"
+	"github.com/wordloom/wordloom/internal/fileio"
+	"github.com/wordloom/wordloom/option"
+	"github.com/wordloom/wordloom/text/vocab"
+)
+
+// Save writes the model in the format of the path's extension: .wl for our own,
+// which alone keeps everything, .bin and .vec for word2vec's, .npy or .parquet.
+func (m *Model) Save(ctx context.Context, path string) error {
+	_, err := Convert(ctx, m, Conversion{}, Output{Path: path})
+	return err
+}
+
+// Conversion says how to make a model smaller.
+type Conversion struct {
+	// Top keeps so many of the first, most frequent words, and Among those of a list.
+	Top   int    `json:"top,omitzero"`
+	Among *Among `json:"among,omitzero"`
+	// Dim reduces the vectors to fewer dimensions.
+	Dim int `json:"dim,omitzero"`
+	// Precision shrinks a .wl file to what queries need, as "float32", "float16" or "int8".
+	Precision string `json:"precision,omitzero"`
+}
+
+// Converted is what [Convert] wrote.
+type Converted struct {
+	Words  int      `json:"words"`
+	Dim    int      `json:"dim"`
+	Format string   `json:"format"`
+	Files  []string `json:"files"`
+}
+
+// Convert writes a model, or a part of it, in any format.
+func Convert(ctx context.Context, m *Model, c Conversion, to Output) (Converted, error) {
+	out, err := newModelOutput(to, inputs{files: slices.Concat(m.inputs, c.Among.files())})
+	if err != nil {
+		return Converted{}, err
+	}
+	out.Precision = embedding.Precision(c.Precision)
+	err = firstError(notNegative("top", c.Top), notNegative("dim", c.Dim),
+		rejectIf(out.Format != format.Wordloom, c, "but on a .wl file", "precision"),
+		option.OneOf("precision", cmp.Or(out.Precision, embedding.Float32), embedding.Float32, embedding.Float16, embedding.Int8))
+	if err != nil {
+		return Converted{}, err
+	}
+	vectors, err := c.shrink(ctx, m)
+	if err != nil {
+		return Converted{}, err
+	}
+	return Converted{vectors.Len(), vectors.Dim(), string(out.Format), out.Format.Paths(to.Path)}, out.write(ctx, vectors)
+}
+
+func (c Conversion) shrink(ctx context.Context, m *Model) (*embedding.Model, error) {
+	vectors := m.vectors
+	if c.Top > 0 || c.Among != nil {
+		words, err := m.chosenWords(ctx, Query{Top: c.Top, Among: c.Among})
+		if err != nil {
+			return nil, err
+		}
+		if vectors, err = vectors.Keep(words); err != nil {
+			return nil, m.named(err)
+		}
+	}
+	if c.Dim == 0 {
+		return vectors, nil
+	}
+	vectors, err := pca.Reduce(ctx, vectors, c.Dim)
+	return vectors, m.named(err)
+}
+
+// modelOutput is a checked place to write a model.
+type modelOutput struct {
+	path   string
+	inputs inputs
+	format.Options
+}
+
+func newModelOutput(o Output, in inputs) (*modelOutput, error) {
+	if o.To == "" && fileio.IsStream(o.Path) {
+		o.To = string(format.Text)
+	}
+	f, err := format.Choose(o.Path, format.Format(o.To))
+	if err != nil {
+		return nil, option.Blame(err)
+	}
+	if err := rejectIf(f == format.Wordloom, o, "on a .wl file, which holds any word", "escape"); err != nil {
+		return nil, err
+	}
+	for _, path := range f.Paths(o.Path) {
+		if err := o.check(path, in, func(string) bool { return format.Holds(o.Path, f) }); err != nil {
+			return nil, err
+		}
+	}
+	return &modelOutput{o.Path, in, format.Options{Format: f, Escape: o.Escape}}, nil
+}
+
+// checkWords finds out before training whether the format can hold a vocabulary.
+func (o *modelOutput) checkWords(words *vocab.Vocabulary, sparse bool) error {
+	_, err := o.Format.Keys(words, o.Escape)
+	if err == nil && sparse {
+		err = o.Format.CheckSparse(words.Len())
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", o.path, err)
+	}
+	return nil
+}
+
+func (o *modelOutput) write(ctx context.Context, m *embedding.Model) error {
+	if err := format.Save(ctx, m, o.path, o.Options); err != nil {
+		return err
+	}
+	if lost := o.Format.Drops(m); lost != "" {
+		notef(ctx, "%s", lost)
+	}
+	return nil
+}

@@ -1,0 +1,98 @@
+package wordloom
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/option"
+)
+
+// Query asks for the words that are like Plus and Vector, and unlike Minus, each
+// scaled to unit length. Its own words are never answers. "Man is to king as
+// woman is to ?" has king and woman in Plus, and man in Minus.
+type Query struct {
+	Plus   []string  `json:"plus,omitzero"`
+	Minus  []string  `json:"minus,omitzero"`
+	Vector []float32 `json:"vector,omitzero"`
+	// N is how many neighbours to give, by default 10.
+	N int `json:"n,omitzero"`
+	// Method is "add" for the cosine with the signed sum (3CosAdd), or "mul" for 3CosMul.
+	Method string `json:"method,omitzero"`
+	// Top, Among and Nouns narrow the search: to so many of the first, most
+	// frequent words, to a list, and to Korean nouns.
+	Top   int    `json:"top,omitzero"`
+	Among *Among `json:"among,omitzero"`
+	Nouns bool   `json:"nouns,omitzero"`
+}
+
+// Answer is the result of one query of a batch.
+type Answer struct {
+	Neighbors []Neighbor
+	Err       error
+}
+
+// Nearest returns the n words that are most like a word, the nearest first.
+func (m *Model) Nearest(ctx context.Context, word string, n int) ([]Neighbor, error) {
+	return m.Similar(ctx, Query{Plus: []string{word}, N: n})
+}
+
+// Similar answers a query by an exact search.
+func (m *Model) Similar(ctx context.Context, q Query) ([]Neighbor, error) {
+	answers, err := m.SimilarBatch(ctx, []Query{q})
+	if err != nil {
+		return nil, err
+	}
+	return answers[0].Neighbors, answers[0].Err
+}
+
+// SimilarBatch answers many queries, several times faster than one by one and with
+// the same results. A query with an unknown word fails alone.
+func (m *Model) SimilarBatch(ctx context.Context, queries []Query) ([]Answer, error) {
+	// Queries that search alike share a pass over the vectors.
+	groups := map[embedding.Search][]int{}
+	for i, q := range queries {
+		search, err := m.search(ctx, q)
+		if err != nil {
+			return nil, err
+		}
+		groups[search] = append(groups[search], i)
+	}
+	answers := make([]Answer, len(queries))
+	for search, members := range groups {
+		batch := make([]embedding.Query, len(members))
+		for k, i := range members {
+			batch[k] = embedding.Query{Plus: queries[i].Plus, Minus: queries[i].Minus, Vector: queries[i].Vector}
+		}
+		found, err := m.vectors.SimilarBatch(ctx, batch, search)
+		if err != nil {
+			return nil, err
+		}
+		for k, i := range members {
+			answers[i].Neighbors, answers[i].Err = m.ranked(found[k], found[k].Err)
+		}
+	}
+	return answers, nil
+}
+
+// search returns where a query looks, and how.
+func (m *Model) search(ctx context.Context, q Query) (s embedding.Search, err error) {
+	s = embedding.Search{N: q.N, Top: q.Top}
+	s.Method, err = parseMethod(q.Method)
+	if err := firstError(err, notNegative("n", q.N), notNegative("top", q.Top)); err != nil {
+		return s, err
+	}
+	s.Filter, err = m.filter(ctx, q.Among, q.Nouns)
+	return s, err
+}
+
+// parseMethod also takes the papers' names, 3CosAdd and 3CosMul.
+func parseMethod(name string) (embedding.Method, error) {
+	short := strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(name), "3"), "cos")
+	method := cmp.Or(embedding.Method(short), embedding.CosAdd)
+	if method != embedding.CosAdd && method != embedding.CosMul {
+		return "", option.Errorf("method", "is %q, but must be add or mul", name)
+	}
+	return method, nil
+}

@@ -1,0 +1,86 @@
+package wordloom
+
+import (
+	"context"
+	"io"
+	"iter"
+	"strconv"
+	"strings"
+
+	"github.com/wordloom/wordloom/option"
+	"github.com/wordloom/wordloom/text/source"
+)
+
+// Source is text, or an event log, to read. It is read once, in flat memory.
+type Source struct {
+	paths     []string
+	reader    io.Reader // stands for the path "-"
+	documents iter.Seq2[source.Document, error]
+	sentences iter.Seq[[]string]
+	passOver  []string // the earlier results that a folder may hold
+}
+
+// Document is a text with its identity: an ID, labels, and its place in a file.
+type Document = source.Document
+
+// Files reads files, folders and archives in any format that wordloom knows,
+// plain or compressed. The path "-" is standard input.
+func Files(paths ...string) Source { return Source{paths: paths} }
+
+// Reader reads the content of one file.
+func Reader(r io.Reader) Source { return Source{paths: []string{source.Stdin}, reader: r} }
+
+// Documents reads texts that have an identity. An error ends the reading.
+func Documents(documents iter.Seq2[Document, error]) Source { return Source{documents: documents} }
+
+// Texts reads raw texts, as it would the rows of a table. Their ids count from 1.
+func Texts(texts iter.Seq[string]) Source {
+	return Documents(func(yield func(Document, error) bool) {
+		row := 0
+		for text := range texts {
+			row++
+			if !yield(Document{ID: strconv.Itoa(row), Text: text}, nil) {
+				return
+			}
+		}
+	})
+}
+
+// Sentences reads lists of tokens, which are kept as they are.
+func Sentences(sentences iter.Seq[[]string]) Source { return Source{sentences: sentences} }
+
+func (s Source) inMemory() bool { return s.documents != nil || s.sentences != nil }
+
+func (s Source) empty() bool { return len(s.paths) == 0 && !s.inMemory() }
+
+// fileOptions returns the part of o that says how to open the source's files.
+func (s Source) fileOptions(o Options) (source.Options, error) {
+	opts := source.Options{
+		Format: source.Format(strings.ToLower(o.Format)), Encoding: o.Encoding, ReplaceInvalid: o.ReplaceInvalid,
+		Columns: o.Column, ID: o.ID, Header: o.Header, Separator: o.Separator, Sheet: o.Sheet, Pattern: o.Pattern,
+		Include: o.Include, Outputs: s.passOver, Stdin: s.reader,
+	}
+	const where = "on texts that are not in files"
+	return opts, firstError(rejectIf(s.inMemory(), o, where, fileOptions...), rejectIf(s.inMemory(), o, where, eventOptions...), option.Blame(opts.Validate()))
+}
+
+// eachDocument yields the source's documents in order, and then notes what was assumed.
+func (s Source) eachDocument(ctx context.Context, opts source.Options) iter.Seq2[Document, error] {
+	switch {
+	case s.documents != nil:
+		return s.documents
+	case s.sentences != nil:
+		return Texts(func(yield func(string) bool) {
+			s.sentences(func(tokens []string) bool { return yield(strings.Join(tokens, " ")) })
+		}).documents
+	}
+	return func(yield func(Document, error) bool) {
+		listing, err := source.List(s.paths, opts)
+		if err != nil {
+			yield(Document{}, err)
+			return
+		}
+		listing.Documents(ctx, opts)(yield)
+		noteAll(ctx, listing.Notes())
+	}
+}
