@@ -3,6 +3,8 @@ package embedding
 import (
 	"slices"
 
+	"github.com/wordloom/wordloom/index"
+
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/text/subword"
 	"github.com/wordloom/wordloom/text/tokenize"
@@ -29,7 +31,7 @@ type Description struct {
 // Describe verifies the whole model and says what it holds.
 func (m *Model) Describe() (Description, error) {
 	about := Description{Arrays: map[string][]int{}}
-	err := m.View(func(d *Data) error {
+	err := m.ViewIndex(func(d *Data, _ *index.Index) error {
 		about.Precision = d.Precision
 		if !d.Tokenizer.IsAuto() {
 			about.Tokenizer = d.Tokenizer.Kind
@@ -53,7 +55,7 @@ func (m *Model) Describe() (Description, error) {
 // Tokenizer returns a copy of the tokenizer that made the model's words.
 func (m *Model) Tokenizer() (t tokenize.Tokenizer, err error) {
 	err = m.use(func() error {
-		t = m.data.Tokenizer.Clone()
+		t = m.encoder.tokenizer.Clone()
 		return nil
 	})
 	return t, err
@@ -63,7 +65,7 @@ func (m *Model) Tokenizer() (t tokenize.Tokenizer, err error) {
 // A model that is closed, or whose file has changed, has no words.
 func (m *Model) ID(word string) (id int, ok bool) {
 	err := m.use(func() error {
-		id, ok = m.data.Vocab.ID(word)
+		id, ok = m.keys.ID(word)
 		return nil
 	})
 	return id, ok && err == nil
@@ -73,7 +75,7 @@ func (m *Model) ID(word string) (id int, ok bool) {
 // Len × Dim little-endian float32s. ok is false unless the model is sound, and
 // is mapped from a .wl file that holds them so.
 func (m *Model) Mapped() (offset int64, ok bool) {
-	err := m.View(func(d *Data) error {
+	err := m.ViewIndex(func(d *Data, _ *index.Index) error {
 		if m.file != nil && m.file.mapping != nil {
 			offset, ok = m.file.parsed.Offset(raw.Bytes(d.Vectors))
 		}

@@ -2,7 +2,6 @@ package embedding
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,8 +13,9 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strconv"
-	"sync/atomic"
 	"time"
+
+	"github.com/wordloom/wordloom/index"
 
 	"github.com/edsrzf/mmap-go"
 
@@ -28,8 +28,8 @@ import (
 // The layout of a .wl file is in docs/formats.md.
 const (
 	formatName = "wordloom"
-	// FormatVersion is the version of the files that this release writes.
-	FormatVersion = 1
+	// formatVersion is the version of the files that this release writes.
+	formatVersion = 1
 
 	// A file up to this size is verified whole when it is opened. Of a larger
 	// one, a query verifies what it reads.
@@ -37,28 +37,6 @@ const (
 
 	keepMapped = "give a .wl file of float32 that is not compressed, which is not read whole"
 )
-
-var (
-	// ErrDamaged is returned for a model file that is cut short or corrupt.
-	ErrDamaged = errors.New("the model is damaged")
-
-	// ErrChanged is returned by a model whose mapped file has been overwritten.
-	ErrChanged = errors.New("the file was overwritten while it was open; open it again, and replace models by renaming")
-)
-
-// file is the memory that a model was parsed from.
-type file struct {
-	name   string
-	parsed *tensors.File
-	// mapping and opened are nil if the file was read into memory.
-	mapping mmap.MMap
-	opened  fs.FileInfo
-
-	checked     atomic.Int64 // when changed last looked, since started
-	overwritten atomic.Bool
-}
-
-var started = time.Now()
 
 // Open maps a .wl file into memory, in a time that hardly depends on its size.
 // To open other tools' files too, use package format.
@@ -79,12 +57,13 @@ func Open(path string) (*Model, error) {
 		}
 		return read(f, path)
 	}
-	m, err := (&file{name: path, mapping: mapping, opened: info}).parse(mapping)
+	mapped := &file{name: path, mapping: mapping, opened: info, openedAt: time.Now(), modTime: info.ModTime()}
+	m, err := mapped.parse(mapping)
 	if err != nil {
 		_ = mapping.Unmap()
 		return nil, err
 	}
-	runtime.AddCleanup(m, func(f *file) { _ = f.unmap() }, m.file)
+	runtime.AddCleanup(m, func(f *file) { _ = f.unmap() }, mapped)
 	return m, nil
 }
 
@@ -115,9 +94,9 @@ func (f *file) parse(data []byte) (m *Model, err error) {
 	defer f.recoverFault(&err)
 	f.parsed, err = tensors.Parse(data)
 	meta := f.parsed.Metadata
-	if version, _ := strconv.Atoi(meta["version"]); meta["format"] == formatName && version > FormatVersion {
+	if version, _ := strconv.Atoi(meta["version"]); meta["format"] == formatName && version > formatVersion {
 		return nil, f.named(fmt.Errorf("the model has format version %d, and this wordloom reads up to %d; upgrade wordloom",
-			version, FormatVersion))
+			version, formatVersion))
 	}
 	if meta["format"] != formatName && !bytes.Contains(data[:min(len(data), 512)], []byte(`"`+formatName+`"`)) {
 		return nil, f.named(errors.New("this is not a wordloom model, or its start is damaged"))
@@ -125,39 +104,37 @@ func (f *file) parse(data []byte) (m *Model, err error) {
 	if err == nil && len(data) <= smallFile {
 		err = f.parsed.VerifyAll()
 	}
-	var d Data
-	if err == nil {
-		d, err = decode(f.parsed)
+	if err != nil {
+		return nil, f.damaged(err)
 	}
-	if err == nil {
-		m, err = newModel(d, f)
+	d, words, ngrams, err := decode(f.parsed)
+	if err != nil {
+		return nil, f.damaged(err)
 	}
-	return m, f.damaged(err)
+	return assemble(d, words, ngrams, f)
 }
 
-func decode(f *tensors.File) (Data, error) {
-	d := Data{Vocab: &vocab.Vocabulary{}, Arrays: maps.Clone(f.Tensors)}
-	if shape := f.Tensors["vectors"].Shape; len(shape) == 2 {
-		d.Dim = shape[1]
-	}
-	var err error
-	if _, dense := d.Arrays["vectors"]; dense {
-		if d.Vectors, d.Precision, err = restoreVectors(f, d.Arrays, "vectors"); err == nil {
-			d.Subwords, err = restoreSubwords(f, d.Arrays)
-		}
+// decode returns the content of a file, and the stores of its words' and n-grams' vectors.
+func decode(f *tensors.File) (d Data, words, ngrams index.Store, err error) {
+	arrays := maps.Clone(f.Tensors) // each part takes its own out
+	if _, dense := arrays["vectors"]; dense {
+		words, d.Precision, err = takeStore(arrays, "vectors")
 	} else {
-		d.Sparse = &Sparse{}
-		err = errors.Join(tensors.Take(d.Arrays, "sparse.starts", &d.Sparse.Starts),
-			tensors.Take(d.Arrays, "sparse.columns", &d.Sparse.Columns), tensors.Take(d.Arrays, "sparse.values", &d.Sparse.Values))
-		d.Dim, d.Sparse.Width = d.Sparse.Rows(), d.Sparse.Rows()
+		words, err = takeSparse(arrays)
 	}
+	if _, has := f.Metadata["subwords"]; has && err == nil {
+		d.Subwords, ngrams, err = takeSubwords(f, arrays)
+	}
+	d.Dim, d.Vectors, d.Sparse = words.Dim, words.Float32, (*Sparse)(words.Sparse)
+	d.Vocab = &vocab.Vocabulary{}
 	err = errors.Join(err,
-		d.Vocab.Restore(d.Arrays, "words", f.Verify),
+		d.Vocab.Restore(arrays, "words", f.Verify),
 		json.Unmarshal([]byte(f.Metadata["tokenizer"]), &d.Tokenizer),
-		d.Tokenizer.Restore(d.Arrays, f.Verify),
+		d.Tokenizer.Restore(arrays, f.Verify),
 		json.Unmarshal([]byte(f.Metadata["training"]), &d.Training),
 	)
-	return d, err
+	d.Arrays = arrays
+	return d, words, ngrams, err
 }
 
 // Save writes the model to a .wl file, atomically.
@@ -167,99 +144,56 @@ func (m *Model) Save(ctx context.Context, path string) error {
 
 // Write writes the model as a .wl file.
 func (m *Model) Write(w io.Writer) error {
-	return m.View(func(d *Data) error {
-		tokenizer, err := json.Marshal(d.Tokenizer)
+	return m.ViewIndex(func(d *Data, _ *index.Index) error {
+		metadata, err := metadataOf(d)
 		if err != nil {
 			return err
 		}
-		training, err := json.Marshal(d.Training)
+		arrays, err := m.arrays()
 		if err != nil {
 			return err
-		}
-		metadata, arrays := map[string]string{
-			"format": formatName, "version": strconv.Itoa(FormatVersion), "tokenizer": string(tokenizer), "training": string(training),
-		}, map[string]Array{}
-		if s := d.Sparse; s != nil {
-			arrays = map[string]Array{"sparse.starts": ArrayOf(s.Starts), "sparse.columns": ArrayOf(s.Columns), "sparse.values": ArrayOf(s.Values)}
-		} else if err := cmp.Or(d.Precision.store(arrays, "vectors", d.Vectors, d.Dim), d.Subwords.store(metadata, arrays, d.Dim, d.Precision)); err != nil {
-			return err
-		}
-		d.Vocab.Store(arrays, "words")
-		d.Tokenizer.Store(arrays)
-		for name, array := range d.Arrays {
-			if _, taken := arrays[name]; taken {
-				return fmt.Errorf("the array name %q is reserved", name)
-			}
-			arrays[name] = array
 		}
 		return tensors.Write(w, metadata, arrays)
 	})
 }
 
-// verify checks a part of the file. A model made in memory has a nil file.
-func (f *file) verify(part []byte) error {
-	if f == nil {
-		return nil
+func metadataOf(d *Data) (map[string]string, error) {
+	values := map[string]any{"tokenizer": d.Tokenizer, "training": d.Training}
+	if d.Subwords != nil {
+		values["subwords"] = d.Subwords.Scheme
 	}
-	return f.damaged(f.parsed.Verify(part))
+	metadata := map[string]string{"format": formatName, "version": strconv.Itoa(formatVersion)}
+	for name, value := range values {
+		text, err := json.Marshal(value)
+		if err != nil {
+			return nil, err
+		}
+		metadata[name] = string(text)
+	}
+	return metadata, nil
 }
 
-func (f *file) verifyAll() error {
-	if f == nil {
-		return nil
+// arrays returns all arrays of the model's file.
+func (m *Model) arrays() (map[string]tensors.Tensor, error) {
+	d := &m.data
+	arrays := map[string]tensors.Tensor{}
+	if m.Sparse() {
+		putSparse(arrays, m.store.Sparse)
+	} else if err := m.store.put(arrays, "vectors", d.Precision); err != nil {
+		return nil, err
 	}
-	return f.damaged(f.parsed.VerifyAll())
-}
-
-func (f *file) damaged(err error) error {
-	if err == nil || f == nil {
-		return err
-	}
-	if errors.Is(err, machine.ErrMemory) {
-		return f.named(err)
-	}
-	return f.named(fmt.Errorf("%w: %w; restore it from a copy or train it again", ErrDamaged, err))
-}
-
-func (f *file) named(err error) error {
-	if f.name == "" {
-		return err
-	}
-	return fmt.Errorf("%s: %w", f.name, err)
-}
-
-// recoverFault, when deferred, turns what a change to the mapped file can
-// cause into an error: a memory fault, or an index that no longer fits.
-func (f *file) recoverFault(err *error) {
-	p := recover()
-	if p == nil {
-		return
-	}
-	if _, fault := p.(interface{ Addr() uintptr }); !fault && !f.changed(0) {
-		panic(p)
-	}
-	*err = f.named(ErrChanged)
-}
-
-// changed reports whether the mapped file has been written to since it was
-// opened. It trusts an answer that is younger than stale.
-func (f *file) changed(stale time.Duration) bool {
-	if f.opened == nil || f.overwritten.Load() {
-		return f.opened != nil
-	}
-	if now := time.Since(started); now-time.Duration(f.checked.Load()) >= stale {
-		f.checked.Store(int64(now))
-		info, err := os.Stat(f.name)
-		if err == nil && os.SameFile(info, f.opened) && (info.Size() != f.opened.Size() || !info.ModTime().Equal(f.opened.ModTime())) {
-			f.overwritten.Store(true)
+	if d.Subwords != nil {
+		if err := d.Subwords.put(arrays, m.encoder.ngrams, d.Precision); err != nil {
+			return nil, err
 		}
 	}
-	return f.overwritten.Load()
-}
-
-func (f *file) unmap() error {
-	if f.mapping == nil {
-		return nil
+	m.keys.Store(arrays, "words")
+	d.Tokenizer.Store(arrays)
+	for name, array := range d.Arrays {
+		if _, taken := arrays[name]; taken {
+			return nil, fmt.Errorf("the array name %q is reserved", name)
+		}
+		arrays[name] = array
 	}
-	return f.mapping.Unmap()
+	return arrays, nil
 }

@@ -8,13 +8,17 @@ import (
 	"path/filepath"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/tensors"
 	"github.com/wordloom/wordloom/internal/testenv"
+	"github.com/wordloom/wordloom/text/subword"
 	"github.com/wordloom/wordloom/text/tokenize"
 	"github.com/wordloom/wordloom/text/vocab"
 )
@@ -141,6 +145,55 @@ func TestOverwritingAnOpenFileIsAnError(t *testing.T) {
 	}
 }
 
+// retime gives a file a new time, and waits until queries look at it again.
+func retime(t *testing.T, path string, hours time.Duration) {
+	testenv.Check(t, os.Chtimes(path, time.Time{}, time.Now().Add(hours*time.Hour)))
+	time.Sleep(time.Millisecond)
+}
+
+func TestOnlyNewContentBreaksAnOpenModel(t *testing.T) {
+	for name, change := range map[string]func(d *embedding.Data) []byte{
+		"a flipped bit": func(d *embedding.Data) []byte {
+			file := encode(t, *d)
+			file[len(file)/2] ^= 1
+			return file
+		},
+		"a sound model of the same size": func(d *embedding.Data) []byte {
+			d.Vectors[0]++
+			return encode(t, *d)
+		},
+	} {
+		d := randomData(3000, 100)
+		path := saved(t, d)
+		m := testenv.Must(embedding.Open(path))(t)
+		defer m.Close()
+		want := testenv.Must(m.Similar(embedding.Like("w5"), embedding.Search{}))(t)
+		retime(t, path, 1)
+		if got, err := m.Similar(embedding.Like("w5"), embedding.Search{}); err != nil || !reflect.DeepEqual(got, want) {
+			t.Fatalf("a touched file gave %v, %v", got, err)
+		}
+		file := testenv.Must(os.OpenFile(path, os.O_WRONLY, 0))(t)
+		testenv.Must(file.Write(change(&d)))(t)
+		testenv.Check(t, file.Close())
+		retime(t, path, 2)
+		if _, err := m.Vector("w5"); !errors.Is(err, embedding.ErrChanged) {
+			t.Errorf("%s gave %v", name, err)
+		}
+	}
+}
+
+// This test's program does not import the dictionary.
+func TestAModelNeedsItsTokenizersDictionary(t *testing.T) {
+	parsed := testenv.Must(tensors.Parse(encode(t, fullData())))(t)
+	parsed.Metadata["tokenizer"] = `{"kind":"dictionary"}`
+	var file bytes.Buffer
+	testenv.Check(t, tensors.Write(&file, parsed.Metadata, parsed.Tensors))
+	_, err := embedding.Read(&file)
+	if err == nil || errors.Is(err, embedding.ErrDamaged) || !strings.Contains(err.Error(), "import _") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestPythonReadsAModel(t *testing.T) {
 	got := testenv.Python(t, "safetensors,numpy", "-c", `
 import sys
@@ -175,6 +228,41 @@ func TestLowerPrecisionsRoundToTheirStep(t *testing.T) {
 			if math.Abs(float64(got[k]-x)) > step/2 || got[0] == d.Vectors[0] {
 				t.Errorf("%s gives %v", precision, got)
 			}
+		}
+	}
+}
+
+func TestLowerPrecisionsStaySmallAndAnswerAsIfWidened(t *testing.T) {
+	for _, precision := range []embedding.Precision{embedding.Float16, embedding.Int8} {
+		d := randomData(5000, 200)
+		d.Precision = precision
+		d.Subwords = &embedding.Subwords{Scheme: subword.Scheme{MinN: 2, MaxN: 2, Buckets: 1}, Used: []uint32{0}, Rows: []uint32{1}, Vectors: d.Vectors[:400]}
+		d.Subwords.Trained = slices.Sorted(slices.Values(d.Subwords.AppendHashes(nil, "new")))
+		path := saved(t, d)
+		query := embedding.Analogy("w1", "w2 w3", "new")
+
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		m := testenv.Must(embedding.Open(path))(t)
+		defer m.Close()
+		got := testenv.Must(m.Similar(query, embedding.Search{}))(t)
+		testenv.Must(m.Describe())(t)
+		runtime.ReadMemStats(&after)
+		if used := after.TotalAlloc - before.TotalAlloc; used > uint64(len(d.Vectors)+runtime.GOMAXPROCS(0)<<19) {
+			t.Errorf("%s: a search took %d bytes", precision, used)
+		}
+
+		testenv.Check(t, m.View(func(wide *embedding.Data) error {
+			want, err := testenv.Must(embedding.New(*wide))(t).Similar(query, embedding.Search{})
+			if !reflect.DeepEqual(got, want) {
+				t.Errorf("%s: got %v, want %v", precision, got, want)
+			}
+			return err
+		}))
+		var again bytes.Buffer
+		testenv.Check(t, m.Write(&again))
+		if !bytes.Equal(again.Bytes(), testenv.Must(os.ReadFile(path))(t)) {
+			t.Errorf("%s: writing the model again changes it", precision)
 		}
 	}
 }

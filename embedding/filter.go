@@ -1,15 +1,16 @@
 package embedding
 
 import (
-	"cmp"
 	"slices"
+
+	"github.com/wordloom/wordloom/index"
 )
 
 // Filter is a set of one model's words to search among. It is prepared once, and
 // may then serve any number of searches at a time.
 type Filter struct {
 	model   *Model
-	ids     []int
+	ids     *index.Filter
 	words   []string
 	unknown []string
 }
@@ -17,29 +18,24 @@ type Filter struct {
 // Filter prepares a list of words for [Search.Filter]. Each is found as
 // [Model.Count] finds it. An empty list lets no word through.
 func (m *Model) Filter(words []string) (*Filter, error) {
-	type key struct {
-		id   int
-		word string
-	}
 	f := &Filter{model: m}
-	var known []key
-	err := m.use(func() error {
+	err := m.ViewIndex(func(_ *Data, x *index.Index) error {
+		var ids []int
 		for _, word := range words {
-			if id, ok := m.id(word); ok {
-				known = append(known, key{id, m.data.Vocab.Word(id)})
+			if id, ok := m.encoder.id(word); ok {
+				ids = append(ids, id)
 			} else {
 				f.unknown = append(f.unknown, word)
 			}
+		}
+		f.ids = x.NewFilter(ids)
+		for id := range f.ids.All() {
+			f.words = append(f.words, m.keys.Word(id))
 		}
 		return nil
 	})
 	if err != nil {
 		return nil, err
-	}
-	slices.SortFunc(known, func(a, b key) int { return cmp.Compare(a.id, b.id) })
-	for _, k := range slices.Compact(known) {
-		f.ids = append(f.ids, k.id)
-		f.words = append(f.words, k.word)
 	}
 	return f, nil
 }

@@ -1,19 +1,21 @@
-// Package embedding holds word vectors: the [Model], its file, and its queries.
-// Every trainer and every file format ends in a Model.
+// Package embedding holds vectors with their keys: the [Model], its file, and its
+// queries. Every trainer and every file format ends in a Model.
+//
+// A model has four parts. Its keys give each word an id. Its store holds a row for
+// each id. Its encoder turns any text into a vector. Its index, of package index,
+// finds the rows that are nearest to a vector.
 package embedding
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
-	"time"
 
-	"github.com/wordloom/wordloom/internal/parallel"
-	"github.com/wordloom/wordloom/internal/simd"
+	"github.com/wordloom/wordloom/index"
+	"github.com/wordloom/wordloom/text/vocab"
 )
 
 // MaxDim is the largest dimension of a dense model.
@@ -26,64 +28,93 @@ var ErrClosed = errors.New("the model is closed")
 // may query it, and any may close it meanwhile: queries under way finish, and
 // later ones return [ErrClosed]. Results are copies, and outlive the model.
 type Model struct {
+	keys    *vocab.Vocabulary
+	store   store
+	encoder encoder
+	// index returns the index. Its first call verifies the whole file and measures the rows.
+	index func() (*index.Index, error)
+
+	// data is what the parts were made from. It lacks vectors that are stored as float16 or int8.
 	data Data
 	file *file // nil for a model made in memory
 
 	// users counts running queries, plus one until Close. The last frees the file.
 	users  atomic.Int64
 	closed atomic.Bool
-
-	prepareOnce sync.Once
-	prepareErr  error
-	scales      []float32 // 1/|vector|, or 0 for a zero vector
-
-	loneQueries atomic.Int64
-	sketch      atomic.Pointer[sketch]
-	inverted    func() *Sparse
 }
 
 // New returns a model of d, whose arrays must not change afterwards.
 func New(d Data) (*Model, error) {
-	m, err := newModel(d, nil)
+	words := index.Store{Dim: d.Dim, Float32: d.Vectors, Sparse: (*index.Sparse)(d.Sparse)}
+	ngrams := index.Store{Dim: d.Dim}
+	if d.Subwords != nil {
+		ngrams.Float32 = d.Subwords.Vectors
+	}
+	m, err := assemble(d, words, ngrams, nil)
 	if err != nil {
 		return nil, err
 	}
-	if err := m.prepare(); err != nil {
+	if _, err := m.index(); err != nil {
 		return nil, err
 	}
 	return m, nil
 }
 
-func newModel(d Data, f *file) (*Model, error) {
+// assemble makes a model of d and the stores of its words' and n-grams' vectors.
+func assemble(d Data, words, ngrams index.Store, f *file) (*Model, error) {
+	if err := validate(&d, &words, &ngrams); err != nil {
+		return nil, f.damaged(err)
+	}
+	if _, err := d.Tokenizer.Splits(); err != nil { // its dictionary is not part of the program
+		return nil, f.named(err)
+	}
+	m := &Model{keys: d.Vocab, store: store{words, f}, data: d, file: f}
+	m.encoder = encoder{keys: m.keys, tokenizer: &m.data.Tokenizer, words: &m.store, subwords: d.Subwords, ngrams: &store{ngrams, f}}
+	m.index = sync.OnceValues(m.newIndex)
+	m.users.Store(1)
+	return m, nil
+}
+
+// validate checks that the parts of a model fit together, without reading its vectors.
+func validate(d *Data, words, ngrams *index.Store) error {
+	if d.Vocab == nil || d.Vocab.Len() == 0 {
+		return errors.New("a model needs at least one word")
+	}
+	n := d.Vocab.Len()
 	switch {
-	case d.Vocab == nil || d.Vocab.Len() == 0:
-		return nil, errors.New("a model needs at least one word")
 	case d.Sparse != nil:
-		if n := d.Vocab.Len(); d.Sparse.Rows() != n || d.Sparse.Width != n || d.Dim != n || d.Vectors != nil || d.Subwords != nil {
-			return nil, fmt.Errorf("a sparse model of %d words needs as many rows and columns", n)
+		if words.Len() != n || d.Sparse.Width != n || d.Dim != n || d.Vectors != nil || d.Subwords != nil {
+			return fmt.Errorf("a sparse model of %d words needs as many rows and columns", n)
 		}
 		if cmp.Or(d.Precision, Float32) != Float32 {
-			return nil, fmt.Errorf("a sparse model cannot be stored as %s; train svd on it first", d.Precision)
+			return fmt.Errorf("a sparse model cannot be stored as %s; train svd on it first", d.Precision)
 		}
 	case d.Dim < 1 || d.Dim > MaxDim:
-		return nil, fmt.Errorf("the dimension is %d, but must be from 1 to %d", d.Dim, MaxDim)
-	case len(d.Vectors)%d.Dim != 0 || len(d.Vectors)/d.Dim != d.Vocab.Len():
-		return nil, fmt.Errorf("%d numbers are not %d words of dimension %d", len(d.Vectors), d.Vocab.Len(), d.Dim)
+		return fmt.Errorf("the dimension is %d, but must be from 1 to %d", d.Dim, MaxDim)
+	case words.Len() != n || len(d.Vectors)%d.Dim != 0:
+		return fmt.Errorf("the vectors are not those of %d words of dimension %d", n, d.Dim)
+	case d.Subwords != nil && ngrams.Dim != d.Dim:
+		return fmt.Errorf("the n-grams have dimension %d, and the words %d", ngrams.Dim, d.Dim)
 	}
-	if err := errors.Join(d.Vocab.Validate(), d.Tokenizer.Validate(), d.Subwords.validate(d.Dim)); err != nil {
+	return errors.Join(d.Vocab.Validate(), d.Tokenizer.Validate(), d.Subwords.validate(ngrams))
+}
+
+func (m *Model) newIndex() (*index.Index, error) {
+	if err := m.file.verifyAll(); err != nil {
 		return nil, err
 	}
-	m := &Model{data: d, file: f}
-	m.users.Store(1)
-	m.inverted = sync.OnceValue(m.invert)
-	return m, nil
+	x, err := index.New(m.store.Store)
+	if row, ok := errors.AsType[*index.RowError](err); ok {
+		return nil, fmt.Errorf("the vector of %q has no finite length", m.keys.Word(row.ID))
+	}
+	return x, m.file.damaged(err)
 }
 
 // Len returns the number of words.
-func (m *Model) Len() int { return m.data.Vocab.Len() }
+func (m *Model) Len() int { return m.keys.Len() }
 
 // Dim returns the length of each vector.
-func (m *Model) Dim() int { return m.data.Dim }
+func (m *Model) Dim() int { return m.store.Dim }
 
 // Training returns the record of how the model was made. Do not change it.
 func (m *Model) Training() Training { return m.data.Training }
@@ -94,21 +125,38 @@ func (m *Model) Words(n int) (words []string, err error) {
 	err = m.use(func() error {
 		words = make([]string, max(0, min(n, m.Len())))
 		for id := range words {
-			words[id] = m.data.Vocab.Word(id)
+			words[id] = m.keys.Word(id)
 		}
 		return nil
 	})
 	return words, err
 }
 
-// View verifies the whole model and lends its content to read, without
-// copying. read must not change the content, nor keep any part of it.
+// View verifies the whole model and lends its content to read, which must not
+// change it, nor keep any part of it. Nothing is copied, except that vectors stored
+// as float16 or int8 are widened to float32 for the call.
 func (m *Model) View(read func(*Data) error) error {
+	return m.ViewIndex(func(d *Data, _ *index.Index) error {
+		if !m.store.isNarrow() && !m.encoder.ngrams.isNarrow() {
+			return read(d)
+		}
+		wide, err := m.widen()
+		if err != nil {
+			return m.file.named(err)
+		}
+		return read(wide)
+	})
+}
+
+// ViewIndex is [Model.View] without the widening, so d may lack its vectors.
+// The store of the index has them, under the ids of d.Vocab.
+func (m *Model) ViewIndex(read func(d *Data, x *index.Index) error) error {
 	return m.use(func() error {
-		if err := m.prepare(); err != nil {
+		x, err := m.index()
+		if err != nil {
 			return err
 		}
-		return read(&m.data)
+		return read(&m.data, x)
 	})
 }
 
@@ -121,16 +169,10 @@ func (m *Model) Close() error {
 }
 
 // use runs do while the model's memory is sure to stay. If another program
-// cuts the mapped file short meanwhile, the fault becomes an error.
+// overwrites the mapped file, what do read cannot be trusted, and use returns [ErrChanged].
 func (m *Model) use(do func() error) (err error) {
-	for {
-		users := m.users.Load()
-		if users == 0 || m.closed.Load() {
-			return ErrClosed
-		}
-		if m.users.CompareAndSwap(users, users+1) {
-			break
-		}
+	if !m.acquire() {
+		return ErrClosed
 	}
 	defer m.release() //nolint:errcheck // unmapping a read-only file loses nothing
 	if m.file == nil {
@@ -138,10 +180,24 @@ func (m *Model) use(do func() error) (err error) {
 	}
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer m.file.recoverFault(&err)
-	if err = do(); m.file.changed(100 * time.Microsecond) { // what do read was no longer what had been verified
+	err = do()
+	if m.file.changed(statInterval) {
 		return m.file.named(ErrChanged)
 	}
 	return err
+}
+
+// acquire adds a user, unless the model is closed.
+func (m *Model) acquire() bool {
+	for {
+		users := m.users.Load()
+		if users == 0 || m.closed.Load() {
+			return false
+		}
+		if m.users.CompareAndSwap(users, users+1) {
+			return true
+		}
+	}
 }
 
 func (m *Model) release() error {
@@ -149,52 +205,4 @@ func (m *Model) release() error {
 		return nil
 	}
 	return m.file.unmap()
-}
-
-// prepare does, once, what any use of all the vectors needs: it verifies the
-// file and measures the vectors.
-func (m *Model) prepare() error {
-	m.prepareOnce.Do(func() {
-		m.prepareErr = ErrChanged // stays if reading faults
-		if err := m.file.verifyAll(); err != nil {
-			m.prepareErr = err
-			return
-		}
-		if m.data.Sparse != nil {
-			if err := m.data.Sparse.Validate(); err != nil {
-				m.prepareErr = m.file.damaged(err)
-				return
-			}
-		}
-		m.scales = make([]float32, m.Len())
-		const piece = 4096
-		m.prepareErr = parallel.Try(0, (m.Len()+piece-1)/piece, func(_, task int) error {
-			return m.measure(task*piece, min(m.Len(), (task+1)*piece))
-		})
-	})
-	return m.prepareErr
-}
-
-func (m *Model) measure(from, to int) error {
-	if m.data.Sparse == nil {
-		simd.SquaredNorms(m.scales[from:to], simd.Packed(m.data.Vectors, m.data.Dim).Slice(from, to))
-	}
-	for id := from; id < to; id++ {
-		length := math.Sqrt(float64(m.scales[id]))
-		if m.data.Sparse != nil {
-			_, values := m.data.Sparse.Row(id)
-			length = norm(values)
-		} else if !(length > 1e-15 && length < 1e15) { // float32 may have run out of range
-			length = norm(m.data.Row(id))
-		}
-		switch {
-		case !(length < math.MaxFloat32):
-			return fmt.Errorf("the vector of %q has no finite length", m.data.Vocab.Word(id))
-		case length < 1/math.MaxFloat32:
-			m.scales[id] = 0
-		default:
-			m.scales[id] = float32(1 / length)
-		}
-	}
-	return nil
 }

@@ -1,22 +1,19 @@
 package embedding
 
 import (
-	"errors"
 	"fmt"
 	"math"
-	"sync"
+
+	"github.com/wordloom/wordloom/index"
 
 	"github.com/x448/float16"
 
-	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/parallel"
-	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/internal/simd"
-	"github.com/wordloom/wordloom/internal/tensors"
 )
 
-// Precision is how a .wl file stores the numbers of dense vectors. In memory
-// they are always float32.
+// Precision is how a .wl file stores the numbers of dense vectors. A model that
+// is opened from it keeps them so.
 type Precision string
 
 const (
@@ -49,84 +46,48 @@ func (m *Model) Shrink(p Precision, use func(*Model) error) error {
 	})
 }
 
-func (p Precision) store(arrays map[string]Array, name string, vectors []float32, dim int) error {
-	rows := len(vectors) / dim
+// round returns a store of some vectors at this precision.
+func (p Precision) round(vectors []float32, dim int) (index.Store, error) {
 	switch p {
 	case "", Float32:
-		arrays[name] = ArrayOf(vectors, rows, dim)
+		return index.Store{Dim: dim, Float32: vectors}, nil
 	case Float16:
-		if top := simd.Largest(vectors); top > 65504 || top > 0 && top < 1e-3 {
-			return fmt.Errorf("the largest number is %.3g, which float16 cannot hold well; use int8, which scales each vector", top)
-		}
-		halves := make([]uint16, len(vectors))
-		parallel.Ranges(0, len(halves), 1<<16, func(_, from, to int) {
-			for i := from; i < to; i++ {
-				halves[i] = float16.Fromfloat32(vectors[i]).Bits()
-			}
-		})
-		arrays[name] = Array{Type: "F16", Shape: []int{rows, dim}, Bytes: raw.Bytes(halves)}
+		return roundToFloat16(vectors, dim)
 	case Int8:
-		steps, scales := make([]int8, len(vectors)), make([]float32, rows)
-		parallel.Ranges(0, rows, 256, func(_, from, to int) {
-			for i := from; i < to; i++ {
-				row := vectors[i*dim:][:dim]
-				scales[i] = simd.Largest(row) / 127
-				for k := 0; k < dim && scales[i] > 0; k++ {
-					steps[i*dim+k] = int8(max(-127, min(127, math.RoundToEven(float64(row[k]/scales[i])))))
-				}
-			}
-		})
-		arrays[name], arrays[name+".scales"] = ArrayOf(steps, rows, dim), ArrayOf(scales)
-	default:
-		return fmt.Errorf("there is no precision %q; choose from %s", p, Precisions)
+		return roundToInt8(vectors, dim), nil
 	}
-	return nil
+	return index.Store{}, fmt.Errorf("there is no precision %q; choose from %s", p, Precisions)
 }
 
-var halfValues = sync.OnceValue(func() (table *[1 << 16]float32) {
-	table = new([1 << 16]float32)
-	for bits := range table {
-		table[bits] = float16.Frombits(uint16(bits)).Float32()
+func roundToFloat16(vectors []float32, dim int) (index.Store, error) {
+	const largestFloat16 = 65504
+	if top := simd.Largest(vectors); top > largestFloat16 || top > 0 && top < 1e-3 {
+		return index.Store{}, fmt.Errorf("the largest number is %.3g, which float16 cannot hold well; use int8, which scales each vector", top)
 	}
-	return table
-})
-
-// restoreVectors takes out of arrays what store put there. Only float32 stays
-// in the file; the others are verified and widened now.
-func restoreVectors(f *tensors.File, arrays map[string]Array, name string) (vectors []float32, p Precision, err error) {
-	a := arrays[name]
-	if a.Type != "F16" && a.Type != "I8" || len(a.Shape) != 2 {
-		err = tensors.Take(arrays, name, &vectors)
-		return vectors, "", err
-	}
-	delete(arrays, name)
-	var scales []float32
-	if p = Float16; a.Type == "I8" {
-		if p = Int8; tensors.Take(arrays, name+".scales", &scales) != nil || len(scales) != a.Shape[0] {
-			return nil, p, fmt.Errorf("array %q lacks its scales", name)
-		}
-	}
-	if err := errors.Join(f.Verify(a.Bytes), f.Verify(raw.Bytes(scales))); err != nil || len(a.Bytes) == 0 {
-		return nil, p, err
-	}
-	dim := a.Shape[1]
-	if err := machine.Need(4*uint64(a.Shape[0]*dim), "widening the vectors to float32", keepMapped); err != nil {
-		return nil, p, err
-	}
-	vectors = raw.Make[float32](a.Shape[0] * dim)
-	parallel.Ranges(0, a.Shape[0], 256, func(_, from, to int) {
+	halves := make([]uint16, len(vectors))
+	parallel.Ranges(0, len(halves), 1<<16, func(_, from, to int) {
 		for i := from; i < to; i++ {
-			if row := vectors[i*dim:][:dim]; p == Float16 {
-				values := halfValues()
-				for k, bits := range raw.Values[uint16](a.Bytes)[i*dim:][:dim] {
-					row[k] = values[bits]
-				}
-			} else {
-				for k, step := range a.Bytes[i*dim:][:dim] {
-					row[k] = scales[i] * float32(int8(step))
-				}
+			halves[i] = float16.Fromfloat32(vectors[i]).Bits()
+		}
+	})
+	return index.Store{Dim: dim, Float16: halves}, nil
+}
+
+// roundToInt8 scales each vector so that its largest number is ±127.
+func roundToInt8(vectors []float32, dim int) index.Store {
+	s := index.Store{Dim: dim, Int8: make([]int8, len(vectors)), Scales: make([]float32, len(vectors)/dim)}
+	parallel.Ranges(0, len(s.Scales), 256, func(_, from, to int) {
+		for id := from; id < to; id++ {
+			row := vectors[id*dim:][:dim]
+			scale := simd.Largest(row) / 127
+			if scale == 0 {
+				continue
+			}
+			s.Scales[id] = scale
+			for k, x := range row {
+				s.Int8[id*dim+k] = int8(max(-127, min(127, math.RoundToEven(float64(x/scale)))))
 			}
 		}
 	})
-	return vectors, p, nil
+	return s
 }

@@ -8,8 +8,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/wordloom/wordloom/internal/machine"
+	"github.com/wordloom/wordloom/index"
+
 	"github.com/wordloom/wordloom/internal/parallel"
+	"github.com/wordloom/wordloom/internal/simd"
 )
 
 // Neighbor is a word with its score.
@@ -76,40 +78,23 @@ func (m *Model) Similar(q Query, s Search) (Answer, error) {
 }
 
 // SimilarBatch answers many queries, several times faster than one by one.
+// Each gets the same digits as it would alone.
 func (m *Model) SimilarBatch(ctx context.Context, queries []Query, s Search) ([]Answer, error) {
-	s.N, s.Method = cmp.Or(s.N, 10), cmp.Or(s.Method, CosAdd)
-	if s.N < 0 || s.Top < 0 {
-		return nil, errors.New("the N and Top of a search cannot be negative")
+	options, err := m.optionsOf(s)
+	if err != nil {
+		return nil, err
 	}
-	if s.Method != CosAdd && s.Method != CosMul {
-		return nil, fmt.Errorf("there is no method %q; choose %s or %s", s.Method, CosAdd, CosMul)
+	chunk := max(64, 1<<23/m.Dim()) // bounds the memory of long vectors
+	if m.Sparse() {
+		chunk = max(chunk, 1024) // its queries hold only the columns that they use
 	}
 	answers := make([]Answer, len(queries))
-	err := m.View(func(d *Data) error {
-		space, err := m.space(s)
-		if err != nil {
-			return err
-		}
-		step := max(panelColumns, 1<<23/d.Dim) // bounds the memory of long vectors
-		if d.Sparse != nil {
-			step = max(step, manyProbes)
-			panels := parallel.Cores(0) * min(panelColumns, len(queries))
-			if err := machine.Need(uint64(4*d.Dim*panels), "searching a sparse model", "train svd on it first"); err != nil {
+	err = m.ViewIndex(func(_ *Data, x *index.Index) error {
+		for from := 0; from < len(queries); from += chunk {
+			to := min(len(queries), from+chunk)
+			if err := m.answer(ctx, x, answers[from:to], queries[from:to], s.Method, options); err != nil {
 				return err
 			}
-		}
-		for from := 0; from < len(queries); from += step {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			probes := make([]*probe, min(step, len(queries)-from))
-			parallel.Ranges(0, len(probes), 16, func(_, first, end int) {
-				for i := first; i < end; i++ {
-					probes[i] = &probe{answer: &answers[from+i], multiply: s.Method == CosMul}
-					probes[i].answer.Err = m.aim(probes[i], queries[from+i])
-				}
-			})
-			m.search(space, slices.DeleteFunc(probes, func(p *probe) bool { return p.answer.Err != nil }), s.N)
 		}
 		return nil
 	})
@@ -117,6 +102,56 @@ func (m *Model) SimilarBatch(ctx context.Context, queries []Query, s Search) ([]
 		return nil, err
 	}
 	return answers, nil
+}
+
+// optionsOf checks a search, and returns what the index needs of it.
+func (m *Model) optionsOf(s Search) (index.Options, error) {
+	options := index.Options{N: cmp.Or(s.N, 10), Top: s.Top}
+	switch {
+	case s.Method != "" && s.Method != CosAdd && s.Method != CosMul:
+		return options, fmt.Errorf("there is no method %q; choose %s or %s", s.Method, CosAdd, CosMul)
+	case s.Filter != nil && s.Filter.model != m:
+		return options, errors.New("the filter was prepared for another model")
+	case s.Filter != nil:
+		options.Filter = s.Filter.ids
+	}
+	return options, nil
+}
+
+// answer fills in the answers to some queries: words become vectors, the index
+// finds ids, and those become words.
+func (m *Model) answer(ctx context.Context, x *index.Index, answers []Answer, queries []Query, method Method, options index.Options) error {
+	encoded := make([]index.Query, len(queries))
+	parallel.Ranges(0, len(queries), 16, func(_, from, to int) {
+		for i := from; i < to; i++ {
+			encoded[i], answers[i].Terms, answers[i].Err = m.encode(queries[i], method)
+		}
+	})
+	var sound []*Answer
+	for i := range answers {
+		if answers[i].Err == nil {
+			encoded[len(sound)] = encoded[i]
+			sound = append(sound, &answers[i])
+		}
+	}
+	hits, err := x.Search(ctx, encoded[:len(sound)], options)
+	if err != nil {
+		return err
+	}
+	parallel.Ranges(0, len(sound), 64, func(_, from, to int) {
+		for i := from; i < to; i++ {
+			sound[i].Neighbors = m.neighbors(hits[i])
+		}
+	})
+	return nil
+}
+
+func (m *Model) neighbors(hits []index.Hit) []Neighbor {
+	neighbors := make([]Neighbor, len(hits))
+	for k, hit := range hits {
+		neighbors[k] = Neighbor{m.keys.Word(hit.ID), hit.Score}
+	}
+	return neighbors
 }
 
 // EachSimilar visits the neighbours of each word in turn, searching in batches.
@@ -128,7 +163,7 @@ func (m *Model) EachSimilar(ctx context.Context, words []string, s Search, visit
 			queries[i].Plus = batch[i : i+1]
 		}
 		answers, err := m.SimilarBatch(ctx, queries, s)
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+		if err != nil {
 			return err
 		}
 		for i, a := range answers {
@@ -145,66 +180,81 @@ func (m *Model) EachSimilar(ctx context.Context, words []string, s Search, visit
 
 var errZero = errors.New("the query adds up to zero, so no word is nearer than another")
 
-// aim fills a probe from a query.
-func (m *Model) aim(p *probe, q Query) error {
-	var plus, minus [][]float32
-	if q.Vector != nil {
-		if len(q.Vector) != m.Dim() {
-			return fmt.Errorf("the query vector has %d numbers, and the model's have %d", len(q.Vector), m.Dim())
-		}
-		if length := norm(q.Vector); length == 0 || math.IsInf(length, 0) || math.IsNaN(length) {
-			return errors.New("the query vector must be finite and not all zeros")
-		}
-		plus = append(plus, q.Vector)
+// encode turns a query into unit vectors, and says how its words were understood.
+func (m *Model) encode(q Query, method Method) (encoded index.Query, terms []Term, err error) {
+	if err := q.validate(m.Dim()); err != nil {
+		return encoded, nil, err
 	}
 	for _, word := range slices.Concat(q.Plus, q.Minus) {
-		t, err := m.whole(word)
+		t, err := m.encoder.splitWord(word)
 		if err != nil {
-			return err
+			return encoded, terms, err
 		}
-		p.answer.Terms, p.exclude = append(p.answer.Terms, t), append(p.exclude, t.ids...)
+		terms = append(terms, t)
+		encoded.Exclude = append(encoded.Exclude, t.ids...)
 	}
 	if m.Sparse() && q.Vector == nil {
-		p.support = supportOf(m.data.Sparse, p.exclude)
-	}
-	for i, t := range p.answer.Terms {
-		v, err := m.mean(t, p.support)
-		switch {
-		case err != nil:
-			return err
-		case i < len(q.Plus):
-			plus = append(plus, v)
-		default:
-			minus = append(minus, v)
-		}
-	}
-	if len(plus)+len(minus) == 0 {
-		return errors.New("the query is empty")
+		encoded.Columns = usedColumns(m.store.Sparse, encoded.Exclude)
 	}
 	for _, word := range q.Exclude {
-		if id, ok := m.data.Vocab.ID(word); ok {
-			p.exclude = append(p.exclude, id)
+		if id, ok := m.keys.ID(word); ok {
+			encoded.Exclude = append(encoded.Exclude, id)
 		}
 	}
 
-	unit := func(v []float32) []float32 { return addUnit(make([]float32, len(v)), v, 1) }
-	if p.multiply {
-		for _, v := range slices.Concat(plus, minus) {
-			p.columns = append(p.columns, unit(v))
+	var vectors [][]float32 // the plus terms, and then the minus terms
+	if q.Vector != nil {
+		vectors = append(vectors, slices.Clone(q.Vector))
+	}
+	for _, t := range terms {
+		var v []float32
+		if encoded.Columns != nil {
+			v = meanInColumns(m.store.Sparse, t.ids, encoded.Columns)
+		} else if v, err = m.encoder.mean(t); err != nil {
+			return encoded, terms, err
 		}
-		p.plus = len(plus)
+		vectors = append(vectors, v)
+	}
+	plus := len(vectors) - len(q.Minus)
+	if method == CosMul {
+		for _, v := range vectors {
+			Normalize(v)
+		}
+		encoded.Plus, encoded.Minus = vectors[:plus], vectors[plus:]
+		return encoded, terms, nil
+	}
+	encoded.Vector, err = signedSum(vectors, plus)
+	return encoded, terms, err
+}
+
+func (q Query) validate(dim int) error {
+	if q.Vector == nil {
+		if len(q.Plus)+len(q.Minus) == 0 {
+			return errors.New("the query is empty")
+		}
 		return nil
 	}
-	sum := make([]float32, p.support.dim(&m.data))
-	for _, v := range plus {
+	if len(q.Vector) != dim {
+		return fmt.Errorf("the query vector has %d numbers, and the model's have %d", len(q.Vector), dim)
+	}
+	if length := simd.Norm(q.Vector); length == 0 || math.IsInf(length, 0) || math.IsNaN(length) {
+		return errors.New("the query vector must be finite and not all zeros")
+	}
+	return nil
+}
+
+// signedSum returns the direction of Σ ±v/|v|, where the first plus vectors are added.
+func signedSum(vectors [][]float32, plus int) ([]float32, error) {
+	sum := make([]float32, len(vectors[0]))
+	for _, v := range vectors[:plus] {
 		addUnit(sum, v, 1)
 	}
-	for _, v := range minus {
+	for _, v := range vectors[plus:] {
 		addUnit(sum, v, -1)
 	}
-	if norm(sum) < 1e-5 {
-		return errZero
+	if simd.Norm(sum) < 1e-5 {
+		return nil, errZero
 	}
-	p.columns = [][]float32{unit(sum)}
-	return nil
+	Normalize(sum)
+	return sum, nil
 }

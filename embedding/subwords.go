@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/wordloom/wordloom/index"
+
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/internal/tensors"
@@ -16,7 +18,7 @@ import (
 type Subwords struct {
 	subword.Scheme
 	// Trained lists the hashes of the vocabulary's n-grams, in order. It tells
-	// them from strangers that merely fall into their buckets.
+	// them from other n-grams that merely fall into the same buckets.
 	Trained []uint32
 	// Used lists the buckets that have a vector, in order. That of Used[i] is
 	// row Rows[i] of Vectors: buckets that the same words use share a row.
@@ -45,19 +47,23 @@ func (s *Subwords) knows(word string) bool {
 // Mean sets v, which has the model's dimension, to the mean of a word's n-gram
 // vectors, and returns their number. An unused bucket counts as zeros.
 func (s *Subwords) Mean(v []float32, word string) int {
-	n, _ := s.mean(v, word, nil)
+	n, _ := s.mean(v, word, &store{Store: index.Store{Dim: len(v), Float32: s.Vectors}}) // only a file can fail
 	return n
 }
 
-// mean first verifies the rows that it reads, if they are in a file.
-func (s *Subwords) mean(v []float32, word string, f *file) (int, error) {
+// mean is [Subwords.Mean] with the vectors in a store.
+func (s *Subwords) mean(v []float32, word string, ngrams *store) (int, error) {
 	clear(v)
+	var buffer []float32
+	if ngrams.isNarrow() {
+		buffer = make([]float32, len(v))
+	}
 	hashes := s.AppendHashes(nil, word)
 	share := 1 / float32(len(hashes))
 	for _, hash := range hashes {
 		if row := s.Row(s.Bucket(hash)); row >= 0 {
-			vector := s.Vectors[row*len(v):][:len(v)]
-			if err := f.verify(raw.Bytes(vector)); err != nil {
+			vector, err := ngrams.row(row, buffer)
+			if err != nil {
 				return 0, err
 			}
 			simd.Mix(v, vector, 1, share)
@@ -80,55 +86,63 @@ func (s *Subwords) Inherit(old *Subwords, dim int) {
 	if old == nil {
 		return
 	}
-	union := func(a, b []uint32) []uint32 { return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))) }
-	used, rows, moved := union(s.Used, old.Used), []uint32{}, map[int]int{}
-	for _, bucket := range used {
+	used := union(s.Used, old.Used)
+	rows := make([]uint32, len(used))
+	copied := map[int]int{} // from old's rows to s's, so that buckets that shared a row still do
+	for i, bucket := range used {
 		row := s.Row(bucket)
 		if row < 0 {
-			from, has := old.Row(bucket), false
-			if row, has = moved[from]; !has {
-				row = len(s.Vectors) / dim
-				moved[from], s.Vectors = row, append(s.Vectors, old.Vectors[from*dim:][:dim]...)
+			oldRow := old.Row(bucket)
+			if _, done := copied[oldRow]; !done {
+				copied[oldRow] = len(s.Vectors) / dim
+				s.Vectors = append(s.Vectors, old.Vectors[oldRow*dim:][:dim]...)
 			}
+			row = copied[oldRow]
 		}
-		rows = append(rows, uint32(row))
+		rows[i] = uint32(row)
 	}
-	s.Trained, s.Used, s.Rows = union(s.Trained, old.Trained), used, rows
+	s.Trained = union(s.Trained, old.Trained)
+	s.Used, s.Rows = used, rows
 }
 
-func (s *Subwords) validate(dim int) error {
+// union returns the numbers of both lists, in order.
+func union(a, b []uint32) []uint32 {
+	both := slices.Concat(a, b)
+	slices.Sort(both)
+	return slices.Compact(both)
+}
+
+func (s *Subwords) validate(ngrams *index.Store) error {
 	switch {
 	case s == nil:
 		return nil
-	case len(s.Rows) != len(s.Used) || len(s.Vectors)%dim != 0 || len(s.Rows) > 0 && int64(slices.Max(s.Rows)) >= int64(len(s.Vectors)/dim):
+	case len(s.Rows) != len(s.Used), len(s.Vectors)%ngrams.Dim != 0,
+		len(s.Rows) > 0 && int64(slices.Max(s.Rows)) >= int64(ngrams.Len()):
 		return errors.New("the n-grams point outside their vectors")
 	}
 	return s.Validate()
 }
 
-func (s *Subwords) store(metadata map[string]string, arrays map[string]Array, dim int, p Precision) error {
-	if s == nil {
-		return nil
-	}
-	scheme, _ := json.Marshal(s.Scheme) // it is plain numbers
-	metadata["subwords"] = string(scheme)
-	arrays["subwords.trained"], arrays["subwords.used"], arrays["subwords.rows"] = ArrayOf(s.Trained), ArrayOf(s.Used), ArrayOf(s.Rows)
-	return p.store(arrays, "subwords.vectors", s.Vectors, dim)
+// put adds the n-grams and their vectors to the arrays of a file.
+func (s *Subwords) put(arrays map[string]tensors.Tensor, ngrams *store, p Precision) error {
+	arrays["subwords.trained"] = tensors.Of(s.Trained)
+	arrays["subwords.used"] = tensors.Of(s.Used)
+	arrays["subwords.rows"] = tensors.Of(s.Rows)
+	return ngrams.put(arrays, "subwords.vectors", p)
 }
 
-func restoreSubwords(f *tensors.File, arrays map[string]Array) (*Subwords, error) {
-	scheme, stored := f.Metadata["subwords"]
-	if !stored {
-		return nil, nil
-	}
-	s := &Subwords{}
-	err := errors.Join(json.Unmarshal([]byte(scheme), &s.Scheme), tensors.Take(arrays, "subwords.trained", &s.Trained),
-		tensors.Take(arrays, "subwords.used", &s.Used), tensors.Take(arrays, "subwords.rows", &s.Rows))
+// takeSubwords takes out of arrays what put added, and verifies all but the vectors.
+func takeSubwords(f *tensors.File, arrays map[string]tensors.Tensor) (*Subwords, index.Store, error) {
+	ngrams, _, err := takeStore(arrays, "subwords.vectors")
+	s := &Subwords{Vectors: ngrams.Float32}
+	err = errors.Join(err,
+		json.Unmarshal([]byte(f.Metadata["subwords"]), &s.Scheme),
+		tensors.Take(arrays, "subwords.trained", &s.Trained),
+		tensors.Take(arrays, "subwords.used", &s.Used),
+		tensors.Take(arrays, "subwords.rows", &s.Rows),
+	)
 	if err == nil {
 		err = errors.Join(f.Verify(raw.Bytes(s.Trained)), f.Verify(raw.Bytes(s.Used)), f.Verify(raw.Bytes(s.Rows)))
 	}
-	if err == nil {
-		s.Vectors, _, err = restoreVectors(f, arrays, "subwords.vectors")
-	}
-	return s, err
+	return s, ngrams, err
 }

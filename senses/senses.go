@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/index"
 	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/internal/topk"
@@ -21,21 +22,23 @@ import (
 
 const (
 	// Only the poolSize most frequent words, whose vectors are sound, make topics and describe senses.
-	poolSize     = 20_000
-	candidates   = 600
-	topicSize    = 30
-	typicalWords = 10
+	poolSize = 20_000
+	// Each of a word's candidateTopics nearest words makes a topic of its own topicSize nearest.
+	candidateTopics, topicSize = 600, 30
+	typicalWords               = 10
 )
 
 // Finder finds senses in one model. It is safe for concurrent use.
 type Finder struct {
 	model *embedding.Model
-	// pool has the frequent words' unit vectors, less their mean, at unit length again.
-	pool               *embedding.Model
-	words              *vocab.Vocabulary
-	rows               *simd.Matrix
-	mean, meanOfOutput []float32
-	total              float64 // of the counts
+	// The pool is the frequent words, by their ids in the model. Their rows are centred.
+	words *vocab.Vocabulary
+	rows  *simd.Matrix
+	index *index.Index
+
+	mean       []float32 // of the pool's unit vectors
+	outputMean []float32 // of its output vectors, weighted as negative samples are
+	totalCount float64
 }
 
 // New returns the finder of a dense model.
@@ -51,28 +54,45 @@ func New(m *embedding.Model) (*Finder, error) {
 		return nil, err
 	}
 	f := &Finder{model: m, words: &vocab.Vocabulary{}, rows: simd.NewMatrix(n, m.Dim())}
-	f.mean, f.meanOfOutput = f.newLine(), f.newLine()
-	err := m.View(func(d *embedding.Data) (err error) {
-		var weights float32
+	err := m.ViewIndex(func(d *embedding.Data, x *index.Index) error {
 		for id := range n {
 			f.words.Add(d.Vocab.Word(id), 0)
-			simd.Mix(f.mean, f.unit(d.Row(id), nil), 1, 1/float32(n))
-			if output := outputOf(d, id); output != nil {
-				weight := float32(math.Pow(float64(d.Vocab.Counts[id]+1), 0.75))
-				weights += weight
-				simd.Mix(f.meanOfOutput[:d.Dim], output, 1-weight/weights, weight/weights)
-			}
+			x.Store().Read(f.rows.Row(uint32(id)), id)
 		}
-		vectors := make([]float32, 0, n*d.Dim)
-		for id := range n {
-			copy(f.rows.Line(id), f.centred(d.Row(id)))
-			vectors = append(vectors, f.rows.Row(uint32(id))...)
-		}
-		f.total = float64(d.Vocab.Total())
-		f.pool, err = embedding.New(embedding.Data{Vocab: f.words, Dim: d.Dim, Vectors: vectors})
-		return err
+		f.outputMean = f.meanOfOutputs(d)
+		f.totalCount = float64(d.Vocab.Total())
+		return nil
 	})
+	if err != nil {
+		return nil, err
+	}
+	f.mean = f.newLine()
+	for id := range n {
+		simd.Normalize(f.rows.Line(id))
+		simd.Mix(f.mean, f.rows.Line(id), 1, 1/float32(n))
+	}
+	packed := make([]float32, 0, n*m.Dim())
+	for id := range n {
+		simd.Mix(f.rows.Line(id), f.mean, 1, -1)
+		simd.Normalize(f.rows.Line(id))
+		packed = append(packed, f.rows.Row(uint32(id))...)
+	}
+	f.index, err = index.New(index.Store{Dim: m.Dim(), Float32: packed})
 	return f, err
+}
+
+// meanOfOutputs returns the mean of the pool's output vectors, weighted by count^0.75.
+func (f *Finder) meanOfOutputs(d *embedding.Data) []float32 {
+	mean := f.newLine()
+	var total float32
+	for id := range f.words.Len() {
+		if output := outputOf(d, id); output != nil {
+			weight := float32(math.Pow(float64(d.Vocab.Counts[id]+1), 0.75))
+			total += weight
+			simd.Mix(mean[:d.Dim], output, 1-weight/total, weight/total)
+		}
+	}
+	return mean
 }
 
 // outputOf returns a word's vector as a context, or nil.
@@ -85,16 +105,18 @@ func outputOf(d *embedding.Data, id int) []float32 {
 
 func (f *Finder) newLine() []float32 { return make([]float32, simd.Stride(f.model.Dim())) }
 
-// unit returns v − less at unit length, padded for the kernels.
-func (f *Finder) unit(v, less []float32) []float32 {
+// unit returns v − origin at unit length, padded for the kernels. origin may be nil.
+func (f *Finder) unit(v, origin []float32) []float32 {
 	line := f.newLine()
-	if copy(line, v); less != nil {
-		simd.Mix(line, less, 1, -1)
+	copy(line, v)
+	if origin != nil {
+		simd.Mix(line, origin, 1, -1)
 	}
-	embedding.Normalize(line)
+	simd.Normalize(line)
 	return line
 }
 
+// centred returns v at unit length, less the pool's mean, at unit length again.
 func (f *Finder) centred(v []float32) []float32 { return f.unit(f.unit(v, nil), f.mean) }
 
 // Sense is one meaning.
@@ -120,19 +142,29 @@ func (f *Finder) Of(word string) (*Word, error) {
 	if err != nil {
 		return nil, err
 	}
-	w, target := &Word{Term: t, finder: f}, f.centred(t.Vector)
-	topics, err := f.topics(target, t.Parts)
+	var own []int // the word's parts that are in the pool
+	for _, part := range t.Parts {
+		if id, ok := f.words.ID(part); ok {
+			own = append(own, id)
+		}
+	}
+	target := f.centred(t.Vector)
+	if simd.Norm(target) == 0 {
+		return nil, errors.New("the word's vector is the same as all others; train on more text")
+	}
+	topics, err := f.topics(target, own)
 	if err != nil {
 		return nil, err
 	}
 	chosen := choose(target, topics)
-	weights, rest, total := fit(target, chosen), slices.Clone(target), float32(0)
-	for k, topic := range chosen {
-		simd.Mix(rest, topic, 1, -weights[k])
-		total += weights[k]
+	weights, residual := fit(target, chosen)
+	var total float32
+	for _, weight := range weights {
+		total += weight
 	}
-	for k, words := range f.typical(target, chosen, t.Parts) {
-		direction := slices.Clone(rest)
+	w := &Word{Term: t, finder: f}
+	for k, words := range f.typical(target, chosen, own) {
+		direction := slices.Clone(residual)
 		simd.Mix(direction, chosen[k], 1, weights[k])
 		w.Senses = append(w.Senses, Sense{weights[k] / total, words, f.unit(direction, nil)})
 	}
@@ -141,44 +173,45 @@ func (f *Finder) Of(word string) (*Word, error) {
 }
 
 // topics returns the unit mean of each related word's neighbourhood, without the word itself.
-func (f *Finder) topics(target []float32, own []string) (topics [][]float32, err error) {
-	dim := f.model.Dim()
-	related, err := f.pool.Similar(embedding.Query{Vector: target[:dim], Exclude: own}, embedding.Search{N: candidates})
+func (f *Finder) topics(target []float32, own []int) ([][]float32, error) {
+	ctx := context.Background()
+	query := index.Query{Vector: target[:f.rows.Dim()], Exclude: own}
+	related, err := f.index.Search(ctx, []index.Query{query}, index.Options{N: candidateTopics})
 	if err != nil {
 		return nil, err
 	}
-	queries := make([]embedding.Query, len(related.Neighbors))
-	for i, n := range related.Neighbors {
-		id, _ := f.words.ID(n.Word)
-		queries[i] = embedding.Query{Vector: f.rows.Row(uint32(id)), Exclude: own}
+	queries := make([]index.Query, len(related[0]))
+	for i, hit := range related[0] {
+		queries[i] = index.Query{Vector: f.rows.Row(uint32(hit.ID)), Exclude: own}
 	}
-	answers, err := f.pool.SimilarBatch(context.Background(), queries, embedding.Search{N: max(3, min(topicSize, f.words.Len()/50))})
-	for _, answer := range answers {
-		sum := f.newLine()
-		for _, n := range answer.Neighbors {
-			id, _ := f.words.ID(n.Word)
-			simd.Mix(sum, f.rows.Line(id), 1, 1)
+	neighbourhoods, err := f.index.Search(ctx, queries, index.Options{N: max(3, min(topicSize, f.words.Len()/50))})
+	if err != nil {
+		return nil, err
+	}
+	topics := make([][]float32, len(neighbourhoods))
+	for i, hits := range neighbourhoods {
+		topics[i] = f.newLine()
+		for _, hit := range hits {
+			simd.Mix(topics[i], f.rows.Line(hit.ID), 1, 1)
 		}
-		topics = append(topics, f.unit(sum, nil))
+		simd.Normalize(topics[i])
 	}
-	return topics, err
+	return topics, nil
 }
 
-// typical gives each topic the words that are nearest to it and to the target.
-func (f *Finder) typical(target []float32, topics [][]float32, own []string) [][]string {
+// typical gives each topic, of the words that are nearer to it than to the other
+// topics, those with the highest cos(word, topic) + cos(word, target).
+func (f *Finder) typical(target []float32, topics [][]float32, own []int) [][]string {
 	best := make([]topk.List, len(topics))
 	for k := range best {
 		best[k] = topk.New(typicalWords)
 	}
 	for id := range f.rows.Rows() {
-		row, nearest, cosine := f.rows.Line(id), 0, float32(-2)
-		for k, topic := range topics {
-			if c := simd.Dot(row, topic); c > cosine {
-				nearest, cosine = k, c
-			}
-		}
-		if score := cosine + simd.Dot(row, target); score > best[nearest].Floor() && !slices.Contains(own, f.words.Word(id)) {
-			best[nearest].Add(topk.Item{ID: id, Score: score})
+		row := f.rows.Line(id)
+		topic, cosine := nearestTopic(row, topics)
+		score := cosine + simd.Dot(row, target)
+		if score > best[topic].Floor() && !slices.Contains(own, id) {
+			best[topic].Add(topk.Item{ID: id, Score: score})
 		}
 	}
 	lists := make([][]string, len(topics))
@@ -188,4 +221,14 @@ func (f *Finder) typical(target []float32, topics [][]float32, own []string) [][
 		}
 	}
 	return lists
+}
+
+func nearestTopic(v []float32, topics [][]float32) (nearest int, cosine float32) {
+	cosine = -math.MaxFloat32
+	for k, topic := range topics {
+		if c := simd.Dot(v, topic); c > cosine {
+			nearest, cosine = k, c
+		}
+	}
+	return nearest, cosine
 }

@@ -1,12 +1,12 @@
 package senses
 
 import (
-	"cmp"
 	"errors"
 	"math"
 	"slices"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/index"
 	"github.com/wordloom/wordloom/internal/simd"
 )
 
@@ -22,17 +22,20 @@ func (w *Word) Pick(sentence string) (sense int, evidence []float32, err error) 
 	if err != nil {
 		return 0, nil, err
 	}
-	evidence, known := make([]float32, len(w.Senses)), false
-	err = f.model.View(func(d *embedding.Data) error {
+	evidence = make([]float32, len(w.Senses))
+	known := false
+	err = f.model.ViewIndex(func(d *embedding.Data, x *index.Index) error {
+		row := make([]float32, d.Dim)
 		for i, distance := range distances(tokens, w.Parts) {
 			id, has := d.Vocab.ID(tokens[i])
 			if !has || distance == 0 {
 				continue
 			}
 			known = true
-			v := f.centred(d.Row(id))
+			x.Store().Read(row, id)
+			v := f.centred(row)
 			if output := outputOf(d, id); output != nil {
-				simd.Mix(v, f.unit(output, f.meanOfOutput), 1, 1)
+				simd.Mix(v, f.unit(output, f.outputMean), 1, 1)
 			}
 			weight := float32(f.rarity(d, id) / math.Sqrt(float64(distance)))
 			for k, s := range w.Senses {
@@ -42,9 +45,13 @@ func (w *Word) Pick(sentence string) (sense int, evidence []float32, err error) 
 		}
 		return nil
 	})
-	if err != nil || !known {
-		return 0, nil, cmp.Or(err, ErrNoContext)
+	if err != nil {
+		return 0, nil, err
 	}
+	if !known {
+		return 0, nil, ErrNoContext
+	}
+	// A sense's share in the word is a weak prior.
 	var total float32
 	for k, s := range w.Senses {
 		evidence[k] = (evidence[k] + 1e-9) * float32(math.Pow(float64(s.Share), 0.3))
@@ -60,10 +67,10 @@ func (w *Word) Pick(sentence string) (sense int, evidence []float32, err error) 
 // counts, the frequency is Zipf's by rank.
 func (f *Finder) rarity(d *embedding.Data, id int) float64 {
 	const a = 5e-4
-	if f.total == 0 {
+	if f.totalCount == 0 {
 		return a / (a + 0.1/float64(id+1))
 	}
-	return a / (a + float64(d.Vocab.Counts[id])/f.total)
+	return a / (a + float64(d.Vocab.Counts[id])/f.totalCount)
 }
 
 // distances returns how far each token is from the nearest of own. If there is
@@ -72,7 +79,8 @@ func distances(tokens, own []string) []int {
 	far := make([]int, len(tokens))
 	for i, token := range tokens {
 		if !slices.Contains(own, token) {
-			if far[i] = len(tokens); i > 0 {
+			far[i] = len(tokens)
+			if i > 0 {
 				far[i] = min(far[i], far[i-1]+1)
 			}
 		}

@@ -167,7 +167,7 @@ func Retrofit(ctx context.Context, m *embedding.Model, lexicon Lexicon, strength
 		for node, id := range g.ids {
 			if row, line := out.Row(int(id)), relaxed.Line(node); len(g.synonyms[node]) > 0 {
 				embedding.Normalize(line)
-				simd.Scale(line, embedding.Length(row))
+				simd.Scale(line, float32(simd.Norm(row)))
 				copy(row, line)
 				moved++
 			}

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/internal/testenv"
 	"github.com/wordloom/wordloom/text/subword"
 	"github.com/wordloom/wordloom/text/vocab"
@@ -36,7 +37,7 @@ func TestReduceAgreesWithAnSVD(t *testing.T) {
 	all, units := mat.NewDense(words, dim, nil), mat.NewDense(words, dim, nil)
 	for i, x := range vectors {
 		all.Set(i/dim, i%dim, float64(x))
-		units.Set(i/dim, i%dim, float64(x/embedding.Length(vectors[i/dim*dim:][:dim])))
+		units.Set(i/dim, i%dim, float64(x/float32(simd.Norm(vectors[i/dim*dim:][:dim]))))
 	}
 	var (
 		reference  mat.SVD

@@ -5,60 +5,77 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/simd"
 )
 
-// Fit returns at most k unit centres, and the nearest of them to each row.
-func Fit(rows *simd.Matrix, k, iterations int, seed uint64) (centres *simd.Matrix, nearest []int32) {
-	k = max(1, min(k, rows.Rows()))
-	centres, nearest = simd.NewMatrix(k, rows.Dim()), make([]int32, rows.Rows())
-	for c, row := range rand.New(rand.NewPCG(seed, 0)).Perm(rows.Rows())[:k] {
-		copy(centres.Row(uint32(c)), rows.Row(uint32(row)))
+// Fit returns at most k unit centres, and the nearest of them to each row. It
+// starts from random rows, and stops early once no row changes its centre.
+func Fit(rows simd.Dense, k, iterations int, seed uint64) (centres *simd.Matrix, nearest []int32) {
+	k = max(1, min(k, rows.Rows))
+	centres = simd.NewMatrix(k, rows.Cols)
+	for c, row := range rand.New(rand.NewPCG(seed, 0)).Perm(rows.Rows)[:k] {
+		copy(centres.Row(uint32(c)), rows.Row(row))
 	}
-	ones := slices.Repeat([]float32{1}, rows.Rows())
-	for i := 0; ; i++ {
-		before := slices.Clone(nearest)
-		Score(rows, centres, func(row int, cosines []float32) {
-			best := 0
-			for c, cosine := range cosines {
-				if cosine > cosines[best] {
-					best = c
-				}
-			}
-			nearest[row] = int32(best)
-		})
-		if i == iterations || i > 0 && slices.Equal(before, nearest) {
-			return centres, nearest
+	nearest = assign(rows, centres)
+	for range iterations {
+		recentre(centres, rows, Members(nearest, k))
+		before := nearest
+		nearest = assign(rows, centres)
+		if slices.Equal(before, nearest) {
+			break
 		}
-		members := Members(nearest, k)
-		parallel.For(0, k, func(_, c int) {
-			if len(members[c]) > 0 {
-				rows.Combine(centres, c, members[c], ones, members[c][1:])
-				embedding.Normalize(centres.Row(uint32(c)))
-			}
-		})
 	}
+	return centres, nearest
+}
+
+// assign returns the nearest centre to each row.
+func assign(rows simd.Dense, centres *simd.Matrix) []int32 {
+	nearest := make([]int32, rows.Rows)
+	Score(rows, centres, func(row int, cosines []float32) {
+		best := 0
+		for c, cosine := range cosines {
+			if cosine > cosines[best] {
+				best = c
+			}
+		}
+		nearest[row] = int32(best)
+	})
+	return nearest
+}
+
+// recentre moves each centre that has members to the direction of their sum.
+func recentre(centres *simd.Matrix, rows simd.Dense, members [][]int) {
+	parallel.For(0, len(members), func(_, c int) {
+		if len(members[c]) == 0 {
+			return
+		}
+		centre := centres.Row(uint32(c))
+		clear(centre)
+		for _, row := range members[c] {
+			simd.Mix(centre, rows.Row(row), 1, 1)
+		}
+		simd.Normalize(centre)
+	})
 }
 
 // Members lists the rows of each of k clusters.
-func Members(nearest []int32, k int) [][]uint32 {
-	members := make([][]uint32, k)
+func Members(nearest []int32, k int) [][]int {
+	members := make([][]int, k)
 	for row, c := range nearest {
-		members[c] = append(members[c], uint32(row))
+		members[c] = append(members[c], row)
 	}
 	return members
 }
 
 // Score visits each row, on any core, with its dot products with all centres.
-func Score(rows, centres *simd.Matrix, visit func(row int, dots []float32)) {
+func Score(rows simd.Dense, centres *simd.Matrix, visit func(row int, dots []float32)) {
 	const block = 8 * simd.BlockRows
 	panel := centres.Transposed(simd.Range(centres.Rows()))
-	parallel.Ranges(0, rows.Rows(), 32*block, func(_, from, to int) {
+	parallel.Ranges(0, rows.Rows, 32*block, func(_, from, to int) {
 		dots := simd.NewMatrix(block, centres.Rows())
 		for ; from < to; from += block {
-			some := rows.Dense().Slice(from, min(to, from+block))
+			some := rows.Slice(from, min(to, from+block))
 			clear(dots.Data)
 			simd.MulAdd(dots, some, panel)
 			for i := range some.Rows {

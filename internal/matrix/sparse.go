@@ -174,21 +174,31 @@ func (s *Sparse) Transpose(threads int) *Sparse {
 	return t
 }
 
-// Dot returns the dot product of a row and x. It keeps two sums, so that the additions overlap.
-func (s *Sparse) Dot(row int, x []float32) float32 {
-	var sum, other float32
+// Dot returns the dot product of a row and x, with the bits that [Sparse.MulRowUnfused] gives.
+func (s *Sparse) Dot(row int, x []float32) (sum float32) {
 	columns, values := s.Row(row)
 	for k, value := range values[:len(columns)] {
-		sum, other = other+value*x[columns[k]], sum
+		sum += float32(value * x[columns[k]]) // the conversion forbids fusing
 	}
-	return sum + other
+	return sum
 }
 
 // MulRow sets row i of dst to the given row of s times x.
 func (s *Sparse) MulRow(dst *simd.Matrix, i, row int, x *simd.Matrix) {
-	const ahead = 12
 	columns, values := s.Row(row)
-	x.Combine(dst, i, columns, values, s.Columns[min(s.Starts[row]+ahead, uint64(len(s.Columns))):])
+	x.Combine(dst, i, columns, values, s.columnsAhead(row))
+}
+
+// MulRowUnfused is [Sparse.MulRow] by [simd.Matrix.CombineUnfused].
+func (s *Sparse) MulRowUnfused(dst *simd.Matrix, i, row int, x *simd.Matrix) {
+	columns, values := s.Row(row)
+	x.CombineUnfused(dst, i, columns, values, s.columnsAhead(row))
+}
+
+// columnsAhead returns the columns to prefetch while a row is multiplied.
+func (s *Sparse) columnsAhead(row int) []uint32 {
+	const lead = 12
+	return s.Columns[min(s.Starts[row]+lead, uint64(len(s.Columns))):]
 }
 
 // Plus returns the sum of two matrices of one shape.

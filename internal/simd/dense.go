@@ -23,6 +23,9 @@ func (d Dense) Slice(from, to int) Dense {
 	return d
 }
 
+// Row returns row i. ColStep must be 1.
+func (d Dense) Row(i int) []float32 { return d.Data[i*d.RowStep:][:d.Cols] }
+
 // T returns the transpose.
 func (d Dense) T() Dense { return Dense{d.Data, d.Cols, d.Rows, d.ColStep, d.RowStep} }
 
@@ -72,7 +75,8 @@ func rowSums(dst []float32, a Dense, x *Matrix, kernel rowKernel) {
 const BlockRows = 6
 
 // MulAdd adds the product a·b to the first a.Rows rows of c. b has at least
-// a.Cols rows and c's dimension. It is fastest while b fits in the cache.
+// a.Cols rows and c's dimension. Each element is summed in the order of a's columns,
+// so its bits do not depend on its place. It is fastest while b fits in the cache.
 func MulAdd(c *Matrix, a Dense, b *Matrix) {
 	if a.Rows == 0 || a.Cols == 0 {
 		return
@@ -116,8 +120,20 @@ func (m *Matrix) ColumnMax(dst, scales []float32) {
 // Combine sets row i of dst, which has m's dimension, to Σⱼ coef[j]·rows[j]. That
 // row may be one of rows. It prefetches as [Matrix.Gather] does.
 func (m *Matrix) Combine(dst *Matrix, i int, rows []uint32, coef []float32, ahead []uint32) {
+	m.combine(active.combine, dst, i, rows, coef, ahead)
+}
+
+// CombineUnfused is [Matrix.Combine] with each product rounded before it is added,
+// in the order of rows. A loop in plain Go can so give the same bits.
+func (m *Matrix) CombineUnfused(dst *Matrix, i int, rows []uint32, coef []float32, ahead []uint32) {
+	m.combine(active.combineUnfused, dst, i, rows, coef, ahead)
+}
+
+type combineKernel func(dst *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
+
+func (m *Matrix) combine(kernel combineKernel, dst *Matrix, i int, rows []uint32, coef []float32, ahead []uint32) {
 	if dst.dimBytes != m.dimBytes {
 		panic("simd: the shapes of a product do not match")
 	}
-	active.combine(&dst.Row(uint32(i))[0], m, rows, unsafe.SliceData(coef[:len(rows)]), ahead)
+	kernel(&dst.Row(uint32(i))[0], m, rows, unsafe.SliceData(coef[:len(rows)]), ahead)
 }

@@ -33,6 +33,15 @@ func mulAddAVX512(c *Matrix, a *float32, rowBytes int, stepBytes int, b *Matrix,
 func combineAVX512(dst *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
 
 //go:noescape
+func combineUnfusedAVX512(dst *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
+
+//go:noescape
+func halvesAVX512(dst []float32, src []uint16, scale float32)
+
+//go:noescape
+func bytesAVX512(dst []float32, src []int8, scale float32)
+
+//go:noescape
 func highestAVX512(x []float32, top *[16]float32)
 
 //go:noescape
@@ -72,32 +81,35 @@ func prefetchAVX512(m *Matrix, rows []uint32)
 func acquireAVX512(m *Matrix, rows []uint32)
 
 var avx512 = kernels{
-	name:          "avx512",
-	roughDots:     dotsAVX512,
-	roughExchange: exchangeAVX512,
-	dots:          dotsAVX512,
-	logistic:      logisticAVX512,
-	exchange:      exchangeAVX512,
-	gather:        gatherAVX512,
-	scatter:       scatterAVX512,
-	blend:         blendAVX512,
-	matVec:        matVecAVX512,
-	squares:       squaresAVX512,
-	mulAdd:        mulAddAVX512,
-	combine:       combineAVX512,
-	highest:       highestAVX512,
-	exp:           expAVX512,
-	scale:         scaleAVX512,
-	mix:           mixAVX512,
-	times:         timesAVX512,
-	dot:           dotAVX512,
-	tanh:          tanhAVX512,
-	tanhSlope:     tanhSlopeAVX512,
-	repel:         repelAVX512,
-	coarse:        coarseAVX512,
-	columnMax:     columnMaxAVX512,
-	prefetch:      prefetchAVX512,
-	acquire:       acquireAVX512,
+	name:           "avx512",
+	roughDots:      dotsAVX512,
+	roughExchange:  exchangeAVX512,
+	dots:           dotsAVX512,
+	logistic:       logisticAVX512,
+	exchange:       exchangeAVX512,
+	gather:         gatherAVX512,
+	scatter:        scatterAVX512,
+	blend:          blendAVX512,
+	matVec:         matVecAVX512,
+	squares:        squaresAVX512,
+	mulAdd:         mulAddAVX512,
+	combine:        combineAVX512,
+	combineUnfused: combineUnfusedAVX512,
+	halves:         halvesAVX512,
+	bytes:          bytesAVX512,
+	highest:        highestAVX512,
+	exp:            expAVX512,
+	scale:          scaleAVX512,
+	mix:            mixAVX512,
+	times:          timesAVX512,
+	dot:            dotAVX512,
+	tanh:           tanhAVX512,
+	tanhSlope:      tanhSlopeAVX512,
+	repel:          repelAVX512,
+	coarse:         coarseAVX512,
+	columnMax:      columnMaxAVX512,
+	prefetch:       prefetchAVX512,
+	acquire:        acquireAVX512,
 }
 
 //go:noescape
@@ -129,6 +141,15 @@ func mulAddAVX2(c *Matrix, a *float32, rowBytes int, stepBytes int, b *Matrix, s
 
 //go:noescape
 func combineAVX2(dst *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
+
+//go:noescape
+func combineUnfusedAVX2(dst *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
+
+//go:noescape
+func halvesAVX2(dst []float32, src []uint16, scale float32)
+
+//go:noescape
+func bytesAVX2(dst []float32, src []int8, scale float32)
 
 //go:noescape
 func highestAVX2(x []float32, top *[16]float32)
@@ -170,32 +191,35 @@ func prefetchAVX2(m *Matrix, rows []uint32)
 func acquireAVX2(m *Matrix, rows []uint32)
 
 var avx2 = kernels{
-	name:          "avx2",
-	roughDots:     dotsAVX2,
-	roughExchange: exchangeAVX2,
-	dots:          dotsAVX2,
-	logistic:      logisticAVX2,
-	exchange:      exchangeAVX2,
-	gather:        gatherAVX2,
-	scatter:       scatterAVX2,
-	blend:         blendAVX2,
-	matVec:        matVecAVX2,
-	squares:       squaresAVX2,
-	mulAdd:        mulAddAVX2,
-	combine:       combineAVX2,
-	highest:       highestAVX2,
-	exp:           expAVX2,
-	scale:         scaleAVX2,
-	mix:           mixAVX2,
-	times:         timesAVX2,
-	dot:           dotAVX2,
-	tanh:          tanhAVX2,
-	tanhSlope:     tanhSlopeAVX2,
-	repel:         repelAVX2,
-	coarse:        coarseAVX2,
-	columnMax:     columnMaxAVX2,
-	prefetch:      prefetchAVX2,
-	acquire:       acquireAVX2,
+	name:           "avx2",
+	roughDots:      dotsAVX2,
+	roughExchange:  exchangeAVX2,
+	dots:           dotsAVX2,
+	logistic:       logisticAVX2,
+	exchange:       exchangeAVX2,
+	gather:         gatherAVX2,
+	scatter:        scatterAVX2,
+	blend:          blendAVX2,
+	matVec:         matVecAVX2,
+	squares:        squaresAVX2,
+	mulAdd:         mulAddAVX2,
+	combine:        combineAVX2,
+	combineUnfused: combineUnfusedAVX2,
+	halves:         halvesAVX2,
+	bytes:          bytesAVX2,
+	highest:        highestAVX2,
+	exp:            expAVX2,
+	scale:          scaleAVX2,
+	mix:            mixAVX2,
+	times:          timesAVX2,
+	dot:            dotAVX2,
+	tanh:           tanhAVX2,
+	tanhSlope:      tanhSlopeAVX2,
+	repel:          repelAVX2,
+	coarse:         coarseAVX2,
+	columnMax:      columnMaxAVX2,
+	prefetch:       prefetchAVX2,
+	acquire:        acquireAVX2,
 }
 
 //go:noescape

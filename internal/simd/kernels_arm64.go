@@ -33,6 +33,15 @@ func mulAddNEON(c *Matrix, a *float32, rowBytes int, stepBytes int, b *Matrix, s
 func combineNEON(dst *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
 
 //go:noescape
+func combineUnfusedNEON(dst *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
+
+//go:noescape
+func halvesNEON(dst []float32, src []uint16, scale float32)
+
+//go:noescape
+func bytesNEON(dst []float32, src []int8, scale float32)
+
+//go:noescape
 func highestNEON(x []float32, top *[16]float32)
 
 //go:noescape
@@ -72,30 +81,33 @@ func prefetchNEON(m *Matrix, rows []uint32)
 func acquireNEON(m *Matrix, rows []uint32)
 
 var neon = kernels{
-	name:          "neon",
-	roughDots:     dotsNEON,
-	roughExchange: exchangeNEON,
-	dots:          dotsNEON,
-	logistic:      logisticNEON,
-	exchange:      exchangeNEON,
-	gather:        gatherNEON,
-	scatter:       scatterNEON,
-	blend:         blendNEON,
-	matVec:        matVecNEON,
-	squares:       squaresNEON,
-	mulAdd:        mulAddNEON,
-	combine:       combineNEON,
-	highest:       highestNEON,
-	exp:           expNEON,
-	scale:         scaleNEON,
-	mix:           mixNEON,
-	times:         timesNEON,
-	dot:           dotNEON,
-	tanh:          tanhNEON,
-	tanhSlope:     tanhSlopeNEON,
-	repel:         repelNEON,
-	coarse:        coarseNEON,
-	columnMax:     columnMaxNEON,
-	prefetch:      prefetchNEON,
-	acquire:       acquireNEON,
+	name:           "neon",
+	roughDots:      dotsNEON,
+	roughExchange:  exchangeNEON,
+	dots:           dotsNEON,
+	logistic:       logisticNEON,
+	exchange:       exchangeNEON,
+	gather:         gatherNEON,
+	scatter:        scatterNEON,
+	blend:          blendNEON,
+	matVec:         matVecNEON,
+	squares:        squaresNEON,
+	mulAdd:         mulAddNEON,
+	combine:        combineNEON,
+	combineUnfused: combineUnfusedNEON,
+	halves:         halvesNEON,
+	bytes:          bytesNEON,
+	highest:        highestNEON,
+	exp:            expNEON,
+	scale:          scaleNEON,
+	mix:            mixNEON,
+	times:          timesNEON,
+	dot:            dotNEON,
+	tanh:           tanhNEON,
+	tanhSlope:      tanhSlopeNEON,
+	repel:          repelNEON,
+	coarse:         coarseNEON,
+	columnMax:      columnMaxNEON,
+	prefetch:       prefetchNEON,
+	acquire:        acquireNEON,
 }

@@ -2901,6 +2901,717 @@ l47:
 	ADD $-16, R9
 	RET
 
+// func combineUnfusedNEON(dst *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
+TEXT ·combineUnfusedNEON(SB), NOSPLIT, $0-72
+	MOVD m+8(FP), R0
+	MOVD Matrix_Data(R0), R1
+	MOVD dst+0(FP), R2
+	MOVD rows_base+16(FP), R3
+	MOVD ahead_base+48(FP), R4
+	MOVD rows_len+24(FP), R7
+	ADD R7, R7
+	ADD R7, R7
+	ADD R3, R7
+	MOVD ahead_len+56(FP), R8
+	ADD R8, R8
+	ADD R8, R8
+	ADD R4, R8
+	MOVD $144, R9
+	JMP l2
+l1:
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	VEOR V8.B16, V8.B16, V8.B16
+	VEOR V9.B16, V9.B16, V9.B16
+	VEOR V10.B16, V10.B16, V10.B16
+	VEOR V11.B16, V11.B16, V11.B16
+	MOVD rows_base+16(FP), R3
+	MOVD ahead_base+48(FP), R4
+	MOVD coef+40(FP), R5
+	CMP R7, R3
+	BGE l4
+l3:
+	CMP R8, R4
+	BGE l5
+	MOVWU 0(R4), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	PRFM 0(R6), PLDL1KEEP
+	PRFM 64(R6), PLDL1KEEP
+	PRFM 128(R6), PLDL1KEEP
+	ADD $4, R4
+l5:
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	VLD1R (R5), [V0.S4]
+	FMOVQ 0(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	FMOVQ 16(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	FMOVQ 32(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	FMOVQ 48(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	FMOVQ 64(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	FMOVQ 80(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	FMOVQ 96(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
+	FMOVQ 112(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	FMOVQ 128(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
+	FMOVQ 144(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
+	ADD $4, R5
+	ADD $4, R3
+	CMP R7, R3
+	BLT l3
+l4:
+	FMOVQ F2, 0(R2)
+	FMOVQ F3, 16(R2)
+	FMOVQ F4, 32(R2)
+	FMOVQ F5, 48(R2)
+	FMOVQ F6, 64(R2)
+	FMOVQ F7, 80(R2)
+	FMOVQ F8, 96(R2)
+	FMOVQ F9, 112(R2)
+	FMOVQ F10, 128(R2)
+	FMOVQ F11, 144(R2)
+	ADD $160, R2
+	ADD $160, R1
+	ADD $160, R9
+l2:
+	MOVD Matrix_dimBytes(R0), R17
+	CMP R17, R9
+	BLT l1
+	ADD $-16, R9
+	JMP l7
+l6:
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	VEOR V8.B16, V8.B16, V8.B16
+	VEOR V9.B16, V9.B16, V9.B16
+	VEOR V10.B16, V10.B16, V10.B16
+	MOVD rows_base+16(FP), R3
+	MOVD ahead_base+48(FP), R4
+	MOVD coef+40(FP), R5
+	CMP R7, R3
+	BGE l9
+l8:
+	CMP R8, R4
+	BGE l10
+	MOVWU 0(R4), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	PRFM 0(R6), PLDL1KEEP
+	PRFM 64(R6), PLDL1KEEP
+	PRFM 128(R6), PLDL1KEEP
+	ADD $4, R4
+l10:
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	VLD1R (R5), [V0.S4]
+	FMOVQ 0(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	FMOVQ 16(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	FMOVQ 32(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	FMOVQ 48(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	FMOVQ 64(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	FMOVQ 80(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	FMOVQ 96(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
+	FMOVQ 112(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	FMOVQ 128(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
+	ADD $4, R5
+	ADD $4, R3
+	CMP R7, R3
+	BLT l8
+l9:
+	FMOVQ F2, 0(R2)
+	FMOVQ F3, 16(R2)
+	FMOVQ F4, 32(R2)
+	FMOVQ F5, 48(R2)
+	FMOVQ F6, 64(R2)
+	FMOVQ F7, 80(R2)
+	FMOVQ F8, 96(R2)
+	FMOVQ F9, 112(R2)
+	FMOVQ F10, 128(R2)
+	ADD $144, R2
+	ADD $144, R1
+	ADD $144, R9
+l7:
+	MOVD Matrix_dimBytes(R0), R17
+	CMP R17, R9
+	BLT l6
+	ADD $-16, R9
+	JMP l12
+l11:
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	VEOR V8.B16, V8.B16, V8.B16
+	VEOR V9.B16, V9.B16, V9.B16
+	MOVD rows_base+16(FP), R3
+	MOVD ahead_base+48(FP), R4
+	MOVD coef+40(FP), R5
+	CMP R7, R3
+	BGE l14
+l13:
+	CMP R8, R4
+	BGE l15
+	MOVWU 0(R4), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	PRFM 0(R6), PLDL1KEEP
+	PRFM 64(R6), PLDL1KEEP
+	ADD $4, R4
+l15:
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	VLD1R (R5), [V0.S4]
+	FMOVQ 0(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	FMOVQ 16(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	FMOVQ 32(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	FMOVQ 48(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	FMOVQ 64(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	FMOVQ 80(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	FMOVQ 96(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
+	FMOVQ 112(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	ADD $4, R5
+	ADD $4, R3
+	CMP R7, R3
+	BLT l13
+l14:
+	FMOVQ F2, 0(R2)
+	FMOVQ F3, 16(R2)
+	FMOVQ F4, 32(R2)
+	FMOVQ F5, 48(R2)
+	FMOVQ F6, 64(R2)
+	FMOVQ F7, 80(R2)
+	FMOVQ F8, 96(R2)
+	FMOVQ F9, 112(R2)
+	ADD $128, R2
+	ADD $128, R1
+	ADD $128, R9
+l12:
+	MOVD Matrix_dimBytes(R0), R17
+	CMP R17, R9
+	BLT l11
+	ADD $-16, R9
+	JMP l17
+l16:
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	VEOR V8.B16, V8.B16, V8.B16
+	MOVD rows_base+16(FP), R3
+	MOVD ahead_base+48(FP), R4
+	MOVD coef+40(FP), R5
+	CMP R7, R3
+	BGE l19
+l18:
+	CMP R8, R4
+	BGE l20
+	MOVWU 0(R4), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	PRFM 0(R6), PLDL1KEEP
+	PRFM 64(R6), PLDL1KEEP
+	ADD $4, R4
+l20:
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	VLD1R (R5), [V0.S4]
+	FMOVQ 0(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	FMOVQ 16(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	FMOVQ 32(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	FMOVQ 48(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	FMOVQ 64(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	FMOVQ 80(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	FMOVQ 96(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
+	ADD $4, R5
+	ADD $4, R3
+	CMP R7, R3
+	BLT l18
+l19:
+	FMOVQ F2, 0(R2)
+	FMOVQ F3, 16(R2)
+	FMOVQ F4, 32(R2)
+	FMOVQ F5, 48(R2)
+	FMOVQ F6, 64(R2)
+	FMOVQ F7, 80(R2)
+	FMOVQ F8, 96(R2)
+	ADD $112, R2
+	ADD $112, R1
+	ADD $112, R9
+l17:
+	MOVD Matrix_dimBytes(R0), R17
+	CMP R17, R9
+	BLT l16
+	ADD $-16, R9
+	JMP l22
+l21:
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	MOVD rows_base+16(FP), R3
+	MOVD ahead_base+48(FP), R4
+	MOVD coef+40(FP), R5
+	CMP R7, R3
+	BGE l24
+l23:
+	CMP R8, R4
+	BGE l25
+	MOVWU 0(R4), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	PRFM 0(R6), PLDL1KEEP
+	PRFM 64(R6), PLDL1KEEP
+	ADD $4, R4
+l25:
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	VLD1R (R5), [V0.S4]
+	FMOVQ 0(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	FMOVQ 16(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	FMOVQ 32(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	FMOVQ 48(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	FMOVQ 64(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	FMOVQ 80(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	ADD $4, R5
+	ADD $4, R3
+	CMP R7, R3
+	BLT l23
+l24:
+	FMOVQ F2, 0(R2)
+	FMOVQ F3, 16(R2)
+	FMOVQ F4, 32(R2)
+	FMOVQ F5, 48(R2)
+	FMOVQ F6, 64(R2)
+	FMOVQ F7, 80(R2)
+	ADD $96, R2
+	ADD $96, R1
+	ADD $96, R9
+l22:
+	MOVD Matrix_dimBytes(R0), R17
+	CMP R17, R9
+	BLT l21
+	ADD $-16, R9
+	JMP l27
+l26:
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	MOVD rows_base+16(FP), R3
+	MOVD ahead_base+48(FP), R4
+	MOVD coef+40(FP), R5
+	CMP R7, R3
+	BGE l29
+l28:
+	CMP R8, R4
+	BGE l30
+	MOVWU 0(R4), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	PRFM 0(R6), PLDL1KEEP
+	PRFM 64(R6), PLDL1KEEP
+	ADD $4, R4
+l30:
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	VLD1R (R5), [V0.S4]
+	FMOVQ 0(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	FMOVQ 16(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	FMOVQ 32(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	FMOVQ 48(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	FMOVQ 64(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	ADD $4, R5
+	ADD $4, R3
+	CMP R7, R3
+	BLT l28
+l29:
+	FMOVQ F2, 0(R2)
+	FMOVQ F3, 16(R2)
+	FMOVQ F4, 32(R2)
+	FMOVQ F5, 48(R2)
+	FMOVQ F6, 64(R2)
+	ADD $80, R2
+	ADD $80, R1
+	ADD $80, R9
+l27:
+	MOVD Matrix_dimBytes(R0), R17
+	CMP R17, R9
+	BLT l26
+	ADD $-16, R9
+	JMP l32
+l31:
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	MOVD rows_base+16(FP), R3
+	MOVD ahead_base+48(FP), R4
+	MOVD coef+40(FP), R5
+	CMP R7, R3
+	BGE l34
+l33:
+	CMP R8, R4
+	BGE l35
+	MOVWU 0(R4), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	PRFM 0(R6), PLDL1KEEP
+	ADD $4, R4
+l35:
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	VLD1R (R5), [V0.S4]
+	FMOVQ 0(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	FMOVQ 16(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	FMOVQ 32(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	FMOVQ 48(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	ADD $4, R5
+	ADD $4, R3
+	CMP R7, R3
+	BLT l33
+l34:
+	FMOVQ F2, 0(R2)
+	FMOVQ F3, 16(R2)
+	FMOVQ F4, 32(R2)
+	FMOVQ F5, 48(R2)
+	ADD $64, R2
+	ADD $64, R1
+	ADD $64, R9
+l32:
+	MOVD Matrix_dimBytes(R0), R17
+	CMP R17, R9
+	BLT l31
+	ADD $-16, R9
+	JMP l37
+l36:
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	MOVD rows_base+16(FP), R3
+	MOVD ahead_base+48(FP), R4
+	MOVD coef+40(FP), R5
+	CMP R7, R3
+	BGE l39
+l38:
+	CMP R8, R4
+	BGE l40
+	MOVWU 0(R4), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	PRFM 0(R6), PLDL1KEEP
+	ADD $4, R4
+l40:
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	VLD1R (R5), [V0.S4]
+	FMOVQ 0(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	FMOVQ 16(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	FMOVQ 32(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	ADD $4, R5
+	ADD $4, R3
+	CMP R7, R3
+	BLT l38
+l39:
+	FMOVQ F2, 0(R2)
+	FMOVQ F3, 16(R2)
+	FMOVQ F4, 32(R2)
+	ADD $48, R2
+	ADD $48, R1
+	ADD $48, R9
+l37:
+	MOVD Matrix_dimBytes(R0), R17
+	CMP R17, R9
+	BLT l36
+	ADD $-16, R9
+	JMP l42
+l41:
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	MOVD rows_base+16(FP), R3
+	MOVD ahead_base+48(FP), R4
+	MOVD coef+40(FP), R5
+	CMP R7, R3
+	BGE l44
+l43:
+	CMP R8, R4
+	BGE l45
+	MOVWU 0(R4), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	PRFM 0(R6), PLDL1KEEP
+	ADD $4, R4
+l45:
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	VLD1R (R5), [V0.S4]
+	FMOVQ 0(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	FMOVQ 16(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	ADD $4, R5
+	ADD $4, R3
+	CMP R7, R3
+	BLT l43
+l44:
+	FMOVQ F2, 0(R2)
+	FMOVQ F3, 16(R2)
+	ADD $32, R2
+	ADD $32, R1
+	ADD $32, R9
+l42:
+	MOVD Matrix_dimBytes(R0), R17
+	CMP R17, R9
+	BLT l41
+	ADD $-16, R9
+	JMP l47
+l46:
+	VEOR V2.B16, V2.B16, V2.B16
+	MOVD rows_base+16(FP), R3
+	MOVD ahead_base+48(FP), R4
+	MOVD coef+40(FP), R5
+	CMP R7, R3
+	BGE l49
+l48:
+	CMP R8, R4
+	BGE l50
+	MOVWU 0(R4), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	PRFM 0(R6), PLDL1KEEP
+	ADD $4, R4
+l50:
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	VLD1R (R5), [V0.S4]
+	FMOVQ 0(R6), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	ADD $4, R5
+	ADD $4, R3
+	CMP R7, R3
+	BLT l48
+l49:
+	FMOVQ F2, 0(R2)
+	ADD $16, R2
+	ADD $16, R1
+	ADD $16, R9
+l47:
+	MOVD Matrix_dimBytes(R0), R17
+	CMP R17, R9
+	BLT l46
+	ADD $-16, R9
+	RET
+
+// func halvesNEON(dst []float32, src []uint16, scale float32)
+TEXT ·halvesNEON(SB), NOSPLIT, $0-52
+	MOVD dst_base+0(FP), R0
+	MOVD src_base+24(FP), R1
+	FMOVS scale+48(FP), F1
+	VDUP V1.S[0], V1.S4
+	MOVD dst_len+8(FP), R2
+	ADD R2, R2
+	ADD R2, R2
+	ADD R0, R2
+	CMP R2, R0
+	BGE l2
+l1:
+	FMOVD 0(R1), F0
+	WORD $0xe217800 // FCVTL V0.H4, V0.S4
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R0)
+	FMOVD 8(R1), F0
+	WORD $0xe217800 // FCVTL V0.H4, V0.S4
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R0)
+	FMOVD 16(R1), F0
+	WORD $0xe217800 // FCVTL V0.H4, V0.S4
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R0)
+	FMOVD 24(R1), F0
+	WORD $0xe217800 // FCVTL V0.H4, V0.S4
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R0)
+	ADD $32, R1
+	ADD $64, R0
+	CMP R2, R0
+	BLT l1
+l2:
+	RET
+
+// func bytesNEON(dst []float32, src []int8, scale float32)
+TEXT ·bytesNEON(SB), NOSPLIT, $0-52
+	MOVD dst_base+0(FP), R0
+	MOVD src_base+24(FP), R1
+	FMOVS scale+48(FP), F1
+	VDUP V1.S[0], V1.S4
+	MOVD dst_len+8(FP), R2
+	ADD R2, R2
+	ADD R2, R2
+	ADD R0, R2
+	CMP R2, R0
+	BGE l2
+l1:
+	FMOVS 0(R1), F0
+	WORD $0xf08a400 // SXTL V0.B8, V0.H8
+	WORD $0xf10a400 // SXTL V0.H4, V0.S4
+	WORD $0x4e21d800 // SCVTF V0.S4, V0.S4
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R0)
+	FMOVS 4(R1), F0
+	WORD $0xf08a400 // SXTL V0.B8, V0.H8
+	WORD $0xf10a400 // SXTL V0.H4, V0.S4
+	WORD $0x4e21d800 // SCVTF V0.S4, V0.S4
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R0)
+	FMOVS 8(R1), F0
+	WORD $0xf08a400 // SXTL V0.B8, V0.H8
+	WORD $0xf10a400 // SXTL V0.H4, V0.S4
+	WORD $0x4e21d800 // SCVTF V0.S4, V0.S4
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R0)
+	FMOVS 12(R1), F0
+	WORD $0xf08a400 // SXTL V0.B8, V0.H8
+	WORD $0xf10a400 // SXTL V0.H4, V0.S4
+	WORD $0x4e21d800 // SCVTF V0.S4, V0.S4
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R0)
+	ADD $16, R1
+	ADD $64, R0
+	CMP R2, R0
+	BLT l1
+l2:
+	RET
+
 // func highestNEON(x []float32, top *[16]float32)
 TEXT ·highestNEON(SB), NOSPLIT, $0-32
 	MOVD top+24(FP), R0

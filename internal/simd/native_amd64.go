@@ -16,7 +16,7 @@ func native() []kernels {
 		}
 		sets = append(sets, avx512)
 	}
-	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
+	if cpu.X86.HasAVX2 && cpu.X86.HasFMA && cpuid.CPU.Supports(cpuid.F16C) {
 		sets = append(sets, avx2)
 	}
 	return sets

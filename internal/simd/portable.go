@@ -18,24 +18,27 @@ var portable = kernels{
 	scatter: func(m *Matrix, x *[4]uint32, rows []uint32, coef []Quad, _ []uint32) {
 		exchangeGo(m, x, nil, rows, coef, nil)
 	},
-	blend:     blendGo,
-	prefetch:  func(*Matrix, []uint32) {},
-	acquire:   func(*Matrix, []uint32) {},
-	matVec:    matVecGo,
-	squares:   squaresGo,
-	mulAdd:    mulAddGo,
-	combine:   combineGo,
-	coarse:    coarseGo,
-	columnMax: columnMaxGo,
-	highest:   highestGo,
-	exp:       expGo,
-	scale:     scaleGo,
-	mix:       mixGo,
-	times:     timesGo,
-	dot:       dotGo,
-	tanh:      tanhGo,
-	tanhSlope: tanhSlopeGo,
-	repel:     repelGo,
+	blend:          blendGo,
+	prefetch:       func(*Matrix, []uint32) {},
+	acquire:        func(*Matrix, []uint32) {},
+	matVec:         matVecGo,
+	squares:        squaresGo,
+	mulAdd:         mulAddGo,
+	combine:        combineGo,
+	combineUnfused: combineGo,
+	halves:         halvesGo,
+	bytes:          bytesGo,
+	coarse:         coarseGo,
+	columnMax:      columnMaxGo,
+	highest:        highestGo,
+	exp:            expGo,
+	scale:          scaleGo,
+	mix:            mixGo,
+	times:          timesGo,
+	dot:            dotGo,
+	tanh:           tanhGo,
+	tanhSlope:      tanhSlopeGo,
+	repel:          repelGo,
 }
 
 func dotsGo(m *Matrix, x *[4]uint32, rows []uint32, dst []Quad) {
@@ -172,7 +175,7 @@ func combineGo(dst *float32, m *Matrix, rows []uint32, coef *float32, _ []uint32
 		to := min(m.Dim(), from+strip)
 		for j, weight := range unsafe.Slice(coef, len(rows)) {
 			for k, y := range m.Row(rows[j])[from:to] {
-				sums[k%strip] += weight * y
+				sums[k%strip] += float32(weight * y) // the conversion forbids fusing
 			}
 		}
 		copy(unsafe.Slice(dst, to)[from:], sums[:])

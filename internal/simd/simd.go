@@ -28,11 +28,13 @@ type kernels struct {
 	blend                   func(m *Matrix, rows []uint32, keep, scale float32)
 	prefetch, acquire       func(m *Matrix, rows []uint32)
 
-	matVec, squares rowKernel
-	mulAdd          func(c *Matrix, a *float32, rowBytes, stepBytes int, b *Matrix, steps int)
-	combine         func(dst *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
-	coarse          func(dst []float32, codes *uint32, x []float32)
-	columnMax       func(dst *float32, m *Matrix, scales []float32)
+	matVec, squares         rowKernel
+	mulAdd                  func(c *Matrix, a *float32, rowBytes, stepBytes int, b *Matrix, steps int)
+	combine, combineUnfused combineKernel
+	halves                  func(dst []float32, src []uint16, scale float32)
+	bytes                   func(dst []float32, src []int8, scale float32)
+	coarse                  func(dst []float32, codes *uint32, x []float32)
+	columnMax               func(dst *float32, m *Matrix, scales []float32)
 
 	highest          func(x []float32, top *[lineFloats]float32)
 	exp              func(x []float32, shift *Quad, c *[11]float32, sums *[lineFloats]float32)

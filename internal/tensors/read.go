@@ -1,6 +1,7 @@
 package tensors
 
 import (
+	"bytes"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -22,7 +23,8 @@ type File struct {
 	Tensors  map[string]Tensor
 
 	covered  []byte // all before the checksums
-	sums     []byte
+	sums     []byte // a copy of fileSums, which stays if the file is overwritten
+	fileSums []byte
 	verified []atomic.Bool
 }
 
@@ -68,10 +70,11 @@ func Parse(data []byte) (*File, error) {
 	}
 	sums := len(f.Tensors[checksumsName].Bytes)
 	delete(f.Tensors, checksumsName)
-	f.covered, f.sums = data[:len(data)-sums], data[len(data)-sums:]
+	f.covered, f.fileSums = data[:len(data)-sums], data[len(data)-sums:]
 	if sums != 4*blocks(len(f.covered)) {
 		return f, errors.New("its checksums are missing")
 	}
+	f.sums = bytes.Clone(f.fileSums)
 	f.verified = make([]atomic.Bool, sums/4)
 	return f, f.Verify(data[:start])
 }
@@ -116,11 +119,26 @@ func (f *File) verifyBlocks(first, end int) error {
 		if f.verified[i].Load() {
 			continue
 		}
-		from, to := i*blockSize, min(len(f.covered), (i+1)*blockSize)
-		if crc32.ChecksumIEEE(f.covered[from:to]) != binary.LittleEndian.Uint32(f.sums[4*i:]) {
-			return fmt.Errorf("bytes %d to %d fail their checksum", from, to-1)
+		if !f.isSound(i) {
+			return fmt.Errorf("bytes %d to %d fail their checksum", i*blockSize, min(len(f.covered), (i+1)*blockSize)-1)
 		}
 		f.verified[i].Store(true)
 	}
 	return nil
+}
+
+func (f *File) isSound(block int) bool {
+	data := f.covered[block*blockSize : min(len(f.covered), (block+1)*blockSize)]
+	return crc32.ChecksumIEEE(data) == binary.LittleEndian.Uint32(f.sums[4*block:])
+}
+
+// Unchanged reports whether a mapped file still has the checksums that it was parsed
+// with, and all blocks that have passed them still do.
+func (f *File) Unchanged() bool {
+	for block := range f.verified {
+		if f.verified[block].Load() && !f.isSound(block) {
+			return false
+		}
+	}
+	return bytes.Equal(f.sums, f.fileSums)
 }

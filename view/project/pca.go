@@ -12,14 +12,15 @@ import (
 
 // PCA returns each word's place along the two directions of greatest variance.
 func (s *Space) PCA() []Point {
-	n, dim := len(s.Words), s.rows.Dim()
+	n, dim := s.rows.Rows, s.rows.Cols
 	mean := mat.NewVecDense(dim, nil)
-	for i := range uint32(n) {
+	for i := range n {
 		for k, x := range s.rows.Row(i) {
 			mean.RawVector().Data[k] += float64(x) / float64(n)
 		}
 	}
-	scatter := svd.Gram(s.rows, 0)
+	// The scatter matrix is XᵀX − n·mean·meanᵀ.
+	scatter := gram(s.rows)
 	scatter.SymRankOne(scatter, -float64(n), mean)
 	var (
 		eigen   mat.EigenSym
@@ -40,4 +41,19 @@ func (s *Space) PCA() []Point {
 	points := make([]Point, n)
 	kmeans.Score(s.rows, axes, func(i int, dots []float32) { points[i] = Point{dots[0] - centre[0], dots[1] - centre[1]} })
 	return points
+}
+
+// gram returns XᵀX. It pads the rows for the kernels a block at a time.
+func gram(x simd.Dense) *mat.SymDense {
+	const blockRows = 1 << 14
+	sum := mat.NewSymDense(x.Cols, nil)
+	padded := simd.NewMatrix(min(blockRows, x.Rows), x.Cols)
+	for from := 0; from < x.Rows; from += blockRows {
+		block := padded.Slice(0, min(blockRows, x.Rows-from))
+		for i := range block.Rows() {
+			copy(block.Line(i), x.Row(from+i))
+		}
+		sum.AddSym(sum, svd.Gram(block, 0))
+	}
+	return sum
 }

@@ -7,14 +7,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/index"
 	"github.com/wordloom/wordloom/internal/kmeans"
 	"github.com/wordloom/wordloom/internal/machine"
+	"github.com/wordloom/wordloom/internal/matrix"
 	"github.com/wordloom/wordloom/internal/parallel"
+	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/internal/svd"
 )
@@ -27,12 +29,12 @@ type Space struct {
 	Words []string
 	// Counts says how often each occurred in training, or 0.
 	Counts []uint64
-	rows   *simd.Matrix
+	rows   simd.Dense // at unit length, without padding
 }
 
-// Sparse vectors, and those longer than widest, are first reduced to narrow
+// Sparse vectors, and those longer than maxDim, are first reduced to reducedDim
 // dimensions by an SVD.
-const widest, narrow = 512, 128
+const maxDim, reducedDim = 512, 128
 
 // First returns the space of a model's n first, most frequent words.
 func First(ctx context.Context, m *embedding.Model, n int) (*Space, error) {
@@ -55,95 +57,118 @@ func Of(ctx context.Context, m *embedding.Model, words []string) (*Space, error)
 		return nil, err
 	}
 	s := &Space{Words: words, Counts: make([]uint64, len(words))}
-	wide := &embedding.Sparse{Width: m.Dim()}
-	if !m.Sparse() && m.Dim() <= widest {
-		s.rows = simd.NewMatrix(len(words), m.Dim())
+	if !m.Sparse() && m.Dim() <= maxDim {
+		s.rows = simd.Packed(raw.Make[float32](len(words)*m.Dim()), m.Dim())
+		err := s.eachUnit(m, func(i int, _ []uint32, values []float32) { copy(s.rows.Row(i), values) })
+		return s, err
 	}
-	err := m.View(func(d *embedding.Data) error {
-		if s.rows == nil {
-			cells := countCells(d, words)
-			if err := mapOf(len(words)).Need(16 * uint64(cells)); err != nil { // with the SVD's transpose
-				return err
-			}
-			wide.Columns, wide.Values = make([]uint32, 0, cells), make([]float32, 0, cells)
-		}
-		for i, word := range words {
-			columns, values, err := s.lookUp(m, d, i, word)
-			if err != nil {
-				return err
-			}
-			if embedding.Normalize(values); s.rows != nil {
-				copy(s.rows.Row(uint32(i)), values)
-				continue
-			}
-			for k, x := range values {
-				if columns != nil {
-					wide.Add(columns[k], x)
-				} else if x != 0 {
-					wide.Add(uint32(k), x)
-				}
-			}
-			wide.EndRow()
-		}
-		return nil
-	})
-	if err == nil && s.rows == nil {
-		s.rows, err = reduce(ctx, wide)
+	wide, err := s.sparseUnits(m)
+	if err != nil {
+		return nil, err
 	}
+	s.rows, err = reduce(ctx, wide)
 	return s, err
 }
 
 func checkSpace(m *embedding.Model, words int) error {
-	return mapOf(words).Need(uint64(words * (4*simd.Stride(min(m.Dim(), widest)) + 96)))
+	return mapOf(words).Need(uint64(words * (4*simd.Stride(min(m.Dim(), maxDim)) + 96)))
 }
 
 func mapOf(words int) *machine.Use {
 	return &machine.Use{What: fmt.Sprintf("a map of %s words", humanize.Comma(int64(words))), Remedy: "lower --top"}
 }
 
-func countCells(d *embedding.Data, words []string) (cells int) {
-	if d.Sparse == nil {
-		return len(words) * d.Dim
-	}
-	for _, word := range words {
-		if id, known := d.Vocab.ID(word); known {
-			cells += int(d.Sparse.Starts[id+1] - d.Sparse.Starts[id])
+// eachUnit sets the counts, and lends visit each word's unit vector. columns is nil unless that is sparse.
+func (s *Space) eachUnit(m *embedding.Model, visit func(i int, columns []uint32, values []float32)) error {
+	return m.ViewIndex(func(d *embedding.Data, x *index.Index) (err error) {
+		store := x.Store()
+		buffer := make([]float32, store.Dim)
+		for i, word := range s.Words {
+			var columns []uint32
+			values := buffer
+			id, known := d.Vocab.ID(word)
+			switch {
+			case !known:
+				if values, err = m.Vector(word); err != nil {
+					return err
+				}
+			case store.Sparse != nil:
+				columns, values = store.Sparse.Row(id)
+				values = append(buffer[:0], values...)
+			default:
+				store.Read(values, id)
+			}
+			if known {
+				s.Counts[i] = d.Vocab.Counts[id]
+			}
+			simd.Normalize(values)
+			visit(i, columns, values)
 		}
-	}
-	return cells
+		return nil
+	})
 }
 
-// lookUp returns a copy of a word's values, and their columns if they are sparse.
-func (s *Space) lookUp(m *embedding.Model, d *embedding.Data, i int, word string) (columns []uint32, values []float32, err error) {
-	id, known := d.Vocab.ID(word)
-	if !known {
-		values, err = m.Vector(word)
-		return nil, values, err
-	}
-	if s.Counts[i] = d.Vocab.Counts[id]; d.Sparse == nil {
-		return nil, slices.Clone(d.Row(id)), nil
-	}
-	columns, values = d.Sparse.Row(id)
-	return columns, slices.Clone(values), nil
-}
-
-func reduce(ctx context.Context, wide *embedding.Sparse) (*simd.Matrix, error) {
-	if err := mapOf(wide.Rows()).Need(svd.Bytes(wide, narrow)); err != nil {
+// sparseUnits returns the words' unit vectors as a sparse matrix.
+func (s *Space) sparseUnits(m *embedding.Model) (*matrix.Sparse, error) {
+	cells, err := s.countCells(m)
+	if err != nil {
 		return nil, err
 	}
-	result, err := svd.UpTo(narrow, func(dim int) (*svd.Result, error) {
+	if err := mapOf(len(s.Words)).Need(16 * uint64(cells)); err != nil { // with the SVD's transpose
+		return nil, err
+	}
+	wide := &matrix.Sparse{Width: m.Dim(), Columns: make([]uint32, 0, cells), Values: make([]float32, 0, cells)}
+	err = s.eachUnit(m, func(_ int, columns []uint32, values []float32) {
+		for k, x := range values {
+			if columns != nil {
+				wide.Add(columns[k], x)
+			} else if x != 0 {
+				wide.Add(uint32(k), x)
+			}
+		}
+		wide.EndRow()
+	})
+	return wide, err
+}
+
+// countCells returns about how many numbers the words' vectors store.
+func (s *Space) countCells(m *embedding.Model) (cells int, err error) {
+	if !m.Sparse() {
+		return len(s.Words) * m.Dim(), nil
+	}
+	err = m.View(func(d *embedding.Data) error {
+		for _, word := range s.Words {
+			if id, known := d.Vocab.ID(word); known {
+				columns, _ := d.Sparse.Row(id)
+				cells += len(columns)
+			}
+		}
+		return nil
+	})
+	return cells, err
+}
+
+// reduce returns the rows of U·Σ, of a truncated SVD, at unit length.
+func reduce(ctx context.Context, wide *matrix.Sparse) (simd.Dense, error) {
+	n := wide.Rows()
+	if err := mapOf(n).Need(svd.Bytes(wide, reducedDim)); err != nil {
+		return simd.Dense{}, err
+	}
+	result, err := svd.UpTo(reducedDim, func(dim int) (*svd.Result, error) {
 		return svd.Decompose(ctx, wide, svd.Options{Dim: dim, Iterations: 3})
 	})
-	if result == nil {
-		return simd.NewMatrix(wide.Rows(), 1), err
+	if result == nil { // it failed, or all vectors are zero
+		return simd.Packed(make([]float32, n), 1), err
 	}
-	rows := simd.NewMatrix(wide.Rows(), len(result.Values))
-	parallel.Ranges(0, wide.Rows(), 1024, func(_, from, to int) {
-		for i := uint32(from); i < uint32(to); i++ {
+	dim := len(result.Values)
+	rows := simd.Packed(raw.Make[float32](n*dim), dim)
+	parallel.Ranges(0, n, 1024, func(_, from, to int) {
+		for i := from; i < to; i++ {
+			row, u := rows.Row(i), result.U.Row(uint32(i))
 			for k, value := range result.Values {
-				rows.Row(i)[k] = result.U.Row(i)[k] * float32(value)
+				row[k] = u[k] * float32(value)
 			}
-			embedding.Normalize(rows.Row(i))
+			simd.Normalize(row)
 		}
 	})
 	return rows, nil
@@ -153,7 +178,8 @@ func reduce(ctx context.Context, wide *embedding.Sparse) (*simd.Matrix, error) {
 // similar words. Groups are numbered in the order of their first words.
 func (s *Space) Clusters(k int, seed uint64) []int {
 	const iterations = 20
-	numbers, clusters := map[int32]int{}, make([]int, len(s.Words))
+	numbers := map[int32]int{}
+	clusters := make([]int, len(s.Words))
 	_, nearest := kmeans.Fit(s.rows, k, iterations, seed)
 	for i, cluster := range nearest {
 		if _, seen := numbers[cluster]; !seen {

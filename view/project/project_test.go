@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/index"
 	"github.com/wordloom/wordloom/internal/testenv"
 	"github.com/wordloom/wordloom/internal/topk"
 	"github.com/wordloom/wordloom/text/vocab"
@@ -37,7 +38,7 @@ func blobs(t *testing.T, n, dim int, noise float32) *Space {
 func TestPCAAgreesWithGonum(t *testing.T) {
 	s := blobs(t, 203, 11, 0.7)
 	data := mat.NewDense(203, 11, nil)
-	data.Apply(func(i, k int, _ float64) float64 { return float64(s.rows.Row(uint32(i))[k]) }, data)
+	data.Apply(func(i, k int, _ float64) float64 { return float64(s.rows.Row(i)[k]) }, data)
 	var pc stat.PC
 	var axes, want mat.Dense
 	pc.PrincipalComponents(data, nil)
@@ -53,7 +54,7 @@ func TestPCAAgreesWithGonum(t *testing.T) {
 }
 
 func TestCalibrationReachesThePerplexity(t *testing.T) {
-	items := make([]topk.Item, 60)
+	items := make([]index.Hit, 60)
 	for i := range items {
 		items[i].Score = 0.9 - float32(math.Sqrt(float64(i)))/20
 	}
@@ -106,7 +107,7 @@ func TestForcesFollowFiniteDifferences(t *testing.T) {
 
 func TestMapsAndClustersKeepGroupsTogether(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	for _, dim := range []int{20, widest + 1} {
+	for _, dim := range []int{20, maxDim + 1} {
 		s := blobs(t, 1500, dim, 0.2)
 		var maps [2][]Point
 		for i := range maps {

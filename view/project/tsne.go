@@ -46,10 +46,10 @@ func (s *Space) CheckTSNE(cfg TSNEConfig) error {
 	if err := cfg.Validate(); err != nil {
 		return err
 	}
-	// The index copies the vectors, and each neighbour is in a list and in three matrices.
+	// The graph copies the vectors twice, and each neighbour is in a list and in three matrices.
 	n := len(s.Words)
 	neighbours := min(n, int(2*cmp.Or(cfg.Perplexity, DefaultPerplexity)))
-	return mapOf(n).Need(uint64(4*len(s.rows.Data) + n*(48*neighbours+400)))
+	return mapOf(n).Need(uint64(8*len(s.rows.Data) + n*(48*neighbours+400)))
 }
 
 // TSNE returns a map that keeps neighbours together (van der Maaten and Hinton

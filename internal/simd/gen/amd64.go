@@ -80,6 +80,13 @@ func (m x86) load(dst vec, a addr)      { m.emit("VMOVUPS %s, %s", m.mem(a), m.v
 func (m x86) store(a addr, src vec)     { m.emit("VMOVUPS %s, %s", m.v(src), m.mem(a)) }
 func (m x86) broadcast(dst vec, a addr) { m.emit("VBROADCASTSS %s, %s", m.mem(a), m.v(dst)) }
 
+func (m x86) loadHalves(dst vec, a addr) { m.emit("VCVTPH2PS %s, %s", m.mem(a), m.v(dst)) }
+
+func (m x86) loadBytes(dst vec, a addr) {
+	m.emit("VPMOVSXBD %s, %s", m.mem(a), m.v(dst))
+	m.toFloat(dst, dst)
+}
+
 func (m x86) broadcastArg(dst vec, name string) {
 	m.emit("VBROADCASTSS %s, %s", m.frame(name), m.v(dst))
 }

@@ -75,6 +75,18 @@ func (m arm) load(dst vec, a addr) {
 	m.emit("FMOVQ %s, F%d", a, dst)
 }
 
+func (m arm) loadHalves(dst vec, a addr) {
+	m.emit("FMOVD %s, F%d", a, dst)
+	m.emit("WORD $%#x // FCVTL V%d.H4, V%[2]d.S4", 0x0e217800|int(dst)<<5|int(dst), dst)
+}
+
+func (m arm) loadBytes(dst vec, a addr) {
+	m.emit("FMOVS %s, F%d", a, dst)
+	m.emit("WORD $%#x // SXTL V%d.B8, V%[2]d.H8", 0x0f08a400|int(dst)<<5|int(dst), dst)
+	m.emit("WORD $%#x // SXTL V%d.H4, V%[2]d.S4", 0x0f10a400|int(dst)<<5|int(dst), dst)
+	m.toFloat(dst, dst)
+}
+
 func (m arm) broadcast(dst vec, a addr) { m.emit("VLD1R (%s), [V%d.S4]", m.direct(a).base, dst) }
 
 func (m arm) broadcastQuad(dst vec, a addr) { m.load(dst, a) }

@@ -152,8 +152,9 @@ func columnMax(m machine) {
 	})
 }
 
-// combine is one row of a sparse matrix times a dense one.
-func combine(m machine) {
+// combine is one row of a sparse matrix times a dense one. Unless it is fused,
+// it rounds each product before adding it.
+func combine(m machine, fused bool) {
 	const weight, y, acc vec = 0, 1, 2
 	size := m.shape().bytes
 	matrix, base := matrixArg(m)
@@ -172,7 +173,12 @@ func combine(m machine) {
 			m.broadcast(weight, at(coef, 0))
 			for c := range width {
 				m.load(y, at(row, c*size))
-				m.apply(mulAdd, acc+vec(c), weight, y)
+				if fused {
+					m.apply(mulAdd, acc+vec(c), weight, y)
+				} else {
+					m.apply(mul, y, weight, y)
+					m.apply(add, acc+vec(c), acc+vec(c), y)
+				}
 			}
 			m.advance(coef, floatSize)
 			m.advance(rows, 4)
@@ -181,6 +187,22 @@ func combine(m machine) {
 			m.store(at(dst, c*size), acc+vec(c))
 		}
 		m.advance(dst, width*size)
+	})
+}
+
+// widen turns a line of numbers of the given size at a time into floats, and scales them.
+func widen(m machine, numberSize int, load func(vec, addr)) {
+	const x, scale vec = 0, 1
+	dst, src := argument(m, "dst_base"), argument(m, "src_base")
+	m.broadcastArg(scale, "scale")
+	while(m, dst, endOf(m, "dst", dst, 0), func() {
+		for offset := 0; offset < lineSize; offset += m.shape().bytes {
+			load(x, at(src, offset/floatSize*numberSize))
+			m.apply(mul, x, x, scale)
+			m.store(at(dst, offset), x)
+		}
+		m.advance(src, lineSize/floatSize*numberSize)
+		m.advance(dst, lineSize)
 	})
 }
 

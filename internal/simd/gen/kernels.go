@@ -6,6 +6,7 @@ type kernel struct {
 }
 
 const (
+	combineParams  = "dst *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32"
 	dotsParams     = "m *Matrix, x *[4]uint32, rows []uint32, dst []Quad"
 	exchangeParams = "m *Matrix, x *[4]uint32, sums *[4]uint32, rows []uint32, coef []Quad, ahead []uint32"
 )
@@ -23,7 +24,10 @@ var kernels = []kernel{
 	{"matVec", "dst []float32, a *float32, strideBytes int, x *Matrix", func(m machine) { matVec(m, false) }},
 	{"squares", "dst []float32, a *float32, strideBytes int, x *Matrix", func(m machine) { matVec(m, true) }},
 	{"mulAdd", "c *Matrix, a *float32, rowBytes int, stepBytes int, b *Matrix, steps int", mulAddBlock},
-	{"combine", "dst *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32", combine},
+	{"combine", combineParams, func(m machine) { combine(m, true) }},
+	{"combineUnfused", combineParams, func(m machine) { combine(m, false) }},
+	{"halves", "dst []float32, src []uint16, scale float32", func(m machine) { widen(m, 2, m.loadHalves) }},
+	{"bytes", "dst []float32, src []int8, scale float32", func(m machine) { widen(m, 1, m.loadBytes) }},
 	{"highest", "x []float32, top *[16]float32", highest},
 	{"exp", "x []float32, shift *Quad, c *[11]float32, sums *[16]float32", exp},
 	{"scale", "x []float32, by *Quad", scale},

@@ -73,6 +73,9 @@ type machine interface {
 	zero(dst vec)
 	copy(dst, src vec)
 	load(dst vec, a addr)
+	// loadHalves and loadBytes load a register's worth of float16 or int8 numbers, as floats.
+	loadHalves(dst vec, a addr)
+	loadBytes(dst vec, a addr)
 	store(a addr, src vec)
 	broadcast(dst vec, a addr)
 	broadcastArg(dst vec, name string)
