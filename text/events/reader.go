@@ -55,7 +55,8 @@ type batch struct {
 	times         []instant
 }
 
-const batchRows = 4096
+// A batch is full at either size.
+const batchRows, batchBytes = 4096, 1 << 20
 
 // keep returns a copy of a cell that lasts as long as the batch.
 func (b *batch) keep(cell string) string {
@@ -155,7 +156,8 @@ func (r *reader) readRows(ctx context.Context, entry source.Entry, file *source.
 		return errors.New("--column and --group-by name the same column")
 	}
 	name := entry.Name()
-	nested := file.Format == source.JSON || file.Format == source.Parquet
+	hasLists := file.Format == source.JSON || file.Format == source.Parquet
+	file.Table.SplitLists(columns...)
 	var incomplete int64
 	err = file.Table.Rows(columns, func(at source.Place, cells []string) (err error) {
 		item, group := strings.TrimSpace(cells[0]), strings.TrimSpace(cells[1])
@@ -163,8 +165,10 @@ func (r *reader) readRows(ctx context.Context, entry source.Entry, file *source.
 			incomplete++
 			return nil
 		}
-		if nested && strings.IndexByte(item, '\n') >= 0 { // as a path through an array gives them
-			return fmt.Errorf("%s holds several items, %.40q; give a row for each event", at, item)
+		for i := 1; hasLists && i < len(cells); i++ {
+			if strings.Contains(strings.TrimSpace(cells[i]), "\n") {
+				return fmt.Errorf("%s has several values for %q; give a row for each event", at, r.Columns[i])
+			}
 		}
 		when := instant{kind: timeAlone}
 		if r.OrderBy != "" {
@@ -173,15 +177,31 @@ func (r *reader) readRows(ctx context.Context, entry source.Entry, file *source.
 				return err
 			}
 		}
-		b := r.batch
-		b.items = append(b.items, b.keep(item))
-		b.groups = append(b.groups, b.keep(group))
-		b.times = append(b.times, when)
-		if len(b.times) == batchRows || len(b.text) > 1<<20 {
-			return r.pass(ctx)
+		if !hasLists {
+			return r.add(ctx, item, group, when)
+		}
+		for item := range strings.SplitSeq(item, "\n") {
+			if err := r.add(ctx, strings.TrimSpace(item), group, when); err != nil {
+				return err
+			}
 		}
 		return nil
 	})
 	r.listing.NoteCount("left out rows without an item or a group", entry, incomplete)
 	return err
+}
+
+// add puts an event in the batch, unless it has no item.
+func (r *reader) add(ctx context.Context, item, group string, at instant) error {
+	if item == "" {
+		return nil
+	}
+	b := r.batch
+	b.items = append(b.items, b.keep(item))
+	b.groups = append(b.groups, b.keep(group))
+	b.times = append(b.times, at)
+	if len(b.times) == batchRows || len(b.text) > batchBytes {
+		return r.pass(ctx)
+	}
+	return nil
 }

@@ -125,6 +125,7 @@ func (l *Listing) FileDocuments(e Entry, f *File, opts Options, before int64, vi
 			return err
 		}
 		columns = append(columns, labelColumn)
+		f.Table.SplitLists(labelColumn)
 	}
 	return l.RowTexts(e, f.Table, opts, columns, func(at Place, text string, cells []string) error {
 		number++
@@ -138,8 +139,10 @@ func (l *Listing) FileDocuments(e Entry, f *File, opts Options, before int64, vi
 		if f.Format == fastText {
 			doc.Labels = strings.Fields(strings.Clone(cells[len(cells)-1]))
 		} else if opts.Label != "" {
-			if label := strings.TrimSpace(cells[len(cells)-1]); label != "" {
-				doc.Labels = []string{strings.Clone(label)}
+			for line := range strings.Lines(cells[len(cells)-1]) {
+				if label := strings.TrimSpace(line); label != "" {
+					doc.Labels = append(doc.Labels, strings.Clone(label))
+				}
 			}
 		}
 		return visit(doc)

@@ -26,11 +26,14 @@ type jsonRow struct {
 	at     Place
 }
 
-func openJSON(r io.Reader, opts Options) (*Table, error) {
+func openJSON(r io.Reader, partitions []partition, opts Options) (*Table, error) {
 	t := &jsonTable{stream: &jsonStream{r: r, line: 1}, fields: newJSONFields()}
 	document, err := t.stream.peekOnlyObject()
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
+	}
+	if isByColumns(document) {
+		return nil, errors.New(`the JSON holds an object for each column, as pandas writes by default; write it with orient="records"`)
 	}
 	rows, underKey := findRows(document, opts)
 	if underKey {
@@ -47,7 +50,9 @@ func openJSON(r io.Reader, opts Options) (*Table, error) {
 		t.Notes = append(t.Notes, fmt.Sprintf("reading only the rows under %q in", rows.key))
 	}
 	for _, name := range opts.namedColumns() {
-		t.expect(name, rows.key)
+		if !slices.ContainsFunc(partitions, func(p partition) bool { return sameName(p.key, name) }) {
+			t.expect(name, rows.key)
+		}
 	}
 	t.fields.watching = len(opts.Columns) == 0 && !t.ended
 	t.Rows = t.rows
@@ -113,7 +118,9 @@ func (t *jsonTable) nextRow() (object string, at Place, err error) {
 }
 
 func (t *jsonTable) rows(columns []int, visit func(Place, []string) error) error {
-	t.fields.choose(columns)
+	for _, column := range columns {
+		t.fields.choose(column, t.itemSeparator(column))
+	}
 	values := make([]string, len(columns))
 	for {
 		object, at, err := t.nextRow()
@@ -147,6 +154,20 @@ func (t *jsonTable) finish() error {
 		}
 	}
 	return nil
+}
+
+// isByColumns reports whether all of an object's values are objects of plain
+// values under row numbers, as in {"text":{"0":"a","1":"b"}}.
+func isByColumns(document string) (byColumns bool) {
+	gjson.Parse(document).ForEach(func(_, column gjson.Result) bool {
+		byColumns = false
+		column.ForEach(func(key, value gjson.Result) bool {
+			byColumns = key.Str != "" && isDigits(key.Str) && !value.IsObject()
+			return false // the first row tells
+		})
+		return byColumns
+	})
+	return byColumns
 }
 
 // objectArray is an array of objects within a file's only object.

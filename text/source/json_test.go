@@ -51,6 +51,7 @@ func TestJSONShapes(t *testing.T) {
 		{`{"train":` + rows + `,"test":[{"text":"c d"}]}`, "text", `error: there is no column "text"; the columns are "train.text", "test.text"`},
 		{`{"train":` + rows + `,"test":[{"text":"c d"}]}`, "test.text", "c d|"},
 		{`{"data":` + rows, "", "error: line 1 is not a whole JSON object"},
+		{`{"n":{"0":1,"1":2},"text":{"0":"a b","1":"c d"}}`, "text", "error: the JSON holds an object for each column"},
 		{rows + "\n" + rows, "", twoDocs + twoDocs},
 
 		{early + `{"Body":{"text":"late one"}}`, "body.text", blanks + "late one|"},
@@ -108,4 +109,16 @@ func FuzzJSON(f *testing.F) {
 			t.Fatalf("%q is not UTF-8", got)
 		}
 	})
+}
+
+func TestAListGivesALabelForEachItem(t *testing.T) {
+	opts := Options{Label: "tags", Columns: []string{"text"}, Stdin: strings.NewReader(`{"text":["a","b"],"tags":["science fiction","drama"]}`)}
+	var got []string
+	for doc, err := range testenv.Must(List([]string{Stdin}, opts))(t).Documents(t.Context(), opts) {
+		testenv.Check(t, err)
+		got = append(append(got, doc.Text), doc.Labels...)
+	}
+	if strings.Join(got, "|") != "a b|science fiction|drama" {
+		t.Errorf("got %q", got)
+	}
 }

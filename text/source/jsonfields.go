@@ -10,8 +10,9 @@ import (
 )
 
 const (
-	mostFields   = 2000 // that are remembered, since some files have ids for keys
-	deepestField = 32
+	mostFields       = 2000 // that are remembered, since some files have ids for keys
+	deepestField     = 32
+	longestFieldName = 1000 // in bytes; any more are cut off
 )
 
 // jsonField is a path of keys, such as "messages.content". It passes through any
@@ -25,6 +26,7 @@ type jsonField struct {
 	// chosen says that its text is read, and leadsOn that a member's is.
 	chosen, leadsOn bool
 	text            []byte // in the current row
+	itemSeparator   byte   // between an array's items, if not a space
 	several         bool   // text has lines that were apart
 }
 
@@ -60,6 +62,7 @@ func (fs *jsonFields) member(parent *jsonField, key string) *jsonField {
 	if parent != &fs.root {
 		name = parent.name + "." + key
 	}
+	name = name[:min(len(name), longestFieldName)]
 	f := fs.byName[name]
 	if i := slices.IndexFunc(fs.chosen, func(c *jsonField) bool { return !c.seen && sameName(c.name, name) }); i >= 0 {
 		f = fs.chosen[i]
@@ -124,12 +127,12 @@ func (fs *jsonFields) table() *Table {
 	return t
 }
 
-// choose sets the columns whose text gather collects.
-func (fs *jsonFields) choose(columns []int) {
-	for _, column := range columns {
-		fs.columns[column].chosen = true
-		fs.chosen = append(fs.chosen, fs.columns[column])
-	}
+// choose has gather collect a column's text.
+func (fs *jsonFields) choose(column int, itemSeparator byte) {
+	chosen := fs.columns[column]
+	chosen.chosen = true
+	chosen.itemSeparator = itemSeparator
+	fs.chosen = append(fs.chosen, chosen)
 	for _, f := range fs.byName {
 		f.leadsOn = fs.leadsToChosen(f.name)
 	}
@@ -143,8 +146,8 @@ func (fs *jsonFields) gather(object string) error {
 	return fs.visit(&fs.root, object, '\n', 0)
 }
 
-// visit takes in one of a field's values. The separator is a space for an array's
-// later items, which go on with a text, and otherwise a line end.
+// visit takes in one of a field's values. The separator is a line end, but for an
+// array's later items, which go on with a text.
 func (fs *jsonFields) visit(f *jsonField, value string, separator byte, depth int) (err error) {
 	f.seen = true
 	switch {
@@ -190,7 +193,7 @@ func (fs *jsonFields) visitArray(f *jsonField, array string, depth int) (err err
 			}
 		}
 		err = fs.visit(f, item, separator, depth+1)
-		separator = ' '
+		separator = cmp.Or(f.itemSeparator, ' ')
 		return err == nil
 	})
 	return err

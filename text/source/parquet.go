@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"net/url"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -16,12 +14,11 @@ import (
 	"github.com/wordloom/wordloom/internal/fileio"
 )
 
-// parquetTable reads a Parquet file's leaf columns, and then its partition columns.
+// parquetTable reads a Parquet file's leaf columns.
 type parquetTable struct {
 	*Table
 	groups         []parquet.RowGroup
 	leaves         []parquetLeaf
-	partitions     []string // the value of each
 	replaceInvalid bool
 }
 
@@ -53,15 +50,18 @@ func (f *File) openParquet(r io.ReaderAt, e Entry, opts Options) error {
 	if err := recovering(func() error { return t.readFooter(r, e.Size) }); err != nil {
 		return undecodable("the footer", err)
 	}
-	if len(opts.Columns) == 0 && len(t.groups) == 0 && opts.ID == "" {
+	named := opts.namedColumns()
+	if len(t.groups) == 0 && len(named) == 0 {
 		f.Text = strings.NewReader("") // without rows, no column can be told to hold text
 		return nil
 	}
+	for _, name := range named {
+		if len(t.groups) == 0 && !t.has(name) { // a data set's side file can lack its partition columns
+			t.Names = append(t.Names, name)
+		}
+	}
 	if len(opts.Columns) == 0 {
 		t.takeSample()
-	}
-	if len(opts.namedColumns()) > 0 {
-		t.addPartitions(e.Name())
 	}
 	t.Rows = t.rows
 	f.Table = t.Table
@@ -110,30 +110,6 @@ func (t *parquetTable) readFooter(r io.ReaderAt, size int64) error {
 	return nil
 }
 
-// addPartitions adds a column for each folder named key=value, as Hive, Spark and
-// pyarrow write a column that they leave out of the files.
-func (t *parquetTable) addPartitions(path string) {
-	for _, folder := range slices.Backward(strings.Split(filepath.ToSlash(filepath.Dir(path)), "/")) {
-		key, value, found := strings.Cut(folder, "=")
-		key = unescapeFolder(key)
-		if !found || key == "" || t.has(key) {
-			continue
-		}
-		if value == "__HIVE_DEFAULT_PARTITION__" {
-			value = ""
-		}
-		t.Names = slices.Insert(t.Names, len(t.leaves), key)
-		t.partitions = slices.Insert(t.partitions, 0, unescapeFolder(value))
-	}
-}
-
-func unescapeFolder(name string) string {
-	if plain, err := url.PathUnescape(name); err == nil {
-		return plain
-	}
-	return name
-}
-
 // takeSample reads the first rows of the columns that could hold text. One that
 // cannot be read is left empty, and fails only if it is chosen.
 func (t *parquetTable) takeSample() {
@@ -166,11 +142,7 @@ func (t *parquetTable) rows(columns []int, visit func(Place, []string) error) er
 	readers := make([]*parquetColumn, len(columns))
 	for _, group := range t.groups {
 		for i, column := range columns {
-			if column < len(t.leaves) {
-				readers[i] = &parquetColumn{parquetLeaf: &t.leaves[column], chunk: group.ColumnChunks()[column]}
-			} else {
-				values[i] = t.partitions[column-len(t.leaves)]
-			}
+			readers[i] = &parquetColumn{parquetLeaf: &t.leaves[column], chunk: group.ColumnChunks()[column], itemSeparator: t.itemSeparator(column)}
 		}
 		for range group.NumRows() {
 			at.Number++
@@ -185,13 +157,10 @@ func (t *parquetTable) rows(columns []int, visit func(Place, []string) error) er
 	return nil
 }
 
-// readRow fills the values that have a reader.
+// readRow takes a value from each reader, and checks that it is text.
 func (t *parquetTable) readRow(values []string, readers []*parquetColumn, at Place) error {
 	const replacedNote = "replaced invalid bytes in"
 	for i, reader := range readers {
-		if reader == nil {
-			continue
-		}
 		text, err := reader.next()
 		switch {
 		case err != nil:

@@ -92,7 +92,7 @@ func TestParquetAsArrowWritesIt(t *testing.T) {
 	for _, c := range []struct{ files, columns, want string }{
 		{"set/*/*/*", "user day text", "|3|no user|a/b c|1|one text|z|2|two texts|"},
 		{"set/_*", "", ""},
-		{"set/_*", "text", ""},
+		{"set/_*", "text user", ""},
 		{"empty.parquet", "", ""},
 	} {
 		if got := readParquet(t, filepath.Join(dir, c.files), c.columns); got != c.want {
@@ -100,6 +100,20 @@ func TestParquetAsArrowWritesIt(t *testing.T) {
 		}
 	}
 	if got := readParquet(t, filepath.Join(dir, "types-1.parquet"), "image"); !strings.Contains(got, `column "image" holds bytes that are not text`) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestParquetAsPolarsAndFastparquetWriteIt(t *testing.T) {
+	dir := t.TempDir()
+	testenv.Python(t, "polars,pandas,fastparquet", "-c", `
+import os, sys, datetime, pandas, polars
+os.chdir(sys.argv[1])
+pandas.options.future.infer_string = False
+columns = {"id": [100.0, None], "at": [datetime.datetime(2024, 1, 2, 3, 4, 5), None], "words": [["café", "한"], []]}
+polars.DataFrame(columns).write_parquet("polars.parquet")
+pandas.DataFrame(columns).to_parquet("fast.parquet", engine="fastparquet")`, dir)
+	if got := readParquet(t, filepath.Join(dir, "*"), "id at words"); got != strings.Repeat("100|2024-01-02T03:04:05Z|café 한||||", 2) {
 		t.Errorf("got %q", got)
 	}
 }

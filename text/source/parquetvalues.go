@@ -15,6 +15,7 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
+	"github.com/tidwall/gjson"
 	"github.com/x448/float16"
 
 	"github.com/wordloom/wordloom/internal/raw"
@@ -29,6 +30,8 @@ type parquetLeaf struct {
 	listLevel int
 	// bytes says that the values are taken as they are, and declaredText that they are strings.
 	bytes, declaredText bool
+	// json says that each value is JSON, which is how fastparquet writes a list.
+	json bool
 }
 
 // parquetLeaves returns a file's columns in order.
@@ -98,6 +101,7 @@ func (l *parquetLeaf) chooseSpelling(typ parquet.Type, element format.SchemaElem
 		l.spell = appendPlain
 		l.bytes = element.Type.V == format.ByteArray || element.Type.V == format.FixedLenByteArray
 		_, l.declaredText = logical.(*format.StringType)
+		_, l.json = logical.(*format.JsonType)
 	}
 }
 
@@ -185,6 +189,28 @@ func appendDecimal(out []byte, v parquet.Value, scale int) []byte {
 	return out
 }
 
+// appendJSONValues writes the strings and numbers within JSON, without its keys.
+func appendJSONValues(out []byte, json string, separator byte) []byte {
+	start := len(out)
+	var walk func(value gjson.Result, depth int)
+	walk = func(value gjson.Result, depth int) {
+		switch {
+		case value.Type == gjson.JSON && depth < deepestField:
+			value.ForEach(func(_, item gjson.Result) bool {
+				walk(item, depth+1)
+				return true
+			})
+		case value.Type == gjson.Null:
+		case len(out) == start:
+			out = append(out, jsonText(value.Raw)...)
+		default:
+			out = append(append(out, separator), jsonText(value.Raw)...)
+		}
+	}
+	walk(gjson.Parse(json), 0)
+	return out
+}
+
 // parquetColumn reads one column of one row group.
 type parquetColumn struct {
 	*parquetLeaf
@@ -193,10 +219,12 @@ type parquetColumn struct {
 	buffer [256]parquet.Value
 	unread []parquet.Value
 	text   []byte
+
+	itemSeparator byte
 }
 
-// next returns the next row's value, which is valid until the next call. A list's
-// items have spaces between them, and values from different lists or records line ends.
+// next returns the next row's value, which is valid until the next call. Values
+// from different lists or records have line ends between them.
 func (c *parquetColumn) next() (string, error) {
 	c.text = c.text[:0]
 	err := recovering(c.readRow)
@@ -228,11 +256,15 @@ func (c *parquetColumn) readRow() error {
 			continue
 		case len(c.text) == 0:
 		case v.RepetitionLevel() == c.listLevel:
-			c.text = append(c.text, ' ')
+			c.text = append(c.text, c.itemSeparator)
 		default:
 			c.text = append(c.text, '\n')
 		}
-		c.text = c.spell(c.text, v)
+		if c.json {
+			c.text = appendJSONValues(c.text, raw.String(v.ByteArray()), c.itemSeparator)
+		} else {
+			c.text = c.spell(c.text, v)
+		}
 	}
 	return nil
 }

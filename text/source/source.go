@@ -46,6 +46,9 @@ func Open(ctx context.Context, e Entry, opts Options, read *atomic.Int64) (*File
 		f.Close()
 		return nil, fileio.Cause(err)
 	}
+	if f.Table != nil && len(opts.namedColumns()) > 0 {
+		f.Table.addPartitions(partitionsOf(e))
+	}
 	return f, nil
 }
 
@@ -142,7 +145,7 @@ func (f *File) openText(ctx context.Context, e Entry, decoded io.Reader, opts Op
 	case CSV, TSV:
 		f.Table, err = openCSV(text, head, whole, f.Format, opts)
 	case JSON:
-		f.Table, err = openJSON(text, opts)
+		f.Table, err = openJSON(text, partitionsOf(e), opts)
 		if err == nil && isWikiExtractorJSON(f.Table) {
 			f.Table.textColumn = "text"
 		}

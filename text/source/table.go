@@ -32,6 +32,7 @@ type Table struct {
 	Rows func(columns []int, visit func(at Place, values []string) error) error
 
 	textColumn string // the column that is read by default, in a format with set columns
+	splitLists []int  // the columns given to SplitLists
 
 	sample   [][]string      // the first rows
 	doubt    error           // set while the header could as well be data
@@ -52,7 +53,9 @@ func (t *Table) Column(name string) (int, error) {
 			}
 		}
 		if len(matches) == 1 {
-			t.doubt = nil // the user has taken the row for a header
+			if matches[0] < len(t.Header.Cells) {
+				t.doubt = nil // the user has taken the row for a header
+			}
 			return matches[0], nil
 		}
 		if len(matches) > 1 {
@@ -63,6 +66,17 @@ func (t *Table) Column(name string) (int, error) {
 		return n - 1, nil
 	}
 	return 0, fmt.Errorf("there is no column %q; the columns are %s; if they were misread, give --header or --separator", name, t.list())
+}
+
+// SplitLists has Rows put line ends, not spaces, between the items of a list in a
+// column of JSON or Parquet.
+func (t *Table) SplitLists(columns ...int) { t.splitLists = append(t.splitLists, columns...) }
+
+func (t *Table) itemSeparator(column int) byte {
+	if slices.Contains(t.splitLists, column) {
+		return '\n'
+	}
+	return ' '
 }
 
 // TextColumns finds the named columns, or without names the one column of text.
@@ -156,6 +170,10 @@ func (t *Table) list() string {
 		case row >= 0:
 			labels = append(labels, fmt.Sprintf("%d (as %.20q)", i+1, t.sample[row][i]))
 		}
+	}
+	const shown = 100
+	if len(labels) > shown {
+		labels = append(labels[:shown], "and more")
 	}
 	return strings.Join(labels, ", ")
 }
