@@ -20,15 +20,12 @@ type layout struct {
 	lineEnd  byte
 }
 
-var errNotVectors = errors.New("this is not a vector file, or its start is damaged; wordloom reads .wl, word2vec, GloVe and fastText files")
+var errNotVectors = errors.New("this is not a vector file, or its start is damaged; wordloom reads .wl, word2vec, GloVe, fastText, NumPy, Parquet and CSV files of words and their vectors")
 
-// detect reads the header, if any, and tells text from binary. whole says that
-// head is the entire file.
-func detect(head []byte, whole bool) (layout, error) {
-	l := layout{format: GloVe, promised: -1, line: 1, lineEnd: '\n'}
-	if bytes.IndexByte(head, '\n') < 0 {
-		l.lineEnd = '\r'
-	}
+// detect reads the header, if any, and tells text from binary.
+func detect(head []byte) (layout, error) {
+	l := layout{format: GloVe, promised: -1, line: 1, lineEnd: lineEnd(head)}
+	whole := len(head) < headSize
 	var (
 		rows  [][]byte // the first that are not blank
 		first struct{ end, line int }
@@ -69,6 +66,14 @@ func detect(head []byte, whole bool) (layout, error) {
 			first.line, dim, usualDim(rows))
 	}
 	return l, nil
+}
+
+// lineEnd returns what ends the lines of a text: a line feed, if it has any.
+func lineEnd(text []byte) byte {
+	if bytes.IndexByte(text, '\n') < 0 {
+		return '\r'
+	}
+	return '\n'
 }
 
 func checkDim(dim int) error {

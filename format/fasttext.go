@@ -10,6 +10,7 @@ import (
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/raw"
+	"github.com/wordloom/wordloom/internal/signature"
 )
 
 // A fastText file is, little-endian and without padding: a signature, ftArguments,
@@ -17,7 +18,6 @@ import (
 // matrices, each after a byte that says if it is quantised. Files from before 2017
 // lack the signature, that count and those bytes.
 const (
-	ftMagic   = 793712314
 	ftVersion = 12
 	// ftLineEnd is the one word that has no n-grams, since version 12.
 	ftLineEnd = "</s>"
@@ -86,7 +86,7 @@ func writeFastText(w io.Writer, d *embedding.Data) error {
 			err = parallel.Write(w, n, max(1, 1<<16/d.Dim), appendRow)
 		}
 	}
-	put([]int32{ftMagic, ftVersion}, args, ftDictionary{int32(words), int32(words), 0, max(int64(d.Vocab.Total()), int64(words))}, int64(-1))
+	put([]int32{signature.FastTextMagic, ftVersion}, args, ftDictionary{int32(words), int32(words), 0, max(int64(d.Vocab.Total()), int64(words))}, int64(-1))
 	rows(words, func(out []byte, id int) []byte {
 		return append(binary.LittleEndian.AppendUint64(append(append(out, d.Vocab.Bytes(id)...), 0), max(1, d.Vocab.Counts[id])), 0)
 	})

@@ -11,33 +11,24 @@ import (
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/raw"
+	"github.com/wordloom/wordloom/internal/signature"
 	"github.com/wordloom/wordloom/text/subword"
 )
-
-// isFastText knows newer files by their signature, and older ones by their
-// first arguments: small numbers, of which the loss and the model are 1 to 4.
-func isFastText(head []byte) bool {
-	if len(head) < 56 {
-		return false
-	}
-	arg := func(i int) uint32 { return binary.LittleEndian.Uint32(head[4*i:]) }
-	return arg(0) == ftMagic || arg(0)-1 < embedding.MaxDim && arg(1) < 1<<16 && arg(6)-1 < 4 && arg(7)-1 < 3
-}
 
 var errQuantised = errors.New("this fastText model is quantised, which keeps only codes for parts of its vectors; " +
 	"give the .bin that it was made from")
 
-// ftReader reads a fastText file into a table.
+// ftReader reads a fastText file into a builder.
 type ftReader struct {
-	*table
+	*builder
 	in      *bufio.Reader
 	version int32 // 0 without a signature
 	args    ftArguments
 	ftDictionary
 }
 
-func (t *table) readFastText(in *bufio.Reader) error {
-	r := &ftReader{table: t, in: in}
+func (b *builder) readFastText(in *bufio.Reader) error {
+	r := &ftReader{builder: b, in: in}
 	for _, part := range []struct {
 		name string
 		read func() error
@@ -49,7 +40,7 @@ func (t *table) readFastText(in *bufio.Reader) error {
 		}
 	}
 	if r.Labels > 0 {
-		t.notes = append(t.notes, fmt.Sprintf("this is a classifier; its word vectors were read, but not its %d labels", r.Labels))
+		b.notes = append(b.notes, fmt.Sprintf("this is a classifier; its word vectors were read, but not its %d labels", r.Labels))
 	}
 	return nil
 }
@@ -61,7 +52,7 @@ func ftDamaged(what string) error {
 }
 
 func (r *ftReader) readHeader() error {
-	if head, _ := r.in.Peek(8); binary.LittleEndian.Uint32(head) == ftMagic { // isFastText saw them
+	if head, _ := r.in.Peek(8); binary.LittleEndian.Uint32(head) == signature.FastTextMagic { // the signature has seen them
 		r.version = int32(binary.LittleEndian.Uint32(head[4:]))
 		if _, _ = r.in.Discard(8); r.version < 1 || r.version > ftVersion {
 			return fmt.Errorf("the fastText model has version %d, and wordloom reads up to %d; give its .vec file", r.version, ftVersion)
@@ -138,8 +129,7 @@ func (r *ftReader) readInput() error {
 		if err != nil {
 			return err
 		}
-		r.keep(key, row)
-		r.words.Add(raw.String(key), counts[i])
+		r.keep(key, counts[i], row)
 	}
 	if r.args.MaxN < max(1, r.args.MinN) || r.args.Buckets == 0 { // any buckets are for pairs of words
 		return r.skip(int64(r.args.Buckets))

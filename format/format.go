@@ -1,7 +1,7 @@
 // Package format reads and writes other tools' vector files.
 //
-// It reads word2vec's text and binary files, GloVe's text, fastText's .vec and
-// .bin, and wordloom's own .wl, plain or compressed, and tells them apart by content.
+// [Open] tells them apart by content, whether plain, compressed or in an archive.
+// [Save] goes by the extension. docs/formats.md lists the formats.
 package format
 
 import (
@@ -14,7 +14,7 @@ import (
 // Format is a kind of vector file.
 type Format string
 
-// The formats. Those from NumPy on can only be written.
+// The formats, which are all read and written.
 const (
 	Wordloom Format = "wordloom"
 	// Binary is word2vec's binary format.
@@ -34,8 +34,13 @@ const (
 	MatrixMarket Format = "mtx"
 )
 
-// Formats lists every format.
-var Formats = []Format{Wordloom, Binary, Text, GloVe, FastText, NumPy, Parquet, Projector, MatrixMarket}
+// Tables of vectors are only read.
+const (
+	delimited Format = "csv"
+	jsonRows  Format = "json"
+)
+
+var writable = []Format{Wordloom, Binary, Text, GloVe, FastText, NumPy, Parquet, Projector, MatrixMarket}
 
 var extensions = map[string]Format{
 	".wl": Wordloom, ".bin": Binary, ".vec": Text, ".txt": Text, ".npy": NumPy, ".parquet": Parquet, ".mtx": MatrixMarket,
@@ -54,8 +59,8 @@ func Choose(path string, name Format) (Format, error) {
 	if f, ok := extensions["."+string(name)]; ok {
 		return f, nil
 	}
-	if !slices.Contains(Formats, name) {
-		return "", fmt.Errorf("there is no format %q; choose from %s", name, Formats)
+	if !slices.Contains(writable, name) {
+		return "", fmt.Errorf("there is no format %q; choose from %s", name, writable)
 	}
 	return name, nil
 }

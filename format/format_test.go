@@ -134,8 +134,8 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 		dim := rapid.IntRange(2, 20).Draw(t, "dim")
 		want := rapid.SliceOfN(finiteFloats(), words.Len()*dim, words.Len()*dim).Draw(t, "vectors")
 		m := testenv.Must(embedding.New(embedding.Data{Vocab: words, Dim: dim, Vectors: want}))(t)
-		f := rapid.SampledFrom([]Format{Wordloom, Binary, Text, GloVe}).Draw(t, "format")
-		path := filepath.Join(dir, "out")
+		f := rapid.SampledFrom([]Format{Wordloom, Binary, Text, GloVe, NumPy, Parquet, Projector}).Draw(t, "format")
+		path := f.Paths(filepath.Join(dir, string(f)))[0]
 		err := Save(ctx, m, path, Options{Format: f})
 		if _, refused := errors.AsType[*KeyError](err); refused {
 			words = testenv.Must(f.Keys(words, true))(t)
@@ -183,6 +183,7 @@ func FuzzParsePlain(f *testing.F) {
 func FuzzRead(f *testing.F) {
 	f.Add("2 2\na 1 2\nb 3 4\n")
 	f.Add("a 1 2\nb c 3 4")
+	f.Add(",word,0,1\n0,a,0.5,1\n1,\"b,\",2,3\n")
 	f.Add("2 2\na " + floats(1, 2) + "\nb " + floats(3, 4))
 	f.Fuzz(func(t *testing.T, file string) {
 		defer testenv.Frugal(t)()

@@ -15,16 +15,16 @@ type keyRules struct {
 	needsUTF8 bool
 }
 
-// wordList forbids all that Python takes for a line end.
-var wordList = keyRules{forbidden: "\n\r\v\f\x1c\x1d\x1e\u0085\u2028\u2029", needsUTF8: true}
+// lineRules forbids all that Python takes for a line end.
+var lineRules = keyRules{forbidden: "\n\r\v\f\x1c\x1d\x1e\u0085\u2028\u2029", needsUTF8: true}
 
 var rules = map[Format]keyRules{
 	Binary:       {forbidden: " \n"},
 	Text:         {forbidden: " \t\n\r"},
 	GloVe:        {forbidden: " \t\n\r"},
 	FastText:     {forbidden: " \t\n\r\v\f\x00"},
-	NumPy:        wordList,
-	MatrixMarket: wordList,
+	NumPy:        lineRules,
+	MatrixMarket: lineRules,
 	Parquet:      {needsUTF8: true},
 	Projector:    {forbidden: "\t\n\r", needsUTF8: true},
 }

@@ -2,16 +2,17 @@ package format
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/fileio"
+	"github.com/wordloom/wordloom/internal/signature"
 	"github.com/wordloom/wordloom/internal/tensors"
 )
 
@@ -23,107 +24,199 @@ type File struct {
 	Notes []string
 }
 
-// Open reads the vector file at path. A plain .wl file is mapped, not read.
+// Open reads the vectors at path: a file, a folder, an archive, or a file within
+// an archive, as in "glove.6B.zip/glove.6B.100d.txt". A plain .wl file is mapped,
+// not read.
 func Open(ctx context.Context, path string) (*File, error) {
-	f, err := fileio.Open(ctx, path)
+	at := origin{name: path, open: func(name string) (io.ReadCloser, error) { return fileio.Open(ctx, name) }}
+	if info, err := os.Stat(path); err != nil {
+		at.name, at.member = splitArchivePath(path)
+	} else if info.IsDir() {
+		f, err := readFolder(ctx, os.DirFS(path), ".", path)
+		return f, named(path, err)
+	}
+	r, err := at.open(at.name)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", path, fileio.Cause(err))
 	}
-	defer f.Close()
-	if file, ok := f.(*os.File); ok {
-		head := make([]byte, 16)
-		if n, _ := file.ReadAt(head, 0); tensors.Sniff(head[:n]) {
-			m, err := embedding.Open(path)
-			if err != nil {
-				return nil, err
-			}
-			return &File{Model: m, Format: Wordloom}, nil
+	defer r.Close()
+	if at.member == "" && canMap(r) {
+		m, err := embedding.Open(path)
+		if err != nil {
+			return nil, err
 		}
+		return &File{Model: m, Format: Wordloom}, nil
 	}
-	return readNamed(ctx, f, path)
+	f, err := read(ctx, r, at)
+	return f, named(at.name, err)
 }
 
-// OpenFS reads a vector file from a file system, such as an embed.FS.
+// splitArchivePath cuts a path after a file that it goes through as if through a
+// folder. If there is none, it returns the path whole.
+func splitArchivePath(path string) (archive, member string) {
+	for above := path; above != filepath.Dir(above); {
+		above = filepath.Dir(above)
+		if info, err := os.Stat(above); err == nil && info.Mode().IsRegular() {
+			member, _ := filepath.Rel(above, path) // the one lies within the other
+			return above, filepath.ToSlash(member)
+		}
+	}
+	return path, ""
+}
+
+// canMap reports whether r is a plain .wl file on disk.
+func canMap(r io.Reader) bool {
+	file, ok := r.(*os.File)
+	if !ok {
+		return false
+	}
+	head := make([]byte, 4096)
+	n, _ := file.ReadAt(head, 0) // a shorter file has a shorter head
+	return tensors.Sniff(head[:n]) && refuse(head[:n]) == nil
+}
+
+// OpenFS is [Open] for a file or folder of a file system, such as an embed.FS.
 func OpenFS(ctx context.Context, fsys fs.FS, name string) (*File, error) {
-	f, err := fsys.Open(name)
+	if info, err := fs.Stat(fsys, name); err == nil && info.IsDir() {
+		f, err := readFolder(ctx, fsys, name, name)
+		return f, named(name, err)
+	}
+	r, err := fsys.Open(name)
 	if err != nil {
 		return nil, err
 	}
-	defer f.Close()
-	return readNamed(ctx, f, name)
+	defer r.Close()
+	f, err := read(ctx, r, origin{name: name, open: func(name string) (io.ReadCloser, error) { return fsys.Open(name) }})
+	return f, named(name, err)
 }
 
-func readNamed(ctx context.Context, r io.Reader, name string) (*File, error) {
-	f, err := Read(ctx, r)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, fileio.Cause(err))
+// Read reads a vector file into memory. The formats that keep their words in a
+// second file need [Open] or [OpenFS].
+func Read(ctx context.Context, r io.Reader) (*File, error) { return read(ctx, r, origin{}) }
+
+// named puts a file's name before its error, if there is one.
+func named(name string, err error) error {
+	if err == nil {
+		return nil
 	}
-	return f, nil
+	return fmt.Errorf("%s: %w", name, fileio.Cause(err))
+}
+
+// origin says where a file is from. It is zero for a bare stream.
+type origin struct {
+	name string
+	// open opens the files beside it, whose names are spelled as its own is.
+	open func(name string) (io.ReadCloser, error)
+	// member is the file to read, if this one is an archive and the user has chosen.
+	member    string
+	inArchive bool
 }
 
 // headSize is how much is looked at to tell formats apart: more than the
 // longest row of text.
 const headSize = 32 * embedding.MaxDim
 
-// Read reads a vector file into memory.
-func Read(ctx context.Context, r io.Reader) (*File, error) {
-	t := &table{ctx: ctx}
+// input is the content of a file, decompressed.
+type input struct {
+	*bufio.Reader
+	// head is the first headSize bytes, and is valid until the first read.
+	head []byte
+	// size is 0 and file is nil unless the content is a plain file's.
+	size int64
+	file io.ReaderAt
+}
+
+func newInput(r io.Reader) (*input, error) {
 	plain, compressed, err := fileio.Decompress(r)
 	if err != nil {
 		return nil, err
 	}
+	in := &input{Reader: bufio.NewReaderSize(fileio.Text(plain), headSize)}
 	if file, ok := r.(fs.File); ok && !compressed {
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			t.fileSize = info.Size()
+			in.size = info.Size()
+			in.file, _ = r.(io.ReaderAt)
 		}
 	}
-	in := bufio.NewReaderSize(fileio.Text(plain), headSize)
-	head, err := in.Peek(headSize)
-	if err != nil && !errors.Is(err, io.EOF) {
+	if in.head, err = in.Peek(headSize); err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	if tensors.Sniff(head) {
+	return in, nil
+}
+
+// randomAccess lends use the content to read in any order, from a temporary
+// copy unless it is a plain file.
+func (in *input) randomAccess(ctx context.Context, use func(*io.SectionReader) error) error {
+	if in.file != nil {
+		return use(io.NewSectionReader(in.file, 0, in.size))
+	}
+	scratch, err := fileio.NewScratch()
+	if err != nil {
+		return err
+	}
+	defer scratch.Close()
+	content := fileio.Interruptible(ctx, in.Reader)
+	defer content.Close()
+	size, err := io.Copy(io.NewOffsetWriter(scratch, 0), content)
+	if err != nil {
+		return err
+	}
+	return use(io.NewSectionReader(scratch, 0, size))
+}
+
+func read(ctx context.Context, r io.Reader, at origin) (*File, error) {
+	in, err := newInput(r)
+	if err != nil {
+		return nil, err
+	}
+	if err := refuse(in.head); err != nil {
+		return nil, err
+	}
+	switch {
+	case signature.IsZip(in.head), signature.IsTar(in.head):
+		return readArchive(ctx, in, at)
+	case at.member != "":
+		return nil, fmt.Errorf("this is neither a folder nor an archive, so it does not hold %s", at.member)
+	case tensors.Sniff(in.head):
 		m, err := embedding.Read(in)
 		if err != nil {
 			return nil, err
 		}
 		return &File{Model: m, Format: Wordloom}, nil
 	}
-	if err := t.read(in, head); err != nil {
+	b := newBuilder(ctx, in.size)
+	if err := b.read(in, at); err != nil {
 		return nil, err
 	}
-	return t.finish()
+	return b.finish()
 }
 
-func (t *table) read(in *bufio.Reader, head []byte) (err error) {
-	if err := refuse(head); err != nil {
+// read hands a peer's file to the reader of its format.
+func (b *builder) read(in *input, at origin) error {
+	switch signature.Magic(in.head) {
+	case signature.FastText:
+		return b.readFastText(in.Reader)
+	case signature.NumPy:
+		return b.readNumPy(in, at)
+	case signature.MatrixMarket:
+		return b.readMatrixMarket(in, at)
+	}
+	if isParquet(in.head) {
+		return b.readParquet(in)
+	}
+	if jsonStart.Match(in.head) {
+		return b.readJSON(in)
+	}
+	if t, ok := detectTable(in.head, at.hasWordList(Projector)); ok {
+		return b.readTable(in, t, at)
+	}
+	var err error
+	if b.layout, err = detect(in.head); err != nil {
 		return err
 	}
-	if isFastText(head) {
-		return t.readFastText(in)
+	_, _ = in.Discard(b.start) // it is within the head
+	if b.format == Binary {
+		return b.readBinary(in.Reader)
 	}
-	if t.layout, err = detect(head, len(head) < headSize); err != nil {
-		return err
-	}
-	if _, _ = in.Discard(t.start); t.format == Binary { // they were just peeked
-		return t.readBinary(in)
-	}
-	return t.readText(in)
-}
-
-// refuse names the files that people mistake for vector files.
-func refuse(head []byte) error {
-	starts := func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }
-	switch {
-	case len(head) > 2 && head[0] == 0x80 && head[1] >= 2 && head[1] <= 5, starts("ccopy_reg\n"), starts("(dp0\n"):
-		return errors.New("this is a Python pickle, as gensim's save() writes, and only Python can open it; export it there with " +
-			`gensim.utils.SaveLoad.load(path).wv.save_word2vec_format("vectors.bin", binary=True), without .wv for KeyedVectors`)
-	case starts("PK\x03\x04"):
-		return errors.New("this is a zip archive; unzip it and give the vector file inside")
-	case starts("\x93NUMPY"), starts("PAR1"):
-		return errors.New("wordloom writes NumPy and Parquet files but does not read vectors from them; give a .wl, word2vec or GloVe file")
-	case starts("version https://git-lfs"):
-		return errors.New("this is a Git LFS pointer, not the file itself; run git lfs pull")
-	}
-	return nil
+	return b.readText(in)
 }

@@ -19,10 +19,10 @@ type textRow struct {
 
 // readText reads a row a line. All cores parse one wave of lines while the
 // next is read.
-func (t *table) readText(in io.Reader) error {
+func (b *builder) readText(in io.Reader) error {
 	size := waveSize
-	if t.fileSize > 0 && t.fileSize < waveSize/2 {
-		size = 2 * int(t.fileSize) // UTF-16 can grow by half
+	if b.fileSize > 0 && b.fileSize < waveSize/2 {
+		size = 2 * int(b.fileSize) // UTF-16 can grow by half
 	}
 	wave, next := make([]byte, size), make([]byte, size)
 	n, ended, err := fileio.Fill(in, wave)
@@ -30,14 +30,14 @@ func (t *table) readText(in io.Reader) error {
 	for err == nil {
 		text, last := wave[:n], ended
 		if !last {
-			end := bytes.LastIndexByte(text, t.lineEnd) + 1
+			end := bytes.LastIndexByte(text, b.lineEnd) + 1
 			if end == 0 {
-				return fmt.Errorf("line %d is longer than any row can be; the file is damaged", t.line)
+				return fmt.Errorf("line %d is longer than any row can be; the file is damaged", b.line)
 			}
 			text, n = text[:end], copy(next, text[end:])
 		}
-		rows = t.split(rows[:0], text)
-		if err := t.parse(rows, len(text), func() {
+		rows = b.split(rows[:0], text)
+		if err := b.parse(rows, len(text), func() {
 			if !last {
 				var more int
 				more, ended, err = fileio.Fill(in, next[n:])
@@ -48,24 +48,24 @@ func (t *table) readText(in io.Reader) error {
 		}
 		if last {
 			if len(rows) > 0 && !isBlank(text[len(text)-1]) && text[len(text)-1] != '\n' {
-				t.notes = append(t.notes, "the last row has no line end; check that the file is complete")
+				b.notes = append(b.notes, "the last row has no line end; check that the file is complete")
 			}
 			return nil
 		}
 		wave, next = next, wave
 	}
-	return fmt.Errorf("line %d: %w", t.line, fileio.Cause(err))
+	return fmt.Errorf("line %d: %w", b.line, fileio.Cause(err))
 }
 
 // split appends the lines of text that are not blank.
-func (t *table) split(rows []textRow, text []byte) []textRow {
-	for ; len(text) > 0; t.line++ {
+func (b *builder) split(rows []textRow, text []byte) []textRow {
+	for ; len(text) > 0; b.line++ {
 		var row []byte
-		row, text, _ = bytes.Cut(text, []byte{t.lineEnd})
+		row, text, _ = bytes.Cut(text, []byte{b.lineEnd})
 		if row = trimRight(row); len(row) == 0 {
 			continue
 		}
-		if rows = append(rows, textRow{text: row, line: t.line}); len(row) < 2*t.dim {
+		if rows = append(rows, textRow{text: row, line: b.line}); len(row) < 2*b.dim {
 			break // too short to parse, so no room is made for what follows
 		}
 	}
@@ -73,8 +73,8 @@ func (t *table) split(rows []textRow, text []byte) []textRow {
 }
 
 // parse keeps rows that took size bytes, and runs meanwhile as one more task.
-func (t *table) parse(rows []textRow, size int, meanwhile func()) error {
-	room, err := t.grow(len(rows), max(2*t.dim, size/max(1, len(rows))))
+func (b *builder) parse(rows []textRow, size int, meanwhile func()) error {
+	room, err := b.grow(len(rows), max(2*b.dim, size/max(1, len(rows))))
 	if err != nil {
 		return err
 	}
@@ -82,12 +82,12 @@ func (t *table) parse(rows []textRow, size int, meanwhile func()) error {
 	err = parallel.Try(0, 1+pieces, func(_, task int) error {
 		if task == 0 {
 			meanwhile()
-			return t.ctx.Err()
+			return b.ctx.Err()
 		}
 		for i := (task - 1) * len(rows) / pieces; i < task*len(rows)/pieces; i++ {
 			var err error
-			if rows[i].key, err = parseRow(rows[i].text, room[i*t.dim:][:t.dim]); err != nil {
-				return fmt.Errorf("line %d: row %d %w", rows[i].line, t.rows+i+1, err)
+			if rows[i].key, err = parseRow(rows[i].text, room[i*b.dim:][:b.dim]); err != nil {
+				return fmt.Errorf("line %d: row %d %w", rows[i].line, b.rows+i+1, err)
 			}
 		}
 		return nil
@@ -96,8 +96,9 @@ func (t *table) parse(rows []textRow, size int, meanwhile func()) error {
 		return err
 	}
 	for i, row := range rows {
-		if t.keep(row.key, room[i*t.dim:][:t.dim]); bytes.ContainsAny(row.key, " \t") {
-			t.spaced.add(row.key, t.rows)
+		b.keep(row.key, 0, room[i*b.dim:][:b.dim])
+		if bytes.ContainsAny(row.key, " \t") {
+			b.spaced.add(row.key, b.rows)
 		}
 	}
 	return nil

@@ -2,14 +2,12 @@ package format
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"strconv"
-	"strings"
 
 	"github.com/dustin/go-humanize"
 
@@ -33,20 +31,14 @@ type Options struct {
 // Paths returns the files that saving to path writes: the vectors, and for
 // NumPy, MatrixMarket and Projector then the words.
 func (f Format) Paths(path string) []string {
-	stem := func(ext string) string {
-		if strings.EqualFold(filepath.Ext(path), ext) {
-			return path[:len(path)-len(ext)]
-		}
-		return path
-	}
 	switch f {
 	case NumPy, MatrixMarket:
-		return []string{path, stem("."+string(f)) + ".words.txt"}
+		return []string{path, f.wordListPath(path)}
 	case Projector:
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
 			return []string{filepath.Join(path, "vectors.tsv"), filepath.Join(path, "metadata.tsv")}
 		}
-		return []string{stem(".tsv") + ".tsv", stem(".tsv") + ".metadata.tsv"}
+		return []string{trimExtension(path, ".tsv") + ".tsv", f.wordListPath(path)}
 	default:
 		return []string{path}
 	}
@@ -125,10 +117,10 @@ var writers = map[Format][]writer{
 	Text:         {withHeader(byRow(appendTextRow))},
 	GloVe:        {byRow(appendTextRow)},
 	FastText:     {writeFastText},
-	NumPy:        {writeNumPy, writeWords},
-	MatrixMarket: {writeMatrixMarket, writeWords},
+	NumPy:        {writeNumPy, writeWordList},
+	MatrixMarket: {writeMatrixMarket, writeWordList},
 	Parquet:      {writeParquet},
-	Projector:    {byRow(appendTabbedRow), writeWords},
+	Projector:    {byRow(appendTabbedRow), writeWordList},
 }
 
 func withHeader(rows writer) writer {
@@ -147,25 +139,6 @@ func byRow(appendRow func(out, word []byte, vector []float32) []byte) writer {
 			return append(appendRow(out, d.Vocab.Bytes(id), d.Row(id)), '\n')
 		})
 	}
-}
-
-func writeWords(w io.Writer, d *embedding.Data) error {
-	return parallel.Write(w, d.Vocab.Len(), 1<<14, func(out []byte, id int) []byte { return append(append(out, d.Vocab.Bytes(id)...), '\n') })
-}
-
-func writeMatrixMarket(w io.Writer, d *embedding.Data) error {
-	if _, err := fmt.Fprintf(w, "%%%%MatrixMarket matrix coordinate real general\n%d %d %d\n", d.Dim, d.Dim, len(d.Sparse.Values)); err != nil {
-		return err
-	}
-	return parallel.Write(w, d.Dim, 32, func(out []byte, id int) []byte {
-		columns, values := d.Sparse.Row(id)
-		for k, column := range columns {
-			out = append(strconv.AppendInt(out, int64(id)+1, 10), ' ')
-			out = append(strconv.AppendInt(out, int64(column)+1, 10), ' ')
-			out = append(AppendVector(out, values[k:k+1], ' '), '\n')
-		}
-		return out
-	})
 }
 
 func appendBinaryRow(out, word []byte, vector []float32) []byte {
@@ -187,18 +160,6 @@ func AppendVector(out []byte, vector []float32, separator byte) []byte {
 		out = strconv.AppendFloat(out, float64(x), 'g', -1, 32)
 	}
 	return out
-}
-
-// writeNumPy writes version 1.0 of the format, whose data starts at a multiple of 64 bytes.
-func writeNumPy(w io.Writer, d *embedding.Data) error {
-	const magic = "\x93NUMPY\x01\x00"
-	header := fmt.Sprintf("{'descr': '<f4', 'fortran_order': False, 'shape': (%d, %d), }", d.Vocab.Len(), d.Dim)
-	header += strings.Repeat(" ", -(len(magic)+2+len(header)+1)&63) + "\n"
-	if _, err := w.Write(append(binary.LittleEndian.AppendUint16([]byte(magic), uint16(len(header))), header...)); err != nil {
-		return err
-	}
-	_, err := w.Write(raw.Bytes(d.Vectors))
-	return err
 }
 
 // Drops says what of a model the format cannot hold, and what to write instead.

@@ -52,7 +52,8 @@ func reduce(ctx context.Context, d *embedding.Data, dim int) (*embedding.Model, 
 	if d.Subwords != nil {
 		rows += len(d.Subwords.Vectors) / d.Dim
 	}
-	if err := machine.Need(uint64(4*dim*rows+d.Vocab.Size()+256*d.Dim*d.Dim), "the smaller model", "lower --dim"); err != nil {
+	fitting := 4*d.Dim*min(d.Vocab.Len(), 2*halfSample) + 256*d.Dim*d.Dim
+	if err := machine.Need(uint64(4*dim*rows+d.Vocab.Size()+fitting), "the smaller model", "lower --dim"); err != nil {
 		return nil, err
 	}
 	axes, err := principalAxes(ctx, d, dim)
@@ -76,27 +77,35 @@ func reduce(ctx context.Context, d *embedding.Data, dim int) (*embedding.Model, 
 	return embedding.New(reduced)
 }
 
-// principalAxes returns, as columns, the leading eigenvectors of Σ u·uᵀ over the
-// words' unit vectors u.
-func principalAxes(ctx context.Context, d *embedding.Data, dim int) (*simd.Matrix, error) {
-	const batch = 1 << 14
-	scatter := mat.NewSymDense(d.Dim, nil)
-	units := simd.NewMatrix(min(batch, d.Vocab.Len()), d.Dim)
-	for first := 0; first < d.Vocab.Len(); first += batch {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		rows := min(batch, d.Vocab.Len()-first)
-		for i := range rows {
-			unit := units.Row(uint32(i))
-			copy(unit, d.Row(first+i))
-			embedding.Normalize(unit)
-		}
-		scatter.AddSym(scatter, svd.Gram(units.Slice(0, rows), 0))
-	}
+// halfSample is half the size of the sample that the axes are fitted to.
+const halfSample = 20_000
 
+// sampleWords returns the first words, which are the most used, and as many again
+// from all over the rest, in case the file is in another order than by frequency.
+func sampleWords(words int) []int {
+	ids := make([]int, min(words, 2*halfSample))
+	for i := range ids {
+		ids[i] = i
+		if i >= halfSample {
+			ids[i] = halfSample + int(int64(i-halfSample)*int64(words-halfSample)/int64(len(ids)-halfSample))
+		}
+	}
+	return ids
+}
+
+// principalAxes returns, as columns, the leading eigenvectors of Σ u·uᵀ over a
+// sample's unit vectors u. They are not centred, since cosines are taken from the
+// origin: centring costs GloVe's vectors a sixth of their similarity scores.
+func principalAxes(ctx context.Context, d *embedding.Data, dim int) (*simd.Matrix, error) {
+	ids := sampleWords(d.Vocab.Len())
+	units := simd.NewMatrix(len(ids), d.Dim)
+	for i, id := range ids {
+		unit := units.Row(uint32(i))
+		copy(unit, d.Row(id))
+		embedding.Normalize(unit)
+	}
 	var eigen mat.EigenSym
-	if !eigen.Factorize(scatter, true) {
+	if !eigen.Factorize(svd.Gram(units, 0), true) {
 		return nil, errors.New("the principal axes of the vectors cannot be found")
 	}
 	var ascending mat.Dense

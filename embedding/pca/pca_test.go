@@ -69,3 +69,10 @@ func TestReduceRefusesMoreDimensions(t *testing.T) {
 		}
 	}
 }
+
+func TestTheSampleSpansALargeVocabulary(t *testing.T) {
+	ids := sampleWords(1_020_000)
+	if got := [...]int{len(ids), ids[19_999], ids[20_000], ids[20_001], ids[39_999]}; got != [...]int{40_000, 19_999, 20_000, 20_050, 1_019_950} {
+		t.Errorf("got %v", got)
+	}
+}

@@ -46,6 +46,19 @@ func IsVectors(head []byte) bool { return Of(head) != Unknown }
 
 // Of returns the kind of the file whose first [HeadSize] bytes, or more, are head.
 func Of(head []byte) Kind {
+	if kind := Magic(head); kind != Unknown {
+		return kind
+	}
+	text, _ := io.ReadAll(fileio.Text(bytes.NewReader(head))) // memory cannot fail
+	first, body, _ := bytes.Cut(text, []byte{'\n'})
+	if _, dim, ok := Header(first); ok && isBinaryRows(body, dim) {
+		return Word2Vec
+	}
+	return kindOfLines(firstLines(text, len(head) >= HeadSize))
+}
+
+// Magic is [Of] for the kinds that start with fixed bytes.
+func Magic(head []byte) Kind {
 	switch {
 	case tensors.Sniff(head) && bytes.Contains(head[:min(len(head), 512)], []byte(`"wordloom`)):
 		return Wordloom
@@ -53,17 +66,21 @@ func Of(head []byte) Kind {
 		return FastText
 	case bytes.HasPrefix(head, []byte("\x93NUMPY")):
 		return NumPy
-	}
-	cut := len(head) >= HeadSize
-	text, _ := io.ReadAll(fileio.Text(bytes.NewReader(head))) // memory cannot fail
-	if bytes.HasPrefix(text, []byte("%%MatrixMarket")) {
+	case bytes.HasPrefix(head, []byte("%%MatrixMarket")):
 		return MatrixMarket
 	}
-	first, body, _ := bytes.Cut(text, []byte{'\n'})
-	if _, dim, ok := Header(first); ok && isBinaryRows(body, dim) {
-		return Word2Vec
-	}
-	return kindOfLines(firstLines(text, cut))
+	return Unknown
+}
+
+// IsZip reports whether a file that starts with head is a zip archive.
+func IsZip(head []byte) bool {
+	return bytes.HasPrefix(head, []byte("PK\x03\x04")) || bytes.HasPrefix(head, []byte("PK\x05\x06")) // the second is empty
+}
+
+// IsTar reports whether a file that starts with head is a tar archive, of POSIX or of GNU.
+func IsTar(head []byte) bool {
+	magic := head[min(len(head), 257):]
+	return bytes.HasPrefix(magic, []byte("ustar\x0000")) || bytes.HasPrefix(magic, []byte("ustar  \x00"))
 }
 
 // isFastText knows newer files by their magic number, and older ones by their
