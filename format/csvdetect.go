@@ -11,6 +11,9 @@ import (
 	"github.com/wordloom/wordloom/internal/signature"
 )
 
+// Of the first sampleRows rows, votingRows decide which columns are numbers.
+const sampleRows, votingRows = 100, 9
+
 // table is the layout of a text with a column for each dimension.
 type table struct {
 	separator    rune
@@ -41,14 +44,10 @@ func detectTable(head []byte, listed bool) (table, bool) {
 			continue
 		}
 		rows := t.sample(head)
-		for _, t.decimalComma = range []bool{false, true} {
-			if t.decimalComma && (t.separator == ',' || t.separator == ' ') {
-				break
-			}
-			if found := t; found.findColumns(rows, listed) {
-				isGloVe := found.names == nil && found.key == 0 && isBlank(byte(t.separator)) && !t.decimalComma
-				return found, !isGloVe
-			}
+		t.decimalComma = t.separator != ' ' && hasDecimalCommas(rows)
+		if found := t; found.findColumns(rows, listed) {
+			isGloVe := found.names == nil && found.key == 0 && isBlank(byte(t.separator)) && !t.decimalComma
+			return found, !isGloVe
 		}
 	}
 	return t, false
@@ -89,12 +88,11 @@ func (t *table) trim(row []string) []string {
 
 // sample returns the first rows that are whole and not blank.
 func (t *table) sample(head []byte) (rows [][]string) {
-	const size = 100
 	text := head[t.start:]
 	if len(head) == headSize {
 		text = text[:bytes.LastIndexByte(text, t.lineEnd)+1]
 	}
-	for r := t.newReader(bytes.NewReader(text)); len(rows) < size; {
+	for r := t.newReader(bytes.NewReader(text)); len(rows) < sampleRows; {
 		row, err := r.Read()
 		if err != nil {
 			break
@@ -104,6 +102,23 @@ func (t *table) sample(head []byte) (rows [][]string) {
 		}
 	}
 	return rows
+}
+
+// hasDecimalCommas reports whether more numbers are written as 0,5 than as 0.5. The first column may be keys.
+func hasDecimalCommas(rows [][]string) bool {
+	lead, withCommas := 0, table{decimalComma: true}
+	for _, row := range rows[:min(len(rows), votingRows)] {
+		for _, cell := range row[1:] {
+			switch {
+			case !withCommas.isNumber(cell):
+			case strings.Contains(cell, ","):
+				lead++
+			case strings.Contains(cell, "."):
+				lead--
+			}
+		}
+	}
+	return lead > 0
 }
 
 func (t *table) number(cell string) (float32, bool) {
@@ -150,7 +165,7 @@ func (t *table) findColumns(rows [][]string, listed bool) bool {
 	switch {
 	case len(text) == 0 && (listed || !t.holdsIDs(body, 0)):
 		t.key, t.first = -1, 0
-		return listed || t.width > 1 && !slices.ContainsFunc(body, func(row []string) bool { return !t.isNumber(row[0]) })
+		return listed || t.names == nil && t.width > 1 && !slices.ContainsFunc(body, func(row []string) bool { return !t.isNumber(row[0]) })
 	case slices.Equal(text, []int{1}) && t.holdsIDs(body, 0): // after the rows' numbers
 		t.key, t.first = 1, 2
 	case slices.Equal(text, []int{t.width - 1}) && t.names != nil:
@@ -196,7 +211,7 @@ func fullRows(rows [][]string) [][]string {
 
 // holdsNumbers goes by most of the first rows, so that a bad cell is later reported in its place.
 func (t *table) holdsNumbers(rows [][]string, column int) bool {
-	rows = rows[:min(len(rows), 9)]
+	rows = rows[:min(len(rows), votingRows)]
 	numbers := 0
 	for _, row := range rows {
 		if t.isNumber(row[column]) {

@@ -265,7 +265,7 @@ for name, array in {"f8": x, "f2": np.float16(x), "columns": np.asfortranarray(x
 wide = pd.DataFrame(x, index=words).rename(columns=str)
 wide.to_csv("wide.csv")
 wide.to_parquet("wide.parquet")
-wide.to_parquet("fast.parquet", engine="fastparquet")
+wide.assign(word=pd.Series(words, words, object)).to_parquet("fast.parquet", engine="fastparquet", index=False)
 lists = pd.DataFrame({"token": words, "embedding": list(x)})
 lists.to_parquet("lists.parquet", compression="zstd")
 lists.to_json("lists.jsonl", orient="records", lines=True)

@@ -16,6 +16,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/wordloom/wordloom/internal/fileio"
+	"github.com/wordloom/wordloom/internal/signature"
 )
 
 // An archive may unpack to maxExpansion times its size, or to minUnpackedLimit if
@@ -63,9 +64,9 @@ func archiveKind(e Entry) string {
 	}
 	head, compressed := readHead(e.Path)
 	switch {
-	case isZip(head) && !compressed && !isOfficeDocument(head) && !isWorkbook(e.Path, head):
+	case signature.IsZip(head) && !compressed && !isOfficeDocument(head) && !isWorkbook(e.Path, head):
 		return ".zip"
-	case isTar(head), namedTar && slices.Contains(head, 0): // the oldest tars have no signature
+	case signature.IsTar(head), namedTar && slices.Contains(head, 0): // the oldest tars have no signature
 		return ".tar"
 	default:
 		return ""

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/wordloom/wordloom/internal/signature"
 )
 
 // otherXML is recognised only to be refused.
@@ -47,9 +49,9 @@ func textFormat(e Entry, head []byte, whole bool, opts Options) Format {
 		return Text
 	}
 	start = start[:min(len(start), 4096)]
-	for _, signature := range textSignatures() {
-		if signature.start.Match(start) {
-			return signature.format
+	for _, known := range textSignatures() {
+		if known.start.Match(start) {
+			return known.format
 		}
 	}
 	ext := extension(e.Name())
@@ -71,7 +73,7 @@ func binaryFormat(e Entry, head []byte) Format {
 	switch {
 	case bytes.HasPrefix(head, []byte("PAR1")) && bytes.IndexByte(head, 0) >= 0:
 		return Parquet
-	case isZip(head) && isWorkbook(e.Name(), head):
+	case signature.IsZip(head) && isWorkbook(e.Name(), head):
 		return workbook
 	}
 	return ""
@@ -86,13 +88,6 @@ func extension(name string) string {
 	default:
 		return ext
 	}
-}
-
-func isZip(head []byte) bool { return bytes.HasPrefix(head, []byte("PK\x03\x04")) }
-
-func isTar(head []byte) bool {
-	const magicAt = 257
-	return len(head) > magicAt && bytes.HasPrefix(head[magicAt:], []byte("ustar")) && bytes.IndexByte(head[:magicAt], 0) >= 0
 }
 
 // firstZipMember returns the start of a zip from the name of its first member on.

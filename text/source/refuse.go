@@ -34,7 +34,7 @@ func refuse(e Entry, head []byte, format Format, opts Options) error {
 	switch {
 	case (format == Parquet || format == workbook) && opts.Pattern != "":
 		return notText(errors.New("--pattern reads lines of text, and this is a table; choose its text with --column"))
-	case format == workbook && !isZip(head):
+	case format == workbook && !signature.IsZip(head):
 		return notText(errors.New("this is not an .xlsx workbook, or it has a password; save it as one without, or as CSV"))
 	case format == Parquet, format == workbook:
 		return nil
@@ -44,9 +44,9 @@ func refuse(e Entry, head []byte, format Format, opts Options) error {
 		return notText(errors.New("this is an Office document in the old format, or one with a password; save it as .xlsx, CSV or plain text"))
 	case format == "" && (startsWith("%PDF-") || startsWith(`{\rtf`)):
 		return notText(errors.New("this is a PDF or RTF document; export it as plain text"))
-	case isZip(head) && isOfficeDocument(head):
+	case signature.IsZip(head) && isOfficeDocument(head):
 		return notText(errors.New("this is an Office document or an e-book; export it as plain text, CSV or .xlsx"))
-	case isZip(head), isTar(head):
+	case signature.IsZip(head), signature.IsTar(head):
 		return refusal{errors.New("this is an archive that cannot be read from here, as in a pipe or within another; unpack it, or save it and give its name"),
 			"skipped as an archive that is within another or has no archive's name"}
 	case startsWith("7z\xbc\xaf\x27\x1c"), startsWith("Rar!\x1a\x07"):
