@@ -16,40 +16,54 @@ type analogy struct {
 
 type analogies []analogy
 
+// outcome is what became of one question.
+type outcome struct{ answered, right bool }
+
 func (set analogies) score(ctx context.Context, s *subject) ([]Score, error) {
+	const batchSize = 4096
 	var (
 		queries []embedding.Query
-		asked   []int
+		asked   []int // the question of each query
 	)
 	for i, q := range set {
-		a, b, c, d := s.spellings(q.words[0]), s.spellings(q.words[1]), s.spellings(q.words[2]), s.spellings(q.words[3])
-		if a != nil && b != nil && c != nil && d != nil {
-			query := embedding.Analogy(a[0], b[0], c[0])
-			query.Exclude = slices.Concat(a[1:], b[1:], c[1:])
-			queries, asked = append(queries, query), append(asked, i)
+		if query, ok := q.query(s); ok {
+			queries = append(queries, query)
+			asked = append(asked, i)
 		}
 	}
-	answered, right := make([]bool, len(set)), make([]bool, len(set))
-	for batch := range slices.Chunk(queries, 4096) {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		answers, err := s.model.SimilarBatch(ctx, batch, s.search)
+	outcomes := make([]outcome, len(set))
+	for from := 0; from < len(queries); from += batchSize {
+		answers, err := s.model.SimilarBatch(ctx, queries[from:min(from+batchSize, len(queries))], s.search)
 		if err != nil {
 			return nil, err
 		}
-		for k, answer := range answers { // a query that adds up to zero has no neighbours, and is wrong
-			i := asked[k]
-			answered[i] = true
-			right[i] = len(answer.Neighbors) > 0 && fold(answer.Neighbors[0].Word) == set[i].words[3]
+		for k, answer := range answers {
+			i := asked[from+k]
+			// A query that adds up to zero has no neighbours, and is wrong.
+			right := len(answer.Neighbors) > 0 && fold(answer.Neighbors[0].Word) == set[i].words[3]
+			outcomes[i] = outcome{answered: true, right: right}
 		}
-		asked = asked[len(batch):]
 	}
-	return []Score{set.tally(answered, right)}, nil
+	return []Score{set.tally(outcomes)}, nil
+}
+
+// query asks for d, if the model has all four words. No spelling of a, b or c can be the answer.
+func (q analogy) query(s *subject) (query embedding.Query, ok bool) {
+	var spellings [4][]string
+	for i, word := range q.words {
+		spellings[i] = s.spellings(word)
+		if spellings[i] == nil {
+			return query, false
+		}
+	}
+	a, b, c := spellings[0], spellings[1], spellings[2]
+	query = embedding.Analogy(a[0], b[0], c[0])
+	query.Exclude = slices.Concat(a[1:], b[1:], c[1:])
+	return query, true
 }
 
 // tally scores the whole set, then its groups of sections, then each section.
-func (set analogies) tally(answered, right []bool) Score {
+func (set analogies) tally(outcomes []outcome) Score {
 	var whole tally
 	var byGroup, bySection tallies
 	groupOf := map[string]string{}
@@ -59,10 +73,10 @@ func (set analogies) tally(answered, right []bool) Score {
 		}
 		for _, t := range []*tally{&whole, byGroup.named(groupOf[q.section]), bySection.named(q.section)} {
 			t.total++
-			if answered[i] {
+			if outcomes[i].answered {
 				t.answered++
 			}
-			if right[i] {
+			if outcomes[i].right {
 				t.right++
 			}
 		}
@@ -90,6 +104,7 @@ func (t *tally) score() Score {
 
 type tallies []*tally
 
+// named returns the tally of a name, which it adds if need be.
 func (ts *tallies) named(name string) *tally {
 	for _, t := range slices.Backward(*ts) {
 		if t.name == name {
@@ -100,6 +115,7 @@ func (ts *tallies) named(name string) *tally {
 	return (*ts)[len(*ts)-1]
 }
 
+// share returns part/whole, or nil for 0/0.
 func share(part, whole int) *float64 {
 	if whole == 0 {
 		return nil

@@ -26,51 +26,62 @@ func Differences(ctx context.Context, a, b *embedding.Model, top, n int) ([]Diff
 	if err != nil {
 		return nil, err
 	}
-	var (
-		differences []Difference
-		words       [2][]string
-	)
-	for id := 0; id < subjects[0].folded.Len() && len(differences) < top; id++ {
+	var words [2][]string // as each model spells them
+	for id := 0; id < subjects[0].folded.Len() && len(words[0]) < top; id++ {
 		word := subjects[0].folded.Word(id)
 		if other := subjects[1].spellings(word); other != nil {
-			own := subjects[0].spellings(word)[0]
-			differences, words[0], words[1] = append(differences, Difference{Word: own}), append(words[0], own), append(words[1], other[0])
+			words[0] = append(words[0], subjects[0].spellings(word)[0])
+			words[1] = append(words[1], other[0])
 		}
 	}
-	if len(differences) < 2 {
+	if len(words[0]) < 2 {
 		return nil, errors.New("the models share fewer than two words, so their neighbours cannot be compared")
 	}
-	for side, s := range subjects {
-		done := 0
-		shared, err := s.model.Filter(words[side])
-		if err != nil {
-			return nil, err
-		}
-		err = s.model.EachSimilar(ctx, words[side], embedding.Search{N: n, Filter: shared}, func(_ string, a embedding.Answer) error {
-			for _, neighbor := range a.Neighbors {
-				differences[done].Neighbors[side] = append(differences[done].Neighbors[side], neighbor.Word)
-			}
-			done++
-			return nil
-		})
-		if err != nil {
-			return nil, err
-		}
+	inA, err := neighborsAmong(ctx, a, words[0], n)
+	if err != nil {
+		return nil, err
 	}
-	for i := range differences {
-		d := &differences[i]
-		second := map[string]bool{}
-		for _, word := range d.Neighbors[1] {
-			second[fold(word)] = true
-		}
-		shared := 0
-		for _, word := range d.Neighbors[0] {
-			if second[fold(word)] {
-				shared++
-			}
-		}
-		d.Overlap = float64(shared) / float64(min(n, len(differences)-1))
+	inB, err := neighborsAmong(ctx, b, words[1], n)
+	if err != nil {
+		return nil, err
+	}
+	differences := make([]Difference, len(words[0]))
+	neighborCount := min(n, len(differences)-1)
+	for i, word := range words[0] {
+		overlap := float64(countShared(inA[i], inB[i])) / float64(neighborCount)
+		differences[i] = Difference{Word: word, Overlap: overlap, Neighbors: [2][]string{inA[i], inB[i]}}
 	}
 	slices.SortStableFunc(differences, func(x, y Difference) int { return cmp.Compare(x.Overlap, y.Overlap) })
 	return differences, nil
+}
+
+// neighborsAmong returns for each of some words the n nearest of the others.
+func neighborsAmong(ctx context.Context, m *embedding.Model, words []string, n int) (lists [][]string, err error) {
+	filter, err := m.Filter(words)
+	if err != nil {
+		return nil, err
+	}
+	err = m.EachSimilar(ctx, words, embedding.Search{N: n, Filter: filter}, func(_ string, answer embedding.Answer) error {
+		var list []string
+		for _, neighbor := range answer.Neighbors {
+			list = append(list, neighbor.Word)
+		}
+		lists = append(lists, list)
+		return nil
+	})
+	return lists, err
+}
+
+// countShared returns how many words of a are in b, when both are folded.
+func countShared(a, b []string) (count int) {
+	inB := map[string]bool{}
+	for _, word := range b {
+		inB[fold(word)] = true
+	}
+	for _, word := range a {
+		if inB[fold(word)] {
+			count++
+		}
+	}
+	return count
 }

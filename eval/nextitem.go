@@ -18,42 +18,52 @@ type HitRate struct {
 	Popular float64 `json:"popular_hit_rate"`
 }
 
-// mostSequences bounds the work. It puts the hit rate within half a point.
-const mostSequences = 50_000
+// maxSequences bounds the work. It puts the hit rate within half a point.
+const maxSequences = 50_000
 
 // NextItem scores a model that was trained without each sequence's last item.
 // An item that the model lacks is a miss. Of very many sequences it takes an
 // even sample.
 func NextItem(ctx context.Context, m *embedding.Model, sequences iter.Seq[[]string], n int) (HitRate, error) {
-	var endings [][2]string
+	type ending struct{ previous, last string }
+	var endings []ending
 	for items := range sequences {
-		if len(items) > 1 {
-			endings = append(endings, [2]string(items[len(items)-2:]))
+		if end := len(items) - 1; end > 0 {
+			endings = append(endings, ending{previous: items[end-1], last: items[end]})
 		}
 	}
 	popular, err := m.Words(n + 1)
 	if err != nil || len(endings) == 0 {
 		return HitRate{N: n}, err
 	}
-	h := HitRate{N: n, Sequences: min(len(endings), mostSequences)}
-	var before, last []string
-	for i := range h.Sequences {
-		e := endings[i*len(endings)/h.Sequences]
-		guesses := slices.DeleteFunc(slices.Clone(popular), func(item string) bool { return item == e[0] })
-		if slices.Contains(guesses[:min(n, len(guesses))], e[1]) {
-			h.Popular++
+	sampled := min(len(endings), maxSequences)
+	var (
+		queries, wanted        []string
+		modelHits, popularHits int
+	)
+	for i := range sampled {
+		e := endings[i*len(endings)/sampled]
+		guesses := slices.DeleteFunc(slices.Clone(popular), func(item string) bool { return item == e.previous })
+		if slices.Contains(guesses[:min(n, len(guesses))], e.last) {
+			popularHits++
 		}
-		if _, err := m.Count(e[0]); err == nil {
-			before, last = append(before, e[0]), append(last, e[1])
+		if _, err := m.Count(e.previous); err == nil { // the model has it
+			queries = append(queries, e.previous)
+			wanted = append(wanted, e.last)
 		}
 	}
-	err = m.EachSimilar(ctx, before, embedding.Search{N: n}, func(_ string, a embedding.Answer) error {
-		if slices.ContainsFunc(a.Neighbors, func(guess embedding.Neighbor) bool { return guess.Word == last[0] }) {
-			h.Model++
+	answered := 0
+	err = m.EachSimilar(ctx, queries, embedding.Search{N: n}, func(_ string, a embedding.Answer) error {
+		if slices.ContainsFunc(a.Neighbors, func(guess embedding.Neighbor) bool { return guess.Word == wanted[answered] }) {
+			modelHits++
 		}
-		last = last[1:]
+		answered++
 		return nil
 	})
-	h.Model, h.Popular = h.Model/float64(h.Sequences), h.Popular/float64(h.Sequences)
-	return h, err
+	return HitRate{
+		N:         n,
+		Sequences: sampled,
+		Model:     float64(modelHits) / float64(sampled),
+		Popular:   float64(popularHits) / float64(sampled),
+	}, err
 }

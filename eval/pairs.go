@@ -18,19 +18,21 @@ type pair struct {
 type pairs []pair
 
 func (set pairs) score(_ context.Context, s *subject) ([]Score, error) {
-	var ours, theirs []float64
+	var cosines, ratings []float64
 	for _, p := range set {
 		v, err := s.vectors(p.a, p.b)
 		if err != nil {
 			return nil, err
 		}
 		if v != nil {
-			ours, theirs = append(ours, embedding.Cosine(v[0], v[1])), append(theirs, p.rating)
+			cosines = append(cosines, embedding.Cosine(v[0], v[1]))
+			ratings = append(ratings, p.rating)
 		}
 	}
-	score := Score{Metric: Spearman, Answered: len(ours), Total: len(set)}
-	if rho, ok := spearman(ours, theirs); ok {
-		score.Value, score.Interval = &rho, interval(rho, len(ours))
+	score := Score{Metric: Spearman, Answered: len(cosines), Total: len(set)}
+	if rho, ok := spearman(cosines, ratings); ok {
+		score.Value = &rho
+		score.Interval = interval(rho, len(cosines))
 	}
 	return []Score{score}, nil
 }
@@ -40,7 +42,9 @@ func spearman(x, y []float64) (rho float64, ok bool) {
 	x, y = centredRanks(x), centredRanks(y)
 	var xy, xx, yy float64
 	for i := range x {
-		xy, xx, yy = xy+x[i]*y[i], xx+x[i]*x[i], yy+y[i]*y[i]
+		xy += x[i] * y[i]
+		xx += x[i] * x[i]
+		yy += y[i] * y[i]
 	}
 	if xx == 0 || yy == 0 {
 		return 0, false
@@ -56,13 +60,15 @@ func centredRanks(values []float64) []float64 {
 	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
 	ranks := make([]float64, len(values))
-	for from, to := 0, 1; from < len(order); from, to = to, to+1 {
+	for from := 0; from < len(order); {
+		to := from + 1
 		for to < len(order) && values[order[to]] == values[order[from]] {
 			to++
 		}
 		for _, i := range order[from:to] {
-			ranks[i] = float64(from+to-len(order)) / 2
+			ranks[i] = float64(from+to-len(order)) / 2 // (from + to − 1)/2 less (n − 1)/2
 		}
+		from = to
 	}
 	return ranks
 }
@@ -73,6 +79,8 @@ func interval(rho float64, n int) []float64 {
 	if n <= 3 {
 		return []float64{-1, 1}
 	}
-	z, margin := math.Atanh(rho), 1.959964*math.Sqrt((1+rho*rho/2)/float64(n-3))
+	const normalQuantile = 1.959964 // at 97.5%
+	z := math.Atanh(rho)
+	margin := normalQuantile * math.Sqrt((1+rho*rho/2)/float64(n-3))
 	return []float64{math.Tanh(z - margin), math.Tanh(z + margin)}
 }

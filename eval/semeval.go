@@ -26,44 +26,52 @@ type question struct {
 
 type relations []relation
 
-// score follows Mikolov, Yih and Zweig (2013): a pair c:d scores the mean over
-// the prototypes a:b of cos(b − a + c, d), on unit vectors.
 func (set relations) score(_ context.Context, s *subject) ([]Score, error) {
-	return set.scoreRatings(func(r relation) (map[string]float64, error) {
-		units := func(pair string) ([][]float32, error) {
-			a, b, _ := strings.Cut(fold(pair), ":")
-			vectors, err := s.vectors(a, b)
-			for _, v := range vectors {
-				embedding.Normalize(v)
-			}
-			return vectors, err
+	return set.scoreRatings(func(r relation) (map[string]float64, error) { return r.rate(s) })
+}
+
+// rate follows Mikolov, Yih and Zweig (2013): a pair c:d scores the mean over
+// the prototypes a:b of cos(b − a + c, d), on unit vectors.
+func (r relation) rate(s *subject) (map[string]float64, error) {
+	var prototypes [][][]float32
+	for _, pair := range r.prototypes {
+		ab, err := unitVectors(s, pair)
+		if err != nil {
+			return nil, err
 		}
-		var prototypes [][][]float32
-		for _, pair := range r.prototypes {
-			ab, err := units(pair)
-			if err != nil {
-				return nil, err
-			}
-			if ab != nil {
-				prototypes = append(prototypes, ab)
-			}
+		if ab != nil {
+			prototypes = append(prototypes, ab)
 		}
-		ratings := map[string]float64{}
-		guess := make([]float32, s.model.Dim())
-		for pair := range r.gold {
-			cd, err := units(pair)
-			if err != nil {
-				return nil, err
-			}
-			for i := 0; cd != nil && i < len(prototypes); i++ {
-				for k := range guess {
-					guess[k] = prototypes[i][1][k] - prototypes[i][0][k] + cd[0][k]
-				}
-				ratings[pair] += embedding.Cosine(guess, cd[1]) / float64(len(prototypes))
-			}
+	}
+	ratings := map[string]float64{}
+	guess := make([]float32, s.model.Dim())
+	for pair := range r.gold {
+		cd, err := unitVectors(s, pair)
+		if err != nil {
+			return nil, err
 		}
-		return ratings, nil
-	})
+		if cd == nil {
+			continue
+		}
+		for _, ab := range prototypes {
+			a, b, c, d := ab[0], ab[1], cd[0], cd[1]
+			for k := range guess {
+				guess[k] = b[k] - a[k] + c[k]
+			}
+			ratings[pair] += embedding.Cosine(guess, d) / float64(len(prototypes))
+		}
+	}
+	return ratings, nil
+}
+
+// unitVectors returns those of a pair's two words, or nil if one is unknown.
+func unitVectors(s *subject, pair string) ([][]float32, error) {
+	first, second, _ := strings.Cut(fold(pair), ":")
+	vectors, err := s.vectors(first, second)
+	for _, v := range vectors {
+		embedding.Normalize(v)
+	}
+	return vectors, err
 }
 
 // scoreRatings averages Spearman and MaxDiff over the relations. A pair without
@@ -81,16 +89,19 @@ func (set relations) scoreRatings(rate func(relation) (map[string]float64, error
 			}
 			return math.Inf(-1)
 		}
-		var ours, gold []float64
+		var rated, gold []float64
 		for _, pair := range slices.Sorted(maps.Keys(r.gold)) {
-			ours, gold = append(ours, rating(pair)), append(gold, r.gold[pair])
+			rated = append(rated, rating(pair))
+			gold = append(gold, r.gold[pair])
 		}
-		rho, _ := spearman(ours, gold)
+		rho, _ := spearman(rated, gold) // 0 if no pair is rated
 		for k, value := range []float64{rho, r.maxDiff(rating)} {
 			s := &scores[k]
 			part := Score{Metric: s.Metric, Value: &value, Answered: len(ratings), Total: len(r.gold)}
 			*s.Value += value / float64(len(set))
-			s.Answered, s.Total, s.Sections = s.Answered+part.Answered, s.Total+part.Total, append(s.Sections, Section{r.name, part})
+			s.Answered += part.Answered
+			s.Total += part.Total
+			s.Sections = append(s.Sections, Section{r.name, part})
 		}
 	}
 	if scores[0].Answered == 0 {

@@ -51,75 +51,94 @@ func loadSemEval(dir string) (relations, error) {
 	return set, nil
 }
 
-// eachRecord calls read with each line that is neither blank nor a comment.
-// The file must have at least one that read takes.
-func eachRecord(path string, read func(line string) (taken, ok bool)) error {
+// eachLine calls read with each line that is neither blank nor a comment. read
+// reports whether the line is well formed.
+func eachLine(path string, read func(line string) bool) error {
 	lines, err := fileio.ReadLines(path)
 	if err != nil {
 		return err
 	}
-	found := false
 	for i, line := range lines {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
 			continue
 		}
-		taken, ok := read(line)
-		if found = found || taken; !ok {
+		if !read(line) {
 			return fmt.Errorf("%s: line %d is not as SemEval-2012 published it; unpack the package again", path, i+1)
 		}
-	}
-	if !found {
-		return fmt.Errorf("%s has no word pairs; unpack the package again", path)
 	}
 	return nil
 }
 
+func errNoPairs(path string) error {
+	return fmt.Errorf("%s has no word pairs; unpack the package again", path)
+}
+
+// readRatings reads lines of a number and a quoted pair.
 func readRatings(path string) (map[string]float64, error) {
 	ratings := map[string]float64{}
-	return ratings, eachRecord(path, func(line string) (bool, bool) {
+	err := eachLine(path, func(line string) bool {
 		number, pair, _ := strings.Cut(line, " ")
 		rating, err := strconv.ParseFloat(number, 64)
 		ratings[strings.Trim(pair, ` "`)] = rating
-		return true, err == nil && strings.Contains(pair, ":")
+		return err == nil && strings.Contains(pair, ":")
 	})
+	if err == nil && len(ratings) == 0 {
+		return nil, errNoPairs(path)
+	}
+	return ratings, err
 }
 
 var prototype = regexp.MustCompile(`\w[\w-]*: ?\w[\w-]*`)
 
-// readPrototypes takes the pairs under "Consider the following word pairs:". A
-// few lines hold two, or have a space after the colon.
+// readPrototypes takes the pairs between the lines that start with "Consider" and
+// "What". A few lines hold two, or have a space after the colon.
 func readPrototypes(path string) (pairs []string, err error) {
-	listing := false
-	err = eachRecord(path, func(line string) (bool, bool) {
-		if listing = listing && !strings.HasPrefix(line, "What "); listing {
+	inList := false
+	err = eachLine(path, func(line string) bool {
+		switch {
+		case strings.HasPrefix(line, "Consider "):
+			inList = true
+		case strings.HasPrefix(line, "What "):
+			inList = false
+		case inList:
 			for _, pair := range prototype.FindAllString(line, -1) {
 				pairs = append(pairs, strings.ReplaceAll(pair, " ", ""))
 			}
 		}
-		listing = listing || strings.HasPrefix(line, "Consider ")
-		return len(pairs) > 0, true
+		return true
 	})
+	if err == nil && len(pairs) == 0 {
+		return nil, errNoPairs(path)
+	}
 	return pairs, err
 }
 
+// readQuestions counts votes. A line is one person's answer: four pairs, and then
+// the least and the most typical of them, which a few left blank.
 func readQuestions(path string) (questions []question, err error) {
 	index := map[[4]string]int{}
-	err = eachRecord(path, func(line string) (bool, bool) {
+	err = eachLine(path, func(line string) bool {
 		fields := strings.Split(strings.ReplaceAll(line, `"`, ""), "\t")
 		if len(fields) < 6 {
-			return false, false
+			return false
 		}
-		pairs := [4]string(fields)
+		pairs, least, most := [4]string(fields), fields[4], fields[5]
 		if _, seen := index[pairs]; !seen {
-			index[pairs], questions = len(questions), append(questions, question{pairs: pairs})
+			index[pairs] = len(questions)
+			questions = append(questions, question{pairs: pairs})
 		}
 		q := &questions[index[pairs]]
-		for k, votes := range []*[4]int{&q.least, &q.most} {
-			if i := slices.Index(pairs[:], fields[4+k]); i >= 0 { // a few are blank
-				votes[i]++
-			}
+		if i := slices.Index(pairs[:], least); i >= 0 {
+			q.least[i]++
 		}
-		return true, true
+		if i := slices.Index(pairs[:], most); i >= 0 {
+			q.most[i]++
+		}
+		return true
 	})
+	if err == nil && len(questions) == 0 {
+		return nil, errNoPairs(path)
+	}
 	return questions, err
 }

@@ -34,7 +34,8 @@ func newSubjects(models []*embedding.Model, opts Options) ([]*subject, error) {
 func newSubject(m *embedding.Model, words []string, search embedding.Search) *subject {
 	s := &subject{model: m, search: search, words: words, others: map[int][]string{}}
 	for i, word := range words {
-		if id := s.folded.Add(fold(word), 0); id == len(s.first) {
+		id := s.folded.Add(fold(word), 0)
+		if id == len(s.first) {
 			s.first = append(s.first, i)
 		} else {
 			s.others[id] = append(s.others[id], word)
@@ -43,7 +44,7 @@ func newSubject(m *embedding.Model, words []string, search embedding.Search) *su
 	return s
 }
 
-// spellings returns the model's words for a folded word, the first first.
+// spellings returns the model's words for a folded word, the most frequent first.
 func (s *subject) spellings(folded string) []string {
 	id, ok := s.folded.ID(folded)
 	if !ok {
@@ -76,16 +77,11 @@ func shareVocabulary(subjects []*subject) ([]*subject, error) {
 	}
 	narrowed := make([]*subject, len(subjects))
 	for i, s := range subjects {
-		words := []string{}
-	next:
+		var words []string
 		for _, word := range s.words {
-			folded := fold(word)
-			for _, other := range subjects {
-				if _, ok := other.folded.ID(folded); !ok {
-					continue next
-				}
+			if allHave(subjects, fold(word)) {
+				words = append(words, word)
 			}
-			words = append(words, word)
 		}
 		narrowed[i] = s
 		if len(words) < len(s.words) {
@@ -99,4 +95,13 @@ func shareVocabulary(subjects []*subject) ([]*subject, error) {
 		}
 	}
 	return narrowed, nil
+}
+
+func allHave(subjects []*subject, folded string) bool {
+	for _, s := range subjects {
+		if _, ok := s.folded.ID(folded); !ok {
+			return false
+		}
+	}
+	return true
 }

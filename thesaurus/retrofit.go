@@ -15,6 +15,7 @@ import (
 	"github.com/wordloom/wordloom/internal/matrix"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/simd"
+	"github.com/wordloom/wordloom/text/vocab"
 )
 
 // Lexicon says which words belong together.
@@ -39,12 +40,15 @@ func (w *WordNet) Links(word string) (links []Link, err error) {
 			return nil, err
 		}
 		for r, sense := range senses {
+			if isName := sense.Words[0] != strings.ToLower(sense.Words[0]); isName {
+				continue
+			}
 			for _, synonym := range sense.Words {
 				offsets, err := w.offsets(keyOf(synonym), part)
 				if err != nil {
 					return nil, err
 				}
-				if s := slices.Index(offsets, sense.offset); s >= 0 && sense.Words[0] == strings.ToLower(sense.Words[0]) {
+				if s := slices.Index(offsets, sense.offset); s >= 0 {
 					links = append(links, Link{synonym, 1 / float32((r+1)*(s+1))})
 				}
 			}
@@ -64,26 +68,25 @@ type graph struct {
 	weights  [][]float32
 }
 
-func newGraph(ctx context.Context, d *embedding.Data, lexicon Lexicon) (*graph, error) {
-	find := func(word string) int {
-		id, known := d.Vocab.ID(word)
-		if !known {
-			id, _ = d.Vocab.ID(keyOf(word))
-		}
-		return id
-	}
-	const piece = 1024
-	n := d.Vocab.Len()
-	parts := make([]matrix.Sparse, (n+piece-1)/piece)
+// linkMatrix returns the weights of the links between a model's words, by their ids.
+func linkMatrix(ctx context.Context, words *vocab.Vocabulary, lexicon Lexicon) (*matrix.Sparse, error) {
+	const rowsPerPart = 1024
+	n := words.Len()
+	parts := make([]matrix.Sparse, (n+rowsPerPart-1)/rowsPerPart)
 	err := parallel.Try(0, len(parts), func(_, i int) error {
-		for id, part := i*piece, &parts[i]; id < min(n, (i+1)*piece); id++ {
-			links, err := lexicon.Links(d.Vocab.Word(id))
+		part := &parts[i]
+		for id := i * rowsPerPart; id < min(n, (i+1)*rowsPerPart); id++ {
+			links, err := lexicon.Links(words.Word(id))
 			if err != nil {
 				return err
 			}
-			first := len(part.Columns)
+			rowStart := len(part.Columns)
 			for _, link := range links {
-				if other := find(link.Word); other >= 0 && other != id && !slices.Contains(part.Columns[first:], uint32(other)) {
+				other, known := words.ID(link.Word)
+				if !known {
+					other, known = words.ID(keyOf(link.Word))
+				}
+				if known && other != id && !slices.Contains(part.Columns[rowStart:], uint32(other)) {
 					part.Add(uint32(other), link.Weight)
 				}
 			}
@@ -94,9 +97,16 @@ func newGraph(ctx context.Context, d *embedding.Data, lexicon Lexicon) (*graph, 
 	if err != nil {
 		return nil, err
 	}
-	links := matrix.Stack(0, n, parts)
+	return matrix.Stack(0, n, parts), nil
+}
+
+func newGraph(ctx context.Context, words *vocab.Vocabulary, lexicon Lexicon) (*graph, error) {
+	links, err := linkMatrix(ctx, words, lexicon)
+	if err != nil {
+		return nil, err
+	}
 	g := &graph{ids: slices.Clone(links.Columns)}
-	for id := range n {
+	for id := range words.Len() {
 		if links.Starts[id] < links.Starts[id+1] {
 			g.ids = append(g.ids, uint32(id))
 		}
@@ -109,37 +119,41 @@ func newGraph(ctx context.Context, d *embedding.Data, lexicon Lexicon) (*graph, 
 			node, _ := slices.BinarySearch(g.ids, other)
 			synonyms[k] = uint32(node)
 		}
-		g.synonyms, g.weights = append(g.synonyms, synonyms), append(g.weights, weights)
+		g.synonyms = append(g.synonyms, synonyms)
+		g.weights = append(g.weights, weights)
 	}
 	return g, nil
 }
 
-// relax solves q = (q̂ + strength·mean of the synonyms' q)/(1 + strength), where q̂
-// are the unit vectors.
+// relax solves q = (q̂ + β·Σ wⱼqⱼ)/(1 + β·Σ wⱼ) by Jacobi iteration, where q̂ is a
+// word's unit vector and qⱼ are its synonyms. With β = strength/max(1, Σ wⱼ), all
+// of them together count as strength, and a few weak ones less.
 func (g *graph) relax(d *embedding.Data, strength float32) *simd.Matrix {
 	const iterations = 10
 	n := len(g.ids)
-	start, now, next := simd.NewMatrix(n, d.Dim), simd.NewMatrix(n, d.Dim), simd.NewMatrix(n, d.Dim)
+	original := simd.NewMatrix(n, d.Dim)
 	for node, id := range g.ids {
-		copy(start.Line(node), d.Row(int(id)))
-		embedding.Normalize(start.Line(node))
+		copy(original.Line(node), d.Row(int(id)))
+		embedding.Normalize(original.Line(node))
 	}
-	copy(now.Data, start.Data)
+	current, next := simd.NewMatrix(n, d.Dim), simd.NewMatrix(n, d.Dim)
+	copy(current.Data, original.Data)
 	for range iterations {
 		parallel.Ranges(0, n, 1024, func(_, from, to int) {
 			for node := from; node < to; node++ {
-				var total float32
+				var totalWeight float32
 				for _, weight := range g.weights[node] {
-					total += weight
+					totalWeight += weight
 				}
-				pull := strength / max(1, total) // a few weak links pull less
-				now.Combine(next, node, g.synonyms[node], g.weights[node], nil)
-				simd.Mix(next.Line(node), start.Line(node), pull/(1+pull*total), 1/(1+pull*total))
+				beta := strength / max(1, totalWeight)
+				divisor := 1 + beta*totalWeight
+				current.Combine(next, node, g.synonyms[node], g.weights[node], nil)
+				simd.Mix(next.Line(node), original.Line(node), beta/divisor, 1/divisor)
 			}
 		})
-		now, next = next, now
+		current, next = next, current
 	}
-	return now
+	return current
 }
 
 // Retrofit returns a copy of a model whose words are pulled toward their synonyms
@@ -152,7 +166,7 @@ func Retrofit(ctx context.Context, m *embedding.Model, lexicon Lexicon, strength
 		return nil, 0, errors.New("a sparse model cannot be retrofitted; train svd on it first")
 	}
 	err = m.View(func(d *embedding.Data) error {
-		g, err := newGraph(ctx, d, lexicon)
+		g, err := newGraph(ctx, d.Vocab, lexicon)
 		if err != nil {
 			return err
 		}
@@ -165,12 +179,14 @@ func Retrofit(ctx context.Context, m *embedding.Model, lexicon Lexicon, strength
 		}
 		relaxed := g.relax(d, float32(strength))
 		for node, id := range g.ids {
-			if row, line := out.Row(int(id)), relaxed.Line(node); len(g.synonyms[node]) > 0 {
-				embedding.Normalize(line)
-				simd.Scale(line, float32(simd.Norm(row)))
-				copy(row, line)
-				moved++
+			if len(g.synonyms[node]) == 0 {
+				continue
 			}
+			row, direction := out.Row(int(id)), relaxed.Line(node)
+			embedding.Normalize(direction)
+			simd.Scale(direction, float32(simd.Norm(row)))
+			copy(row, direction)
+			moved++
 		}
 		if moved == 0 {
 			return errors.New("no two of the model's words are synonyms in the lexicon; WordNet is English, so for other words give your own list with --lexicon")

@@ -1,7 +1,6 @@
 package thesaurus
 
 import (
-	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -20,22 +19,33 @@ const root = "*ROOT*"
 
 // ancestor is a hypernym of a sense, or the sense itself.
 type ancestor struct {
-	*Synset
-	steps               int // the fewest up to it
-	shallowest, deepest int // steps from it to a top
+	sense              *Synset // nil for the root
+	steps              int     // the fewest up to it
+	minDepth, maxDepth int     // steps from it to a top
 }
 
+// ancestors returns those of s by their names, with the root if rooted is set.
+// A nil s is the root.
 func (w *WordNet) ancestors(s *Synset, rooted bool) (map[string]ancestor, error) {
 	if s == nil {
 		return map[string]ancestor{root: {}}, nil
 	}
 	chains, err := w.Chains(s)
+	if err != nil {
+		return nil, err
+	}
 	all := map[string]ancestor{}
 	for _, chain := range chains {
-		for steps, h := range chain {
+		for steps, hypernym := range chain {
 			depth := len(chain) - 1 - steps
-			a := cmp.Or(all[h.Name], ancestor{h, steps, depth, depth})
-			all[h.Name] = ancestor{a.Synset, min(a.steps, steps), min(a.shallowest, depth), max(a.deepest, depth)}
+			a, seen := all[hypernym.Name]
+			if !seen {
+				a = ancestor{sense: hypernym, steps: steps, minDepth: depth}
+			}
+			a.steps = min(a.steps, steps)
+			a.minDepth = min(a.minDepth, depth)
+			a.maxDepth = max(a.maxDepth, depth)
+			all[hypernym.Name] = a
 		}
 	}
 	if rooted {
@@ -45,9 +55,10 @@ func (w *WordNet) ancestors(s *Synset, rooted bool) (map[string]ancestor, error)
 		}
 		all[root] = ancestor{steps: farthest + 1}
 	}
-	return all, err
+	return all, nil
 }
 
+// distance returns the fewest steps between two senses, given their ancestors.
 func distance(a, b map[string]ancestor) int {
 	least := math.MaxInt32
 	for name, x := range a {
@@ -58,20 +69,41 @@ func distance(a, b map[string]ancestor) int {
 	return least
 }
 
+// lowestCommon returns the common ancestor with the greatest minDepth. NLTK breaks
+// a tie in favour of the first sense itself, and then by name.
+func lowestCommon(first string, a, b map[string]ancestor) (lowest ancestor, found bool) {
+	for _, name := range append([]string{first}, slices.Sorted(maps.Keys(a))...) {
+		if _, common := b[name]; common && (!found || a[name].minDepth > lowest.minDepth) {
+			lowest, found = a[name], true
+		}
+	}
+	return lowest, found
+}
+
 // Similarity compares two senses. It is zero if they have no common hypernym.
 func (w *WordNet) Similarity(a, b *Synset) (Similarity, error) {
 	rooted := a.Part != Noun || b.Part != Noun
-	above, err := w.ancestors(a, rooted)
-	others, otherErr := w.ancestors(b, rooted)
-	common := slices.DeleteFunc(slices.Sorted(maps.Keys(above)), func(name string) bool { _, shared := others[name]; return !shared })
-	if err = cmp.Or(err, otherErr); err != nil || len(common) == 0 {
+	aboveA, err := w.ancestors(a, rooted)
+	if err != nil {
 		return Similarity{}, err
 	}
-	lowest := above[slices.MaxFunc(common, func(x, y string) int { return above[x].shallowest - above[y].shallowest })]
-	if _, isCommon := others[a.Name]; isCommon && above[a.Name].shallowest == lowest.shallowest {
-		lowest = above[a.Name]
+	aboveB, err := w.ancestors(b, rooted)
+	if err != nil {
+		return Similarity{}, err
 	}
-	through, err := w.ancestors(lowest.Synset, rooted)
-	depth := float64(lowest.deepest + 1)
-	return Similarity{1 / float64(1+distance(above, others)), 2 * depth / (2*depth + float64(distance(above, through)+distance(others, through)))}, err
+	c, found := lowestCommon(a.Name, aboveA, aboveB)
+	if !found {
+		return Similarity{}, nil
+	}
+	aboveC, err := w.ancestors(c.sense, rooted)
+	if err != nil {
+		return Similarity{}, err
+	}
+	depthC := c.maxDepth + 1
+	depthA := depthC + distance(aboveA, aboveC)
+	depthB := depthC + distance(aboveB, aboveC)
+	return Similarity{
+		Path:     1 / float64(1+distance(aboveA, aboveB)),
+		WuPalmer: float64(2*depthC) / float64(depthA+depthB),
+	}, nil
 }

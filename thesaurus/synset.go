@@ -21,12 +21,14 @@ type Synset struct {
 	pointers []pointer
 }
 
+// place is where a synset's line is, in the data file of a part of speech.
 type place struct {
 	part   Part
 	offset int
 }
 
-// pointer leads to another synset, or from one word to another if those are not 0.
+// pointer leads to another synset. from and to number, from 1, the words that it
+// joins, and are 0 if it joins the whole synsets.
 type pointer struct {
 	symbol string
 	place
@@ -35,7 +37,58 @@ type pointer struct {
 
 func (s *Synset) is(other *Synset) bool { return s.Name == other.Name }
 
-// synset parses a line: offset, file, type, words with their ids, pointers, and after | the gloss.
+// fieldReader takes the fields of a line in turn, and remembers if one was missing or malformed.
+type fieldReader struct {
+	fields []string
+	failed bool
+}
+
+func (r *fieldReader) next() string {
+	if len(r.fields) == 0 {
+		r.failed = true
+		return ""
+	}
+	field := r.fields[0]
+	r.fields = r.fields[1:]
+	return field
+}
+
+func (r *fieldReader) number(base int) int {
+	n, err := strconv.ParseUint(r.next(), base, 31)
+	if err != nil {
+		r.failed = true
+	}
+	return int(n)
+}
+
+// parseSynset reads a line of a data file, as wndb(5) describes it. letter is its type, as in a sense's name.
+func parseSynset(line string) (s *Synset, letter string, ok bool) {
+	head, gloss, _ := strings.Cut(line, "|")
+	r := fieldReader{fields: strings.Fields(head)}
+	s = &Synset{Gloss: strings.TrimSpace(gloss)}
+	s.offset = r.number(10)
+	r.next() // the lexicographer's file
+	letter = r.next()
+	for n := r.number(16); n > 0 && !r.failed; n-- {
+		word, _, _ := strings.Cut(r.next(), "(") // a mark such as (p) says where an adjective can stand
+		s.Words = append(s.Words, word)
+		r.next() // the word's id in that file
+	}
+	for n := r.number(10); n > 0 && !r.failed; n-- {
+		var p pointer
+		p.symbol = r.next()
+		p.offset = r.number(10)
+		p.part = partsByLetter[r.next()]
+		words := r.number(16) // two hex digits for each
+		p.from, p.to = words>>8, words&0xff
+		if p.part == "" || p.from > len(s.Words) {
+			return nil, "", false
+		}
+		s.pointers = append(s.pointers, p)
+	}
+	return s, letter, !r.failed && len(s.Words) > 0
+}
+
 func (w *WordNet) synset(at place) (*Synset, error) {
 	name := "data." + string(at.part)
 	data, err := w.files[name]()
@@ -43,37 +96,21 @@ func (w *WordNet) synset(at place) (*Synset, error) {
 		return nil, err
 	}
 	line, _, _ := bytes.Cut(data[max(0, min(at.offset, len(data))):], []byte{'\n'})
-	head, gloss, _ := strings.Cut(string(line), "|")
-	fields, sound := strings.Fields(head), true
-	next := func() (field string) {
-		if sound = sound && len(fields) > 0; sound {
-			field, fields = fields[0], fields[1:]
-		}
-		return field
-	}
-	number := func(base int) int {
-		n, err := strconv.ParseUint(next(), base, 31)
-		sound = sound && err == nil
-		return int(n)
-	}
-	s := &Synset{Part: at.part, Gloss: strings.TrimSpace(gloss), offset: number(10)}
-	_, letter := next(), next()
-	for n := number(16); n > 0 && sound; n-- {
-		word, _, _ := strings.Cut(next(), "(") // where an adjective can stand
-		s.Words, _ = append(s.Words, word), next()
-	}
-	for n := number(10); n > 0 && sound; n-- {
-		symbol, offset, part, words := next(), number(10), partsByLetter[next()], number(16)
-		s.pointers, sound = append(s.pointers, pointer{symbol, place{part, offset}, words >> 8, words & 0xff}), sound && part != "" && words>>8 <= len(s.Words)
-	}
-	if !sound || s.offset != at.offset || len(s.Words) == 0 {
+	s, letter, ok := parseSynset(string(line))
+	if !ok || s.offset != at.offset {
 		return nil, w.damaged(name, fmt.Sprint("byte ", at.offset))
 	}
-	offsets, err := w.offsets(keyOf(s.Words[0]), at.part)
-	s.Name = fmt.Sprintf("%s.%s.%02d", keyOf(s.Words[0]), letter, slices.Index(offsets, at.offset)+1)
-	return s, err
+	base := keyOf(s.Words[0])
+	offsets, err := w.offsets(base, at.part)
+	if err != nil {
+		return nil, err
+	}
+	s.Part = at.part
+	s.Name = fmt.Sprintf("%s.%s.%02d", base, letter, slices.Index(offsets, at.offset)+1)
+	return s, nil
 }
 
+// follow returns the senses that s as a whole points to with one of the symbols.
 func (w *WordNet) follow(s *Synset, symbols ...string) (related []*Synset, err error) {
 	for _, p := range s.pointers {
 		if p.from == 0 && slices.Contains(symbols, p.symbol) {
@@ -87,8 +124,8 @@ func (w *WordNet) follow(s *Synset, symbols ...string) (related []*Synset, err e
 	return related, nil
 }
 
-// Hypernyms returns the senses that s is a kind or an instance of.
-func (w *WordNet) Hypernyms(s *Synset) ([]*Synset, error) { return w.follow(s, "@", "@i") }
+// hypernyms returns the senses that s is a kind or an instance of.
+func (w *WordNet) hypernyms(s *Synset) ([]*Synset, error) { return w.follow(s, "@", "@i") }
 
 // Hyponyms returns the kinds of s.
 func (w *WordNet) Hyponyms(s *Synset) ([]*Synset, error) { return w.follow(s, "~") }
@@ -122,22 +159,24 @@ func (w *WordNet) Antonyms(s *Synset) (antonyms []Antonym, err error) {
 
 // Chains returns each way up from s by hypernyms. It starts with s.
 func (w *WordNet) Chains(s *Synset) (chains [][]*Synset, err error) {
-	const most = 1000 // ways and steps, far above WordNet's
-	for open := [][]*Synset{{s}}; len(open) > 0; {
-		chain := open[len(open)-1]
-		above, err := w.Hypernyms(chain[len(chain)-1])
+	const limit = 1000 // on chains and their steps, far above WordNet's
+	for unfinished := [][]*Synset{{s}}; len(unfinished) > 0; {
+		chain := unfinished[len(unfinished)-1]
+		unfinished = unfinished[:len(unfinished)-1]
+		if len(chain)+len(chains) > limit {
+			return nil, w.damaged("data."+string(s.Part), s.Name)
+		}
+		above, err := w.hypernyms(chain[len(chain)-1])
 		if err != nil {
 			return nil, err
 		}
-		if open = open[:len(open)-1]; len(chain)+len(chains) > most {
-			return nil, w.damaged("data."+string(s.Part), s.Name)
-		}
 		// WordNet 3.0 has one loop, of two verbs.
-		if above = slices.DeleteFunc(above, func(h *Synset) bool { return slices.ContainsFunc(chain, h.is) }); len(above) == 0 {
+		above = slices.DeleteFunc(above, func(h *Synset) bool { return slices.ContainsFunc(chain, h.is) })
+		if len(above) == 0 {
 			chains = append(chains, chain)
 		}
 		for _, hypernym := range slices.Backward(above) {
-			open = append(open, append(slices.Clip(chain), hypernym))
+			unfinished = append(unfinished, append(slices.Clip(chain), hypernym))
 		}
 	}
 	return chains, nil

@@ -15,6 +15,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/wordloom/wordloom/internal/fileio"
 )
 
@@ -89,16 +91,26 @@ func (w *WordNet) damaged(name string, place any) error {
 // entry returns the fields after key in a file whose lines are sorted, or nil.
 func (w *WordNet) entry(name, key string) (fields []string, err error) {
 	data, err := w.files[name]()
-	lineAt := func(i int) []byte {
-		line, _, _ := bytes.Cut(data[bytes.LastIndexByte(data[:i], '\n')+1:], []byte{'\n'})
+	if err != nil || key == "" {
+		return nil, err
+	}
+	lineAround := func(i int) []byte {
+		start := bytes.LastIndexByte(data[:i], '\n') + 1
+		line, _, _ := bytes.Cut(data[start:], []byte{'\n'})
 		return line
 	}
 	prefix := []byte(key + " ")
-	at := sort.Search(len(data), func(i int) bool { return bytes.Compare(lineAt(i), prefix) >= 0 })
-	for key != "" && at < len(data) && bytes.HasPrefix(lineAt(at), prefix) { // an exception can have several lines
-		fields, at = append(fields, strings.Fields(string(lineAt(at)))[1:]...), at+len(lineAt(at))+1
+	at := sort.Search(len(data), func(i int) bool { return bytes.Compare(lineAround(i), prefix) >= 0 })
+	for at < len(data) { // an exception can have several lines
+		line := lineAround(at)
+		rest, ok := bytes.CutPrefix(line, prefix)
+		if !ok {
+			break
+		}
+		fields = append(fields, strings.Fields(string(rest))...)
+		at += len(line) + 1
 	}
-	return fields, err
+	return fields, nil
 }
 
 // offsets returns where the synsets of a base form are, the most common sense first.
@@ -108,7 +120,7 @@ func (w *WordNet) offsets(base string, part Part) (offsets []int, err error) {
 	if len(fields) < 2 {
 		return nil, err
 	}
-	n, err := strconv.Atoi(fields[1])
+	n, err := strconv.Atoi(fields[1]) // the line ends in so many offsets
 	if err != nil || n < 0 || n > len(fields) {
 		return nil, w.damaged(name, base)
 	}
@@ -122,14 +134,17 @@ func (w *WordNet) offsets(base string, part Part) (offsets []int, err error) {
 	return offsets, nil
 }
 
-// endings are the regular inflections, each with what it replaces.
-var endings = map[Part]string{
-	Noun:      "s: ses:s ves:f xes:x zes:z ches:ch shes:sh men:man ies:y",
-	Verb:      "s: ies:y es:e es: ed:e ed: ing:e ing:",
-	Adjective: "er: est: er:e est:e",
+// endings are the regular inflections, each with the ending of its base form.
+var endings = map[Part][][2]string{
+	Noun:      {{"s", ""}, {"ses", "s"}, {"ves", "f"}, {"xes", "x"}, {"zes", "z"}, {"ches", "ch"}, {"shes", "sh"}, {"men", "man"}, {"ies", "y"}},
+	Verb:      {{"s", ""}, {"ies", "y"}, {"es", "e"}, {"es", ""}, {"ed", "e"}, {"ed", ""}, {"ing", "e"}, {"ing", ""}},
+	Adjective: {{"er", ""}, {"est", ""}, {"er", "e"}, {"est", "e"}},
 }
 
-func keyOf(word string) string { return strings.Join(strings.Fields(strings.ToLower(word)), "_") }
+// keyOf spells a word as WordNet's index does: in lower case, with _ for spaces.
+func keyOf(word string) string {
+	return strings.Join(strings.Fields(norm.NFC.String(strings.ToLower(word))), "_")
+}
 
 // Bases returns the entries that a word can be a form of, itself first.
 func (w *WordNet) Bases(word string, part Part) (bases []string, err error) {
@@ -139,10 +154,9 @@ func (w *WordNet) Bases(word string, part Part) (bases []string, err error) {
 		return nil, err
 	}
 	if forms == nil {
-		for rule := range strings.FieldsSeq(endings[part]) {
-			ending, replaced, _ := strings.Cut(rule, ":")
-			if stem, ok := strings.CutSuffix(word, ending); ok {
-				forms = append(forms, stem+replaced)
+		for _, ending := range endings[part] {
+			if stem, ok := strings.CutSuffix(word, ending[0]); ok {
+				forms = append(forms, stem+ending[1])
 			}
 		}
 	}
@@ -166,12 +180,14 @@ func (w *WordNet) Senses(word string, parts ...Part) (senses []*Synset, err erro
 	if len(parts) == 0 {
 		parts = Parts
 	}
-	if name := senseName.FindStringSubmatch(keyOf(word)); name != nil && slices.Contains(parts, partsByLetter[name[2]]) {
-		all, err := w.sensesOf(name[1], partsByLetter[name[2]])
-		if n, _ := strconv.Atoi(name[3]); n >= 1 && n <= len(all) {
-			return all[n-1 : n], nil
+	if match := senseName.FindStringSubmatch(keyOf(word)); match != nil {
+		base, part := match[1], partsByLetter[match[2]]
+		rank, _ := strconv.Atoi(match[3]) // one that overflows is no sense's
+		all, err := w.sensesOf(base, part)
+		if rank < 1 || rank > len(all) || !slices.Contains(parts, part) {
+			return nil, err
 		}
-		return nil, err
+		return all[rank-1 : rank], nil
 	}
 	for _, part := range parts {
 		bases, err := w.Bases(word, part)
@@ -183,7 +199,11 @@ func (w *WordNet) Senses(word string, parts ...Part) (senses []*Synset, err erro
 			if err != nil {
 				return nil, err
 			}
-			senses = append(senses, slices.DeleteFunc(more, func(s *Synset) bool { return slices.ContainsFunc(senses, s.is) })...)
+			for _, s := range more {
+				if !slices.ContainsFunc(senses, s.is) {
+					senses = append(senses, s)
+				}
+			}
 		}
 	}
 	return senses, nil
