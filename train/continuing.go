@@ -8,6 +8,7 @@ import (
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/text/tokenize"
+	"github.com/wordloom/wordloom/text/vocab"
 )
 
 // Continuing sets cfg up to read text for a run that goes on from m: with m's
@@ -15,17 +16,24 @@ import (
 // record no tokenizer, so cfg's stays, but keeps case if their words do.
 func Continuing(m *embedding.Model, cfg *corpus.Config) error {
 	return m.View(func(d *embedding.Data) error {
-		if cfg.Known = d.Vocab.Clone(); !d.Tokenizer.IsAuto() {
+		cfg.Known = d.Vocab.Clone()
+		switch {
+		case !d.Tokenizer.IsAuto():
 			cfg.Tokenizer = d.Tokenizer.Clone()
-			return nil
+		case cfg.Tokenizer.Kind != tokenize.Space && keepsCase(d.Vocab):
+			cfg.Tokenizer.KeepCase = true
 		}
-		words, capitalised := min(d.Vocab.Len(), 10000), 0
-		for id := range words {
-			if strings.ContainsFunc(raw.String(d.Vocab.Bytes(id)), unicode.IsUpper) {
-				capitalised++
-			}
-		}
-		cfg.Tokenizer.KeepCase = cfg.Tokenizer.KeepCase || cfg.Tokenizer.Kind != tokenize.Space && capitalised > words/20
 		return nil
 	})
+}
+
+// keepsCase reports whether over a twentieth of the first words have a capital.
+func keepsCase(words *vocab.Vocabulary) bool {
+	first, capitalised := min(words.Len(), 10000), 0
+	for id := range first {
+		if strings.ContainsFunc(raw.String(words.Bytes(id)), unicode.IsUpper) {
+			capitalised++
+		}
+	}
+	return capitalised > first/20
 }

@@ -11,20 +11,18 @@ import (
 	"github.com/wordloom/wordloom/embedding"
 )
 
-// MaxDim is the largest dimension that can be trained.
-const MaxDim = 16384
-
-// MaxWindow is the widest window.
-const MaxWindow = 10000
-
-// MaxEpochs is the greatest number of epochs.
-const MaxEpochs = 1000000
-
-// WholeSentence is the window that spans each sentence, up to MaxWindow on either side.
+// WholeSentence is the window that spans each sentence, up to 10,000 words on either side.
 const WholeSentence = -1
 
-// NoSubsampling is the Sample that keeps every token.
+// NoSubsampling is the Sample that keeps every token. Any other keeps a word with
+// the share f of the corpus with the chance √(Sample/f) + Sample/f, as word2vec does.
 const NoSubsampling = 1
+
+// FitSample raises a default for subsampling until it is worth 100 tokens, so
+// that a small corpus keeps enough of itself.
+func FitSample(sample float64, tokens uint64) float64 {
+	return min(NoSubsampling, max(sample, 100/float64(tokens)))
+}
 
 // Progress is a report from a running trainer.
 type Progress struct {

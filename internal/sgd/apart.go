@@ -27,19 +27,20 @@ func (r *recorder) Plan(epoch, batch int) ([]Use, error) {
 	return uses, err
 }
 
-// Apart trains on some batches, and returns how much each row was used. The job must not be used again.
-func (j *Job) Apart(epoch int, batches []int, rate float32) (total Loss, weights []float32, err error) {
-	for w, worker := range j.Crew {
-		j.Crew[w] = &recorder{worker, make([]float32, j.Rows)}
+// TrainApart trains on some batches, and returns how much each row was used. The job must not be used again.
+func (j *Job) TrainApart(epoch int, batches []int, rate float32) (total Loss, weights []float32, err error) {
+	for w, worker := range j.workers {
+		j.workers[w] = &recorder{worker, make([]float32, j.Rows)}
 	}
 	for round := range slices.Chunk(batches, j.Workers) {
 		loss, err := j.train(epoch, round, rate)
-		if total.Add(loss); err != nil {
+		if err != nil {
 			return total, nil, err
 		}
+		total.Add(loss)
 	}
 	weights = make([]float32, j.Rows)
-	for _, worker := range j.Crew {
+	for _, worker := range j.workers {
 		for row, weight := range worker.(*recorder).weights {
 			weights[row] += weight
 		}
@@ -47,22 +48,23 @@ func (j *Job) Apart(epoch int, batches []int, rate float32) (total Loss, weights
 	return total, weights, nil
 }
 
-// Changes packs the rows of m that have a weight: for each its number and its
+// PackChanges packs the rows of m that have a weight: for each its number and its
 // weight, and after all those their values.
-func Changes(m *simd.Matrix, weights []float32) (pieces [][]byte) {
+func PackChanges(m *simd.Matrix, weights []float32) (pieces [][]byte) {
 	var heads []uint32
-	pieces = append(pieces, nil)
+	pieces = append(pieces, nil) // for the heads
 	for row, weight := range weights {
 		if weight > 0 {
-			heads, pieces = append(heads, uint32(row), math.Float32bits(weight)), append(pieces, raw.Bytes(m.Row(uint32(row))))
+			heads = append(heads, uint32(row), math.Float32bits(weight))
+			pieces = append(pieces, raw.Bytes(m.Row(uint32(row))))
 		}
 	}
 	pieces[0] = raw.Bytes(heads)
 	return pieces
 }
 
-// Merge folds several machines' [Changes] into m.
-func Merge(m *simd.Matrix, changes [][]byte, rate float32) {
+// MergeChanges folds several machines' [PackChanges] into m.
+func MergeChanges(m *simd.Matrix, changes [][]byte, rate float32) {
 	type cursor struct {
 		heads  []uint32
 		values []float32
@@ -73,23 +75,24 @@ func Merge(m *simd.Matrix, changes [][]byte, rate float32) {
 		rule    merger
 	)
 	for _, packed := range changes {
-		split := len(packed) / (8 + 4*m.Dim()) * 8
+		const headBytes = 8
+		split := len(packed) / (headBytes + 4*m.Dim()) * headBytes
 		cursors = append(cursors, cursor{raw.Values[uint32](packed[:split]), raw.Values[float32](packed[split:])})
 	}
-	copies := simd.NewMatrix(1+len(cursors), m.Dim())
+	copies := simd.NewMatrix(1+len(cursors), m.Dim()) // the original, and then those of the machines that changed it
 	rows := simd.Range(copies.Rows())
 	for row := range uint32(m.Rows()) {
 		weights = weights[:0]
 		for i := range cursors {
 			if c := &cursors[i]; len(c.heads) > 0 && c.heads[0] == row {
 				weights = append(weights, math.Float32frombits(c.heads[1]))
-				c.heads, c.values = c.heads[2:], c.values[copy(copies.Row(uint32(len(weights))), c.values):]
+				copy(copies.Row(uint32(len(weights))), c.values)
+				c.heads, c.values = c.heads[2:], c.values[m.Dim():]
 			}
 		}
 		if len(weights) > 0 {
 			copy(copies.Row(0), m.Row(row))
-			scale := rule.scale(copies, 0, weights, rate)
-			copies.Blend(rows[:1+len(weights)], 1-scale*float32(len(weights)), scale)
+			rule.blend(copies, rows[:1+len(weights)], weights, rate)
 			copy(m.Row(row), copies.Row(0))
 		}
 	}

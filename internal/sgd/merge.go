@@ -9,8 +9,8 @@ import (
 
 // The merge rule's constants; see [merger.scale].
 const (
-	stiffness   = 3 // λ
-	usualSquare = 12
+	usualLambda        = 3
+	usualSquaredLength = 12
 )
 
 // merger folds copies into their originals.
@@ -21,6 +21,7 @@ type merger struct {
 	rows    []uint32
 	weights []float32
 
+	// For a row's squared length.
 	same   [4]uint32
 	square [4]simd.Quad
 }
@@ -44,15 +45,21 @@ func (t *table) merge(part int, rate float32) {
 		}
 		if i >= 0 {
 			from, to := m.starts[i], m.starts[i+1]
-			scale := m.scale(t.matrix, m.rows[from], m.weights[from+1:to], rate)
-			t.matrix.Blend(m.rows[from:to], 1-scale*float32(to-from-1), scale)
+			m.blend(t.matrix, m.rows[from:to], m.weights[from+1:to], rate)
 		}
 	}
 }
 
+// blend sets original += scale·Σ (copy − original). rows is the original and then
+// its copies, and weights says how much each copy was used.
+func (m *merger) blend(matrix *simd.Matrix, rows []uint32, weights []float32, rate float32) {
+	scale := m.scale(matrix, rows[0], weights, rate)
+	matrix.Blend(rows, 1-scale*float32(len(weights)), scale)
+}
+
 // list adds the shared rows of group g, by a counting sort of their copies.
 func (m *merger) list(t *table, g int) {
-	var next [64]int32
+	var next [64]int32 // for each row of the group: first its number of copies, then the place of the next
 	for w := range t.views {
 		for set := t.views[w].copied[g].bits; set != 0; set &= set - 1 {
 			next[bits.TrailingZeros64(set)%64]++
@@ -61,17 +68,20 @@ func (m *merger) list(t *table, g int) {
 	for set := t.shared[g]; set != 0; set &= set - 1 {
 		i, start := bits.TrailingZeros64(set), len(m.rows)
 		copies := int(next[i])
-		m.starts, next[i] = append(m.starts, int32(start)), int32(start+1)
+		m.starts = append(m.starts, int32(start))
+		next[i] = int32(start + 1)
 		m.rows = slices.Grow(m.rows, 1+copies)[:start+1+copies]
 		m.rows[start] = uint32(g*64 + i)
 	}
 	m.weights = slices.Grow(m.weights, len(m.rows)-len(m.weights))[:len(m.rows)]
 	for w := range t.views {
 		v := &t.views[w]
-		for set, index := v.copied[g].bits, v.copied[g].before; set != 0; set, index = set&(set-1), index+1 {
+		index := v.copied[g].before
+		for set := v.copied[g].bits; set != 0; set &= set - 1 {
 			at := &next[bits.TrailingZeros64(set)%64]
 			m.rows[*at], m.weights[*at] = v.first+index, float32(v.weight[index])/unit
 			*at++
+			index++
 		}
 	}
 }
@@ -87,22 +97,25 @@ func (m *merger) list(t *table, g int) {
 // Where an overshoot begins to inflate a row, the rule so turns into the mean,
 // which is stable. That needs checking only if changes can more than double.
 func (m *merger) scale(matrix *simd.Matrix, row uint32, weights []float32, rate float32) float32 {
-	lambda := stiffness * float64(rate)
-	scale := ratio(weights, lambda)
+	lambda := usualLambda * float64(rate)
+	scale := sequentialOverSum(weights, lambda)
 	if scale*float32(len(weights)) > 2.001 {
 		m.same = [4]uint32{row, row, row, row}
-		if matrix.Dots(m.square[:], &m.same, m.same[:]); m.square[0][0] > usualSquare {
-			return ratio(weights, lambda*float64(m.square[0][0]/usualSquare))
+		matrix.Dots(m.square[:], &m.same, m.same[:])
+		if m.square[0][0] > usualSquaredLength {
+			return sequentialOverSum(weights, lambda*float64(m.square[0][0]/usualSquaredLength))
 		}
 	}
 	return scale
 }
 
-func ratio(weights []float32, lambda float64) float32 {
+// sequentialOverSum returns (1 − Πq) / Σ(1 − q).
+func sequentialOverSum(weights []float32, lambda float64) float32 {
 	product, sum := 1.0, 0.0
 	for _, m := range weights {
 		q := remaining(lambda * float64(m))
-		product, sum = product*q, sum+1-q
+		product *= q
+		sum = sum + 1 - q
 	}
 	if sum < 1e-6 {
 		return 1
@@ -113,8 +126,8 @@ func ratio(weights []float32, lambda float64) float32 {
 // remaining is near enough to e^−x.
 func remaining(x float64) float64 { return 1 / (1 + x + x*x/2) }
 
-// Reach returns the share of the way to its optimum that the merge rule
+// Convergence returns the share of the way to its optimum that the merge rule
 // supposes a row to go in uses of this total weight.
-func Reach(weight, rate float32) float32 {
-	return float32(1 - remaining(stiffness*float64(weight*rate)))
+func Convergence(weight, rate float32) float32 {
+	return float32(1 - remaining(usualLambda*float64(weight*rate)))
 }

@@ -18,7 +18,7 @@ import (
 // Worker trains on batches.
 type Worker interface {
 	// Plan readies a batch without touching the matrix, and lists every row that
-	// training on it will touch. The engine renumbers the lists in place.
+	// training on it will touch. The job renumbers the lists in place.
 	Plan(epoch, batch int) ([]Use, error)
 	// Train trains on the planned batch.
 	Train(rate float32) Loss
@@ -48,14 +48,15 @@ type Layout struct {
 	Scratch int
 }
 
-func (l Layout) room() int {
+// maxCopies returns how many rows a worker may have to copy in a round.
+func (l Layout) maxCopies() int {
 	if l.Workers == 1 {
 		return 0
 	}
 	return min(l.Rows, l.Touched)
 }
 
-func (l Layout) totalRows() int { return l.Rows + l.Reserved + l.Workers*(l.Scratch+l.room()) }
+func (l Layout) totalRows() int { return l.Rows + l.Reserved + l.Workers*(l.Scratch+l.maxCopies()) }
 
 // Bytes returns the most memory that the matrix can take.
 func (l Layout) Bytes() uint64 { return uint64(l.totalRows()) * uint64(simd.Stride(l.Dim)) * 4 }
@@ -63,9 +64,9 @@ func (l Layout) Bytes() uint64 { return uint64(l.totalRows()) * uint64(simd.Stri
 // NewMatrix returns zeroed parameters, followed by room for the workers.
 func (l Layout) NewMatrix() *simd.Matrix { return simd.NewMatrix(l.totalRows(), l.Dim) }
 
-// ScratchRow returns the first of a worker's scratch rows.
-func (l Layout) ScratchRow(worker int) uint32 {
-	return uint32(l.Rows + l.Reserved + worker*(l.Scratch+l.room()))
+// scratchRow returns the first of a worker's scratch rows. Its copies follow them.
+func (l Layout) scratchRow(worker int) uint32 {
+	return uint32(l.Rows + l.Reserved + worker*(l.Scratch+l.maxCopies()))
 }
 
 // Divide chooses the number of workers and the size of a batch for a corpus of
@@ -73,29 +74,39 @@ func (l Layout) ScratchRow(worker int) uint32 {
 // round is kept to a small part of the corpus.
 func Divide(tokens int64, threads int) (workers int, batch int64) {
 	const (
-		smallestBatch = 1 << 9
-		largestBatch  = 1 << 14
-		largestRound  = 1 << 16
-		fewestRounds  = 1 << 6
+		minBatch  = 1 << 9
+		maxBatch  = 1 << 14
+		maxRound  = 1 << 16
+		minRounds = 1 << 6
 	)
-	round := min(largestRound, tokens/fewestRounds)
-	workers = int(max(1, min(int64(threads), round/smallestBatch)))
-	return workers, max(smallestBatch/2, min(largestBatch, round/int64(workers)))
+	round := min(maxRound, tokens/minRounds)
+	workers = int(max(1, min(int64(threads), round/minBatch)))
+	return workers, max(minBatch/2, min(maxBatch, round/int64(workers)))
 }
 
 // Job is one training run.
 type Job struct {
 	Layout
-	Matrix *simd.Matrix
-	Crew   []Worker
 	// Each epoch takes all batches, in an order drawn from Seed.
 	Batches int
 	Seed    uint64
 
-	table  *table
-	order  []int // of the batches in epoch
-	epoch  int
-	rounds int
+	workers    []Worker
+	table      *table
+	order      []int // of the batches in orderEpoch
+	orderEpoch int
+	roundsDone int
+}
+
+// Start readies the job to train a matrix from [Layout.NewMatrix]. newWorker gets
+// the first of a worker's scratch rows.
+func (j *Job) Start(matrix *simd.Matrix, newWorker func(scratch uint32) Worker) {
+	firstCopies := make([]uint32, j.Workers)
+	for w := range j.Workers {
+		j.workers = append(j.workers, newWorker(j.scratchRow(w)))
+		firstCopies[w] = j.scratchRow(w) + uint32(j.Scratch)
+	}
+	j.table = newTable(matrix, j.Rows, j.maxCopies(), firstCopies)
 }
 
 // Rounds returns the number of rounds in an epoch.
@@ -103,8 +114,9 @@ func (j *Job) Rounds() int { return (j.Batches + j.Workers - 1) / j.Workers }
 
 // Order returns the batches of an epoch.
 func (j *Job) Order(epoch int) []int {
-	if j.order == nil || j.epoch != epoch {
-		j.order, j.epoch = rand.New(rand.NewPCG(j.Seed, uint64(epoch))).Perm(j.Batches), epoch
+	if j.order == nil || j.orderEpoch != epoch {
+		j.order = rand.New(rand.NewPCG(j.Seed, uint64(epoch))).Perm(j.Batches)
+		j.orderEpoch = epoch
 	}
 	return j.order
 }
@@ -120,19 +132,12 @@ func (j *Job) Round(epoch, round int, rate float32) (Loss, error) {
 }
 
 func (j *Job) train(epoch int, batches []int, rate float32) (total Loss, err error) {
-	if j.table == nil {
-		firsts := make([]uint32, j.Workers)
-		for w := range firsts {
-			firsts[w] = j.ScratchRow(w) + uint32(j.Scratch)
-		}
-		j.table = newTable(j.Matrix, j.Rows, j.room(), firsts)
-	}
 	t := j.table
 	errs, losses := make([]error, j.Workers), make([]Loss, j.Workers)
 	parallel.For(0, j.Workers, func(_, w int) {
 		var uses []Use
 		if w < len(batches) {
-			uses, errs[w] = j.Crew[w].Plan(epoch, batches[w])
+			uses, errs[w] = j.workers[w].Plan(epoch, batches[w])
 		}
 		if j.Workers > 1 {
 			t.claim(w, uses)
@@ -142,18 +147,20 @@ func (j *Job) train(epoch int, batches []int, rate float32) (total Loss, err err
 		return total, err
 	}
 	if j.Workers == 1 {
-		losses[0] = j.Crew[0].Train(rate)
+		losses[0] = j.workers[0].Train(rate)
 	} else {
 		parallel.For(0, j.Workers, func(_, part int) { t.findShared(part) })
 		parallel.For(0, j.Workers, func(_, w int) {
-			if t.checkOut(w); w < len(batches) {
-				losses[w] = j.Crew[w].Train(rate)
+			t.checkOut(w)
+			if w < len(batches) {
+				losses[w] = j.workers[w].Train(rate)
 			}
 		})
 		parallel.For(0, j.Workers, func(_, part int) { t.merge(part, rate) })
 	}
 	// Rounds leave a little garbage, which the runtime would let grow as large as the matrix.
-	if j.rounds++; j.rounds%2048 == 0 {
+	j.roundsDone++
+	if j.roundsDone%2048 == 0 {
 		machine.Release(j.Bytes())
 	}
 	for _, loss := range losses {

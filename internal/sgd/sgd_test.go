@@ -28,22 +28,21 @@ func (a *adder) Train(float32) Loss {
 
 func TestMergingAveragesHeavyRowsAndSumsLightOnes(t *testing.T) {
 	j := Job{Layout: Layout{Rows: 200, Dim: 3, Workers: 4, Touched: 3}, Batches: 10}
-	j.Matrix = j.NewMatrix()
-	for range j.Workers {
-		j.Crew = append(j.Crew, &adder{matrix: j.Matrix})
-	}
+	matrix := j.NewMatrix()
+	j.Start(matrix, func(uint32) Worker { return &adder{matrix: matrix} })
 	var total Loss
 	for round := range j.Rounds() {
 		loss, err := j.Round(0, round, 0.1)
-		if total.Add(loss); err != nil {
+		if err != nil {
 			t.Fatal(err)
 		}
+		total.Add(loss)
 	}
 	if total != (Loss{30, 20}) {
 		t.Errorf("the loss is %v", total)
 	}
 	for row, want := range map[uint32]float64{0: 3, 70: 10, 100: 1, 109: 1, 110: 0, 1: 0} { // in 3 rounds
-		if got := float64(j.Matrix.Row(row)[2]); math.Abs(got-want) > 0.01 {
+		if got := float64(matrix.Row(row)[2]); math.Abs(got-want) > 0.01 {
 			t.Errorf("row %d is %v, want %v", row, got, want)
 		}
 	}

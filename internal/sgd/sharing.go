@@ -49,13 +49,13 @@ type group struct {
 }
 
 // newTable shares the first rows of matrix. Each worker's copies take up to
-// room rows, from the given row on.
-func newTable(matrix *simd.Matrix, rows, room int, firsts []uint32) *table {
+// maxCopies rows, from the given row on.
+func newTable(matrix *simd.Matrix, rows, maxCopies int, firstCopies []uint32) *table {
 	groups := (rows + 63) / 64
-	t := &table{matrix: matrix, shared: make([]uint64, groups), views: make([]view, len(firsts))}
-	for w, first := range firsts {
+	t := &table{matrix: matrix, shared: make([]uint64, groups), views: make([]view, len(firstCopies))}
+	for w, first := range firstCopies {
 		t.views[w] = view{
-			used: make([]uint64, groups), copied: make([]group, groups), first: first, weight: make([]uint32, room+1),
+			used: make([]uint64, groups), copied: make([]group, groups), first: first, weight: make([]uint32, maxCopies+1),
 		}
 	}
 	return t
@@ -127,8 +127,9 @@ func renumber(rows []uint32, copied []group, first uint32, weight []uint32, gain
 	for i, row := range rows {
 		g := &copied[row/64]
 		upTo := g.bits << (^row % 64) // the row's bit is now the highest
-		index, isCopy := g.before+uint32(bits.OnesCount64(upTo<<1)), uint32(int64(upTo)>>63)
+		index := g.before + uint32(bits.OnesCount64(upTo<<1))
+		isCopy := uint32(int64(upTo) >> 63) // all ones, or 0
 		weight[index] += gain & isCopy
-		rows[i] = row ^ (row^(first+index))&isCopy
+		rows[i] = row ^ (row^(first+index))&isCopy // first + index for a copy, or else row
 	}
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/text/corpus"
-	"github.com/wordloom/wordloom/train"
+	"github.com/wordloom/wordloom/train/internal/pairs"
 )
 
 // unit is a weight of 1. Weights are whole numbers, so that their sum is the
@@ -47,10 +47,9 @@ type counter struct {
 }
 
 func countContexts(ctx context.Context, c *corpus.Corpus, cfg Config) (_ *matrix.Sparse, err error) {
-	if cfg.Window == train.WholeSentence {
-		if cfg.Window, err = train.WholeWindow(ctx, c); err != nil {
-			return nil, err
-		}
+	cfg.Window, err = pairs.Span(ctx, c, cfg.Window)
+	if err != nil {
+		return nil, err
 	}
 	k := newCounter(c, cfg)
 	parts := make([]matrix.Sparse, len(k.bounds)-1)
@@ -158,7 +157,7 @@ func newCounter(c *corpus.Corpus, cfg Config) *counter {
 	}
 	total := float64(c.Vocab.Total())
 	for _, count := range c.Vocab.Counts {
-		k.keep = append(k.keep, float32(train.KeepChance(cfg.Sample, float64(count)/total)))
+		k.keep = append(k.keep, float32(pairs.KeepChance(cfg.Sample, float64(count)/total)))
 	}
 	const mostSpans = 1 << 14
 	k.bounds = matrix.Spans(c.Vocab.Len(), max(1<<18, uint64(c.Len())*uint64(2*cfg.Window)/mostSpans), func(word int) uint64 { return c.Vocab.Counts[word] * uint64(2*cfg.Window) })

@@ -18,7 +18,7 @@ import (
 	"github.com/wordloom/wordloom/internal/matrix"
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/train"
-	"github.com/wordloom/wordloom/train/internal/check"
+	"github.com/wordloom/wordloom/train/internal/pairs"
 	"github.com/wordloom/wordloom/train/internal/provenance"
 )
 
@@ -40,7 +40,7 @@ type Config struct {
 	// KeepGaps lets a rare word hold its place between the words around it.
 	KeepGaps bool `json:"keep_gaps"`
 	// Sample weighs a pair by the chance that subsampling would keep both its
-	// words; see [train.KeepChance].
+	// words; see [train.NoSubsampling].
 	Sample  float64 `json:"sample"`
 	Threads int     `json:"-"`
 }
@@ -67,7 +67,7 @@ func (c Config) Validate() error {
 		}
 	}
 	return cmp.Or(
-		train.InRange("window", c.Window, 1, train.MaxWindow),
+		train.InRange("window", c.Window, 1, pairs.MaxWindow),
 		train.OneOf("weights", c.Weights, Flat, Linear, Harmonic),
 		train.InRange("sample", c.Sample, 0, 1),
 	)
@@ -84,7 +84,7 @@ func Contexts(ctx context.Context, c *corpus.Corpus, cfg Config) (*embedding.Mod
 	if err := cfg.Validate(); err != nil {
 		return nil, err
 	}
-	if err := check.Pairs(ctx, c); err != nil {
+	if err := pairs.Check(ctx, c); err != nil {
 		return nil, err
 	}
 	cfg = cfg.withDefaults()

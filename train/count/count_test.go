@@ -21,7 +21,7 @@ import (
 	"github.com/wordloom/wordloom/internal/svd"
 	"github.com/wordloom/wordloom/internal/testenv"
 	"github.com/wordloom/wordloom/text/corpus"
-	"github.com/wordloom/wordloom/train"
+	"github.com/wordloom/wordloom/train/internal/pairs"
 )
 
 func load(t testenv.Fataler, text string, minCount int) *corpus.Corpus {
@@ -71,7 +71,7 @@ func TestCountsFollowTheirDefinitionInAnyMemory(t *testing.T) {
 			want[i] = make([]float32, len(want))
 		}
 		keep := func(id int) float64 {
-			return train.KeepChance(cfg.Sample, float64(c.Vocab.Counts[id])/float64(c.Vocab.Total()))
+			return pairs.KeepChance(cfg.Sample, float64(c.Vocab.Counts[id])/float64(c.Vocab.Total()))
 		}
 		for line := range strings.Lines(text) {
 			var ids []int

@@ -60,7 +60,7 @@ func (c Config) withDefaults() Config {
 func (c Config) Validate() error {
 	c = c.withDefaults()
 	return cmp.Or(
-		train.InRange("dim", c.Dim, 1, train.MaxDim), train.InRange("epochs", c.Epochs, 1, train.MaxEpochs),
+		train.InRange("dim", c.Dim, 1, check.MaxDim), train.InRange("epochs", c.Epochs, 1, check.MaxEpochs),
 		train.InRange("rate", c.Rate, 1e-6, 1e6), train.InRange("x-max", c.XMax, 1e-6, 1e9), c.PPMI.Validate(),
 		train.OneOf("matrix", c.Matrix, count.RawCounts, count.PPMIMatrix), train.OneOf("vectors", c.Vectors, count.WordVectors, count.SumVectors),
 	)
@@ -117,7 +117,7 @@ func (c Config) checkMemory(cells *embedding.Sparse) error {
 func (f *fit) newLoop(d *embedding.Data) *loop.Loop {
 	byBlock := make([]sgd.Loss, f.side)
 	return &loop.Loop{
-		Control: f.Control, Epochs: f.Epochs, Steps: f.side, Ceiling: 1e4, Rate: &f.Rate,
+		Control: f.Control, Epochs: f.Epochs, Steps: f.side, MaxLoss: 1e4, Rate: &f.Rate,
 		State: [][]byte{raw.Bytes(f.matrix.Slice(0, len(f.states)).Data), raw.Memory(f.states)},
 		Step: func(epoch, step int) (total sgd.Loss, _ error) {
 			shift := rand.New(rand.NewPCG(f.Seed, ^uint64(epoch))).Perm(f.side)[step]
@@ -161,8 +161,8 @@ func (f *fit) export(d *embedding.Data) error {
 		simd.Mix(vectors, outputs, 1, 1)
 	}
 	for _, rows := range []simd.Dense{simd.Packed(vectors, f.Dim), simd.Packed(outputs, f.Dim), simd.Packed(biases, 1), simd.Packed(outputBiases, 1)} {
-		if sign := check.BlowUp(rows); sign != "" {
-			return check.Diverged(sign, f.Rate)
+		if err := check.Lengths(rows, f.Rate); err != nil {
+			return err
 		}
 	}
 	d.Dim, d.Vectors = f.Dim, vectors

@@ -6,6 +6,7 @@ import (
 
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/train"
+	"github.com/wordloom/wordloom/train/internal/check"
 )
 
 // Kind is a network.
@@ -89,7 +90,7 @@ func (c Config) Validate() error {
 		train.OneOf("kind", c.Kind, NNLM, RNNLM, HLBL, CW),
 		train.InRange("dim", c.Dim, 1, MaxSize), train.InRange("hidden", c.width(), 1, MaxSize),
 		train.InRange("window", c.Window, 1, MaxWindow), train.InRange("dropout", *c.Dropout, 0, 0.9),
-		train.InRange("epochs", c.Epochs, 1, train.MaxEpochs), train.InRange("rate", c.Rate, 1e-9, 1e3),
+		train.InRange("epochs", c.Epochs, 1, check.MaxEpochs), train.InRange("rate", c.Rate, 1e-9, 1e3),
 	)
 }
 

@@ -97,7 +97,7 @@ func (j *judge) decide(loss float64) error {
 	}
 	j.recall()
 	if j.Failures++; j.Failures == patience {
-		return loop.Enough
+		return loop.ErrStopEarly
 	}
 	return nil
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/train/internal/check"
 	"github.com/wordloom/wordloom/train/internal/loop"
+	"github.com/wordloom/wordloom/train/internal/pairs"
 	"github.com/wordloom/wordloom/train/internal/provenance"
 )
 
@@ -47,7 +48,7 @@ func Train(ctx context.Context, c *corpus.Corpus, cfg Config) (*embedding.Model,
 	if err := errors.Join(cfg.Validate(), simd.Err()); err != nil {
 		return nil, err
 	}
-	if err := check.Pairs(ctx, c); err != nil {
+	if err := pairs.Check(ctx, c); err != nil {
 		return nil, err
 	}
 	t, err := newTrainer(c, cfg.fitted(c.Len()))
@@ -108,7 +109,7 @@ func (b *batch) filler(t *text, spans []span, step int) func(shard int) error {
 func (t *trainer) newLoop(ctx context.Context) *loop.Loop {
 	l := &loop.Loop{
 		Control: t.Control, Epochs: t.Epochs, Steps: t.steps, Tokens: t.text.Stats.Tokens,
-		Ceiling: 3 * math.Log(float64(t.symbols())), Rate: &t.Rate, Extra: &t.judge.verdicts,
+		MaxLoss: 3 * math.Log(float64(t.symbols())), Rate: &t.Rate, Extra: &t.judge.verdicts,
 		State:    slices.Concat(t.memory(), t.judge.best),
 		Snapshot: func() (*embedding.Model, error) { return t.model(nil) },
 		Identify: func() (loop.Identity, error) {
@@ -177,8 +178,8 @@ func (t *trainer) record() embedding.Training {
 }
 
 func (t *trainer) model(losses []float64) (*embedding.Model, error) {
-	if sign := check.BlowUp(t.input.Dense()); sign != "" {
-		return nil, check.Diverged(sign, t.Rate)
+	if err := check.Lengths(t.input.Dense(), t.Rate); err != nil {
+		return nil, err
 	}
 	d := embedding.Data{Vocab: t.text.Vocab, Tokenizer: t.text.Tokenizer, Training: t.record()}
 	d.Training.Loss, d.Training.Validation, d.Training.HeldOut = losses, slices.Clone(t.judge.Losses), t.judge.heldOut

@@ -4,8 +4,11 @@ import (
 	"cmp"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/text/subword"
 	"github.com/wordloom/wordloom/train"
+	"github.com/wordloom/wordloom/train/internal/check"
+	"github.com/wordloom/wordloom/train/internal/pairs"
 )
 
 // Kind is what predicts what.
@@ -32,8 +35,8 @@ const (
 
 // Limits on a [Config].
 const (
-	MaxNegative = 1000
-	MaxThreads  = 1024
+	maxNegative = 1000
+	maxThreads  = 1024
 )
 
 // NoSubwords is the MaxN of a model without character n-grams.
@@ -54,7 +57,7 @@ type Config struct {
 	Negative int `json:"negative,omitempty"`
 	// Exponent shapes the draw of negatives, which goes by count^Exponent.
 	Exponent *float64 `json:"negative_exponent,omitempty"`
-	// Sample thins frequent words; see [train.KeepChance] and [train.FitSample].
+	// Sample thins frequent words; see [train.NoSubsampling] and [train.FitSample].
 	Sample float64 `json:"sample"`
 	Epochs int     `json:"epochs"`
 	// Rate is the learning rate at the start. It falls linearly to zero.
@@ -83,20 +86,42 @@ type Config struct {
 
 // or fills the zero fields from d.
 func (c Config) or(d Config) Config {
-	c.Kind, c.Dim, c.Window = cmp.Or(c.Kind, d.Kind), cmp.Or(c.Dim, d.Dim), cmp.Or(c.Window, d.Window)
-	c.Epochs, c.Rate, c.Sample = cmp.Or(c.Epochs, d.Epochs), cmp.Or(c.Rate, d.Rate), cmp.Or(c.Sample, d.Sample)
-	c.Objective, c.Threads, c.Rounds = cmp.Or(c.Objective, d.Objective), cmp.Or(c.Threads, d.Threads), cmp.Or(c.Rounds, d.Rounds)
+	c.Kind = cmp.Or(c.Kind, d.Kind)
+	c.Dim = cmp.Or(c.Dim, d.Dim)
+	c.Window = cmp.Or(c.Window, d.Window)
+	c.Objective = cmp.Or(c.Objective, d.Objective)
+	c.Sample = cmp.Or(c.Sample, d.Sample)
+	c.Epochs = cmp.Or(c.Epochs, d.Epochs)
+	c.Rate = cmp.Or(c.Rate, d.Rate)
+	c.Rounds = cmp.Or(c.Rounds, d.Rounds)
+	c.Threads = cmp.Or(c.Threads, d.Threads)
 	if c.Objective == NegativeSampling {
-		c.Negative, c.Exponent = cmp.Or(c.Negative, d.Negative), cmp.Or(c.Exponent, d.Exponent)
+		c.Negative = cmp.Or(c.Negative, d.Negative)
+		c.Exponent = cmp.Or(c.Exponent, d.Exponent)
 	}
+	// A default for one end of the n-grams' lengths gives way to the other end.
 	if d.MaxN > 0 {
 		d.MaxN = max(d.MaxN, c.MinN)
 	}
-	if c.MaxN = cmp.Or(c.MaxN, d.MaxN); c.MaxN > 0 {
-		c.MinN, c.Buckets = cmp.Or(c.MinN, min(c.MaxN, d.MinN)), cmp.Or(c.Buckets, d.Buckets)
+	c.MaxN = cmp.Or(c.MaxN, d.MaxN)
+	if c.MaxN > 0 {
+		c.MinN = cmp.Or(c.MinN, min(c.MaxN, d.MinN))
+		c.Buckets = cmp.Or(c.Buckets, d.Buckets)
 		c.Jamo = c.Jamo || d.Jamo
 	}
 	return c
+}
+
+// settle fills the zero fields: from the base, if there is one, and else from the recipe.
+func (c Config) settle(text *corpus.Corpus, b *base) (Config, error) {
+	if b != nil {
+		c = c.or(b.inheritedOptions(c.Recipe))
+	}
+	c = c.or(c.fitted(text))
+	if c.MaxN == NoSubwords { // the corpus or the base may have decided that
+		return c, c.validateSubwords()
+	}
+	return c, nil
 }
 
 // Validate reports the first option that is out of range, or would have no effect.
@@ -111,20 +136,20 @@ func (c Config) Validate() error {
 	return cmp.Or(
 		train.OneOf("recipe", c.Recipe, Word2vec, FastText, Recommended),
 		train.OneOf("model", c.Kind, SkipGram, CBOW),
-		train.InRange("dim", c.Dim, 1, train.MaxDim),
-		train.InRange("window", c.Window, 1, train.MaxWindow),
+		train.InRange("dim", c.Dim, 1, check.MaxDim),
+		train.InRange("window", c.Window, 1, pairs.MaxWindow),
 		train.InRange("sample", c.Sample, 0, 1),
-		train.InRange("epochs", c.Epochs, 1, train.MaxEpochs),
+		train.InRange("epochs", c.Epochs, 1, check.MaxEpochs),
 		train.InRange("rate", c.Rate, 1e-6, 1e6),
-		train.InRange("threads", c.Threads, 1, MaxThreads),
-		train.InRange("rounds", c.Rounds, 0, train.MaxEpochs),
+		train.InRange("threads", c.Threads, 1, maxThreads),
+		train.InRange("rounds", c.Rounds, 0, check.MaxEpochs),
 		c.validateObjective(), c.validateSubwords(),
 	)
 }
 
 func (c Config) validateObjective() error {
 	if c.Objective == NegativeSampling {
-		return cmp.Or(train.InRange("negative", c.Negative, 1, MaxNegative), train.InRange("negative-exponent", *c.Exponent, -4, 4))
+		return cmp.Or(train.InRange("negative", c.Negative, 1, maxNegative), train.InRange("negative-exponent", *c.Exponent, -4, 4))
 	}
 	if c.Negative != 0 || c.Exponent != nil {
 		return &train.OptionError{Option: "loss", Value: c.Objective, Want: "negative for --negative or --negative-exponent to have an effect"}

@@ -9,6 +9,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/wordloom/wordloom/internal/huffman"
+	"github.com/wordloom/wordloom/internal/random"
 	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/internal/testenv"
 )
@@ -18,17 +20,23 @@ import (
 func pairLoss(w *worker, p int, rows [][]float64, x []float64, position int) (loss float64) {
 	dot := func(output uint32) float64 { return floats.Dot(x, rows[output]) }
 	minusLogSigmoid := func(score float64) float64 { return math.Log1p(math.Exp(-score)) }
-	output := w.outputs[position]
-	switch o := w.output.(type) {
-	case *sampler:
-		window, offset := w.windowAt(p), math.Log(float64(w.Negative))
-		negatives := o.negatives[(p-w.first)/4*o.fresh:][:len(window.targets)-window.predicted]
-		for _, negative := range negatives {
-			loss += float64(w.Negative) / float64(len(negatives)) * minusLogSigmoid(offset-dot(negative))
+	output := w.words + w.inputs[position]
+	switch w.Objective {
+	case NegativeSampling:
+		// The quads take overlapping stretches of the batch's draws, which round their rows up to 4.
+		perQuad, labels, offset := w.negativesPerQuad(), len(w.windowAt(p).weights), math.Log(float64(w.Negative))
+		if w.Kind == CBOW {
+			labels = 4
+		}
+		first, negatives := (p-w.first)/4*((perQuad+3)/4), (labels+perQuad+3)/4*4-labels
+		noise, draws := random.ByCount(w.corpus.Vocab.Counts, *w.Exponent), random.New(w.Seed, negativeStream, 0, 0)
+		for i := range negatives {
+			negative := w.words + noise.Draw(draws.At(uint64(first+i)))
+			loss += float64(w.Negative) / float64(negatives) * minusLogSigmoid(offset-dot(negative))
 		}
 		return loss + minusLogSigmoid(dot(output)-offset)
-	case *paths:
-		nodes, signs := o.Path(output - w.words)
+	case Hierarchical:
+		nodes, signs := huffman.New(w.corpus.Vocab.Counts).Path(w.inputs[position])
 		for k, node := range nodes {
 			loss += minusLogSigmoid(float64(signs[k]) * dot(w.words+node))
 		}
@@ -50,7 +58,7 @@ func quadLoss(w *worker, p int, rows [][]float64) float64 {
 			d := max(j-centre, centre-j)
 			switch {
 			case d == 0 || d > int(window.reach) || w.sentence[j] != w.sentence[centre]:
-			case w.Kind == SkipGram && w.drawsWindow():
+			case w.Kind == SkipGram && w.drawsReach():
 				loss += pairLoss(w, p, rows, rows[w.inputs[centre]], j)
 			case w.Kind == SkipGram:
 				loss += float64(w.Window-d+1) / float64(w.Window) * pairLoss(w, p, rows, rows[w.inputs[centre]], j)
@@ -123,8 +131,9 @@ func checkStep(t *testing.T, w *worker, p int) {
 	}
 	// They still cut CBOW's means, and the slopes.
 	rough := map[bool]float64{true: 1. / 128}[simd.Name() == "avx512bf16"]
-	copy(w.shares[p:], []float32{1, 1, 1, 1})
-	if got := w.output.loss(w.step(p, rate)); math.Abs(got-loss) > 2e-4+rough {
+	copy(w.rateShares[p:], []float32{1, 1, 1, 1})
+	w.step(p, rate)
+	if got := w.learner.Loss(&w.quad).Sum; math.Abs(got-loss) > 2e-4+rough {
 		t.Errorf("the loss is %g, want %g", got, loss)
 	}
 	for i, row := range rows {

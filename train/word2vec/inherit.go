@@ -10,44 +10,47 @@ import (
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/train"
+	"github.com/wordloom/wordloom/train/internal/check"
 )
 
 // This file says what a run takes over from its base, and what must agree with it.
 
-// recorded returns the options that this package trained the base with, if it did.
-func (b *base) recorded() (c Config) {
-	if kind := b.Training.Kind; kind == string(SkipGram) || kind == string(CBOW) || kind == string(FastText) {
-		err := b.Training.Decode(&c)
-		if c.Freeze = false; err != nil || c.Validate() != nil {
-			return Config{}
-		}
-		c.Kind = cmp.Or(c.Kind, Kind(kind))
+// recordedOptions returns the options that this package trained the base with, if it did.
+func (b *base) recordedOptions() (c Config) {
+	kind := Kind(b.Training.Kind)
+	if kind != SkipGram && kind != CBOW && kind != Kind(FastText) {
+		return Config{}
 	}
+	err := b.Training.Decode(&c)
+	c.Freeze = false
+	if err != nil || c.Validate() != nil {
+		return Config{}
+	}
+	c.Kind = cmp.Or(c.Kind, kind)
 	return c
 }
 
 // takeOutputs keeps the base's output vectors, if they predict as those of cfg would.
 func (b *base) takeOutputs(cfg Config) {
-	if b == nil {
+	old := b.recordedOptions()
+	if b.Outputs() == nil || old.Kind != cfg.Kind || old.Objective != cfg.Objective {
 		return
 	}
-	if old := b.recorded(); b.Outputs() != nil && old.Kind == cfg.Kind && old.Objective == cfg.Objective {
-		if b.outputs, b.centre = b.Outputs(), b.Floats(centreArray, b.Dim); b.centre != nil {
-			b.scale = 1
-		}
+	b.outputs = b.Outputs()
+	b.centre = b.Floats(centreArray, b.Dim)
+	if b.centre != nil {
+		b.scale = 1
 	}
 }
 
-// options returns what a run inherits: all that gives the vectors their meaning.
-func (b *base) options(cfg Config) Config {
-	if b == nil {
-		return Config{}
-	}
-	c := b.recorded()
-	c.Dim, c.Epochs, c.Rate, c.Sample, c.Threads, c.Rounds = b.Dim, 0, 0, 0, 0, 0
+// inheritedOptions returns all that gives the vectors their meaning, and nothing that fits a corpus or a machine.
+func (b *base) inheritedOptions(recipe Recipe) Config {
+	c := b.recordedOptions()
+	c.Dim = b.Dim
+	c.Epochs, c.Rate, c.Sample, c.Threads, c.Rounds = 0, 0, 0, 0, 0
 	if b.Subwords != nil {
 		c.Scheme = b.Subwords.Scheme
-	} else if cfg.Recipe != FastText {
+	} else if recipe != FastText {
 		c.MaxN = NoSubwords
 	}
 	return c
@@ -71,18 +74,20 @@ func (c Config) fitsBase() error {
 		return &train.OptionError{Option: option, Value: max(0, given), Want: fmt.Sprint(base, ", as in the model of --from")}
 	}
 	return c.From.View(func(d *embedding.Data) error {
-		err := cmp.Or(same("dim", c.Dim, d.Dim), train.InRange("dim", d.Dim, 1, train.MaxDim))
-		if s := d.Subwords; s != nil {
-			err = cmp.Or(err, same("min-n", c.MinN, s.MinN), same("max-n", c.MaxN, s.MaxN), same("buckets", c.Buckets, s.Buckets))
-			if c.Jamo && !s.Jamo {
-				err = cmp.Or[error](err, &train.OptionError{Option: "jamo", Value: true, Want: "false, as in the model of --from"})
-			}
+		err := cmp.Or(same("dim", c.Dim, d.Dim), train.InRange("dim", d.Dim, 1, check.MaxDim))
+		s := d.Subwords
+		if err != nil || s == nil {
+			return err
 		}
-		return err
+		if c.Jamo && !s.Jamo {
+			return &train.OptionError{Option: "jamo", Value: true, Want: "false, as in the model of --from"}
+		}
+		return cmp.Or(same("min-n", c.MinN, s.MinN), same("max-n", c.MaxN, s.MaxN), same("buckets", c.Buckets, s.Buckets))
 	})
 }
 
-func (b *base) hash() (uint64, error) {
+// hashVectors is 0 without a base.
+func (b *base) hashVectors() (uint64, error) {
 	if b == nil {
 		return 0, nil
 	}

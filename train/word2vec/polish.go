@@ -1,58 +1,59 @@
 package word2vec
 
 import (
+	"slices"
+
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/simd"
 )
 
-// The recommended model is polished. Each word gains a share of its output
-// vector, which knows nothing of spelling, and that drives mere look-alikes from
-// its neighbours. Then the mean of all words, which says nothing of any, is taken
-// off the words and the n-grams.
+// The recommended model is polished:
+//
+//	vector = input + outputShare·output − centre
+//
+// The output vector knows nothing of spelling, and so drives mere look-alikes from
+// a word's neighbours. The centre is the mean of all words, which says nothing of
+// any. It is taken off the n-grams too.
 const (
 	outputShare = 0.25
 	centreArray = "centre"
+	// minPolishedWords is the smallest vocabulary whose mean is not mostly meaning.
+	minPolishedWords = 100
 )
 
-// polishes reports whether the run's result is to be polished.
-func (t *trainer) polishes() bool {
-	if t.base != nil {
-		return t.base.centre != nil
+// polish changes d's vectors in place. outputs has a row for each. A nil centre is worked out.
+func polish(d *embedding.Data, outputs simd.Dense, centre []float32) {
+	for word := range outputs.Rows {
+		simd.Mix(d.Row(word), outputs.Data[word*outputs.RowStep:], 1, outputShare)
 	}
-	return t.Recipe == Recommended && !t.corpus.Items && t.Objective != Hierarchical && t.words >= fewestPolished
+	if centre == nil {
+		centre = meanOf(d.Vectors, d.Dim)
+	}
+	subtractFromEach(d.Vectors, centre)
+	if d.Subwords != nil {
+		subtractFromEach(d.Subwords.Vectors, centre)
+	}
+	if d.Arrays != nil {
+		d.Arrays[centreArray] = embedding.ArrayOf(slices.Clone(centre))
+	}
 }
 
-// fewestPolished is the smallest vocabulary whose mean is not mostly meaning.
-const fewestPolished = 100
-
-// polish changes d's vectors in place. outputs has a row for each.
-func (t *trainer) polish(d *embedding.Data, outputs simd.Dense) {
-	sums := make([]float64, d.Dim)
-	for word := range outputs.Rows {
-		row := d.Row(word)
-		simd.Mix(row, outputs.Data[word*outputs.RowStep:], 1, outputShare)
+func meanOf(vectors []float32, dim int) []float32 {
+	sums := make([]float64, dim)
+	for row := range slices.Chunk(vectors, dim) {
 		for k, x := range row {
 			sums[k] += float64(x)
 		}
 	}
-	centre := make([]float32, d.Dim)
+	mean := make([]float32, dim)
 	for k, sum := range sums {
-		centre[k] = float32(sum / float64(outputs.Rows))
+		mean[k] = float32(sum / float64(len(vectors)/dim))
 	}
-	if t.base != nil { // the words that this corpus lacks were centred on it
-		copy(centre, t.base.centre)
-	}
-	addToEach(d.Vectors, centre, -1)
-	if d.Subwords != nil {
-		addToEach(d.Subwords.Vectors, centre, -1)
-	}
-	if d.Arrays != nil {
-		d.Arrays[centreArray] = embedding.ArrayOf(centre)
-	}
+	return mean
 }
 
-func addToEach(vectors, v []float32, by float32) {
-	for ; len(vectors) > 0; vectors = vectors[len(v):] {
-		simd.Mix(vectors[:len(v)], v, 1, by)
+func subtractFromEach(vectors, v []float32) {
+	for row := range slices.Chunk(vectors, len(v)) {
+		simd.Mix(row, v, 1, -1)
 	}
 }

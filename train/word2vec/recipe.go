@@ -38,7 +38,10 @@ func (r Recipe) Defaults(kind Kind, objective Objective) Config {
 	case FastText:
 		d.Sample, d.Exponent = 1e-4, new(0.5)
 	case Recommended:
-		d.Sample, d.Exponent, d.Negative, d.Dim, d.Epochs = 1e-4, new(0.5), 10, 192, 10
+		d.Sample, d.Exponent = 1e-4, new(0.5)
+		d.Negative = 10
+		d.Dim = 192
+		d.Epochs = 10
 	default:
 		d.MaxN = NoSubwords
 	}
@@ -57,12 +60,14 @@ func (c Config) fitted(text *corpus.Corpus) Config {
 	if c.Recipe == Recommended {
 		// Measured best at 50,000, 1 million and 17 million words. Dimensions fill whole cache lines.
 		size := tokens / 17e6
-		d.Epochs = int(max(3, min(30, math.Round(10/max(math.Pow(size, 0.13), math.Pow(size, 0.3))))))
+		epochs := 10 / max(math.Pow(size, 0.13), math.Pow(size, 0.3)) // they fall faster above that size
+		d.Epochs = int(max(3, min(30, math.Round(epochs))))
 		d.Dim = 16 * int(min(16, math.Round(12*math.Pow(size, 0.1))))
 	}
 	if text.Items { // a log has few events for each item, and long vectors overfit them
 		d = Word2vec.Defaults(c.Kind, c.Objective)
-		d.Window, d.Epochs = 10, int(max(5, min(15, 100e6/tokens)))
+		d.Window = 10
+		d.Epochs = int(max(5, min(15, 100e6/tokens)))
 		switch {
 		case tokens < 1e6:
 			d.Dim = 32

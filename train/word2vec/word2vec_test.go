@@ -16,6 +16,7 @@ import (
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/text/subword"
 	"github.com/wordloom/wordloom/train"
+	"github.com/wordloom/wordloom/train/internal/pairs"
 )
 
 func load(t *testing.T, text string, minCount int) *corpus.Corpus {
@@ -33,12 +34,14 @@ func everyModel() (all []Config) {
 	return all
 }
 
-func withWorker(t *testing.T, c *corpus.Corpus, cfg Config, use func(*worker)) {
+func newTestRun(t *testing.T, c *corpus.Corpus, cfg Config) *run {
 	cfg.Threads = 1
-	testenv.Check(t, withTrainer(t.Context(), c, cfg, func(tr *trainer) error {
-		use(tr.job.Crew[0].(*worker))
-		return nil
-	}))
+	return testenv.Must(newRun(t.Context(), c, cfg, nil))(t)
+}
+
+func withWorker(t *testing.T, c *corpus.Corpus, cfg Config, use func(*worker)) {
+	tr := newTestRun(t, c, cfg).trainer
+	use(tr.newWorker(uint32(tr.job.Rows + tr.job.Reserved)))
 }
 
 func fileOf(t *testing.T, m *embedding.Model) []byte {
@@ -103,7 +106,7 @@ func TestEveryPairIsTrained(t *testing.T) {
 		for batch := range w.job.Batches {
 			testenv.Must(w.Plan(0, batch))(t)
 			for p := w.first; p < w.end; p += 4 {
-				got += w.windowAt(p).positive
+				got += w.windowAt(p).targets.Weight()
 			}
 		}
 		if w.job.Batches < 10 || math.Abs(got-want) > 0.01 {
@@ -161,7 +164,7 @@ func TestFailures(t *testing.T) {
 		}
 	}
 	for _, cfg := range []Config{
-		{Dim: -1}, {Rate: math.NaN()}, {Sample: 2}, {Window: train.MaxWindow + 1}, {Kind: "glove"},
+		{Dim: -1}, {Rate: math.NaN()}, {Sample: 2}, {Window: pairs.MaxWindow + 1}, {Kind: "glove"},
 		{Objective: Hierarchical, Negative: 3}, {Scheme: subword.Scheme{Jamo: true}}, {Freeze: true}, {Recipe: FastText, Scheme: subword.Scheme{MinN: 5, MaxN: 4}},
 	} {
 		if _, err := Train(t.Context(), c, cfg); !errors.As(err, new(*train.OptionError)) {

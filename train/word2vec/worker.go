@@ -1,73 +1,61 @@
 package word2vec
 
 import (
+	"github.com/wordloom/wordloom/internal/random"
 	"github.com/wordloom/wordloom/internal/sgd"
-	"github.com/wordloom/wordloom/internal/simd"
-)
-
-const (
-	// lookAhead is how many quads before their use rows are prefetched.
-	lookAhead = 2
-	// scratchRows hold CBOW's four means and their four gradients.
-	scratchRows = 8
+	"github.com/wordloom/wordloom/train/internal/bag"
 )
 
 // worker implements [sgd.Worker].
 type worker struct {
 	*trainer
 	batch
-	output  output
-	windows []window
-
-	means, gradients [4]uint32
-	rates            simd.Quad
-	// ahead lists rows to prefetch: four inputs, four outputs, and what output adds.
-	ahead []uint32
-	_     [128]byte // as in private
+	learner *bag.Learner
+	windows []window      // a cache; see windowAt
+	reaches random.Stream // see drawsReach
+	quad    bag.Quad      // of the last step
+	_       [128]byte     // keeps the next worker off these cache lines
 }
 
 func (t *trainer) newWorker(scratch uint32) *worker {
-	windows := 2048
-	for windows > 1 && windows*(2*t.span+8*t.Negative+8) > 1<<17 {
-		windows /= 2
-	}
-	w := &worker{trainer: t, windows: make([]window, windows), ahead: private[uint32](8)}
-	w.output = t.objective.newOutput(w)
-	for i := range uint32(4) {
-		w.means[i], w.gradients[i] = scratch+i, scratch+4+i
-	}
-	return w
+	model := bag.Model{Matrix: t.matrix, Objective: t.objective, FirstOutput: t.words, MaxLabels: 2*t.span + 4, LabelUse: t.outputUse()}
+	return &worker{trainer: t, learner: model.NewLearner(scratch), windows: t.newWindowCache()}
 }
 
-// private returns a slice that shares no cache line with another core's data.
-func private[T any](n int) []T {
-	const margin = 32 // at least two lines
-	return make([]T, n+2*margin)[margin : margin+n : margin+n]
-}
-
-// inputWeight and outputWeight say how many pairs one use of a row trains; see [sgd.Use].
-func (t *trainer) inputWeight() float32 {
-	weight := min(float32(t.span+1), heaviest) / 6
-	if t.Kind == CBOW {
-		return weight / 2
+// Plan implements [sgd.Worker].
+func (w *worker) Plan(epoch, number int) ([]sgd.Use, error) {
+	if err := w.readBatch(epoch, number); err != nil {
+		return nil, err
 	}
-	return weight
+	w.reaches = random.New(w.Seed, reachStream, uint64(epoch), uint64(number))
+	negatives := random.New(w.Seed, negativeStream, uint64(epoch), uint64(number))
+	outputs := w.learner.Plan(w.inputs, w.end-w.first, negatives) // each position's word is a label
+	w.listMoved()
+	return append(outputs, sgd.Use{Rows: w.moved, Weight: w.inputUse()}), nil
 }
 
-func (t *trainer) outputWeight() float32 {
-	if t.Kind == CBOW {
-		return 0.2
+// listMoved sends the steps of frozen words to the sink.
+func (w *worker) listMoved() {
+	if w.frozen == nil {
+		w.moved = w.inputs
+		return
 	}
-	return t.inputWeight() / 2
+	w.redirected = append(w.redirected[:0], w.inputs...)
+	for p, word := range w.inputs {
+		if w.frozen[word] {
+			w.redirected[p] = w.sink()
+		}
+	}
+	w.moved = w.redirected
 }
-
-func (t *trainer) isFrozen(word uint32) bool { return t.frozen != nil && t.frozen[word] }
 
 // Train implements [sgd.Worker].
 func (w *worker) Train(rate float32) sgd.Loss {
-	for p := 0; w.frozen != nil && p < len(w.inputs); p++ { // the engine has renumbered the movers
-		if !w.frozen[w.inputs[p]] {
-			w.inputs[p] = w.movers[p]
+	if w.frozen != nil { // the job has pointed moved at the worker's copies, but not inputs
+		for p, word := range w.inputs {
+			if !w.frozen[word] {
+				w.inputs[p] = w.moved[p]
+			}
 		}
 	}
 	loss := w.measure()
@@ -80,50 +68,51 @@ func (w *worker) Train(rate float32) sgd.Loss {
 // measure estimates the batch's loss from a sample of its quads, by steps at
 // rate 0. It comes first: text that was just trained on would flatter the loss.
 func (w *worker) measure() (loss sgd.Loss) {
+	const samplesPerEpoch = 8192
+	skippedQuads := int(max(8, w.corpus.Len()/4/samplesPerEpoch))
 	for p := w.first; p < w.end; p += 4 {
-		if first, window := w.step(p, 0); window.positive > 0 {
-			loss.Add(sgd.Loss{Sum: w.output.loss(first, window), Weight: window.positive})
-			p += 4 * w.lossEvery
+		if w.step(p, 0) {
+			loss.Add(w.learner.Loss(&w.quad))
+			p += 4 * skippedQuads
 		}
 	}
 	return loss
 }
 
-// listAhead lists the rows that a coming quad will be the first to need.
-func (w *worker) listAhead(p int) {
-	centres, contexts := w.inputs, w.outputs
-	if w.Kind == CBOW {
-		centres, contexts = contexts, centres
+// step takes one gradient step for the quad at p, and reports whether it had any context.
+func (w *worker) step(p int, rate float32) bool {
+	window := w.windowAt(p)
+	if window.targets.Weight() == 0 {
+		return false
 	}
-	p += 4 * lookAhead
-	*(*[4]uint32)(w.ahead) = [4]uint32(centres[p:])
-	*(*[4]uint32)(w.ahead[4:]) = [4]uint32(contexts[min(p+w.span, len(contexts)-4):])
+	q := &w.quad
+	q.Index, q.Targets = (p-w.first)>>2, &window.targets
+	rate *= window.damping
+	for i, share := range (*[4]float32)(w.rateShares[p:]) {
+		q.Rates[i] = rate * share
+	}
+	firstContext := p - int(window.left)
+	if w.Kind == SkipGram { // each word predicts its contexts
+		q.FirstLabel = firstContext
+		w.prefetch(p, w.inputs, w.learner.LabelRows())
+		w.learner.StepRows(q, (*[4]uint32)(w.inputs[p:]), (*[4]uint32)(w.moved[p:]))
+		return true
+	}
+	// The mean of its contexts predicts each word. As in word2vec.c, a context gets
+	// the mean's whole gradient, not its share.
+	q.FirstLabel = p
+	w.prefetch(p, w.learner.LabelRows(), w.inputs)
+	contexts := len(window.weights)
+	w.learner.Step(q, &bag.Bags{
+		Rows: w.inputs[firstContext:][:contexts], Shares: window.shares,
+		Moved: w.moved[firstContext:][:contexts], Gains: window.weights,
+	})
+	return true
 }
 
-// step takes one gradient step for the quad at p. It returns the first position
-// that the quad predicts, and its weights.
-func (w *worker) step(p int, rate float32) (int, *window) {
-	window := w.windowAt(p)
-	if window.positive == 0 {
-		return p, window
-	}
-	rate *= window.damping
-	for i, share := range (*[4]float32)(w.shares[p:]) {
-		w.rates[i] = rate * share
-	}
-	w.listAhead(p)
-	from := p - int(window.left)
-	if w.Kind == SkipGram {
-		centres := (*[4]uint32)(w.inputs[p:])
-		rows, slopes := w.output.slopes(centres, p, from, window)
-		w.matrix.RoughExchange(centres, (*[4]uint32)(w.movers[p:]), rows, slopes, w.ahead)
-		return from, window
-	}
-	// As in word2vec, a context gets the mean's whole gradient, not its share.
-	w.matrix.Clear(w.gradients[0], 4)
-	w.matrix.Gather(&w.means, w.inputs[from:][:window.contexts], window.shares, w.ahead[:4])
-	rows, slopes := w.output.slopes(&w.means, p, p, window)
-	w.matrix.RoughExchange(&w.means, &w.gradients, rows, slopes, w.ahead[8:])
-	w.matrix.Scatter(&w.gradients, w.movers[from:][:window.contexts], window.weights, w.ahead[4:8])
-	return p, window
+// prefetch names the rows that a coming quad will be the first to need: those of
+// its own positions, and of its last contexts.
+func (w *worker) prefetch(p int, centres, contexts []uint32) {
+	p += 4 * bag.LookAhead
+	w.learner.Prefetch((*[4]uint32)(centres[p:]), (*[4]uint32)(contexts[min(p+w.span, len(contexts)-4):]))
 }

@@ -13,30 +13,36 @@ import (
 	"github.com/wordloom/wordloom/train"
 )
 
+// Limits on the options of all trainers.
+const (
+	MaxDim    = 16384
+	MaxEpochs = 1000000
+)
+
 // Memory refuses a step of training that needs more bytes than are left.
 func Memory(bytes uint64, words, dim int) error {
 	return machine.Need(bytes, fmt.Sprintf("training %s words of dimension %d", humanize.Comma(int64(words)), dim), "raise --min-count or lower --dim")
 }
 
-// BlowUp describes the sign that vectors have diverged, or returns "". Sound
+// Lengths returns [Diverged] if vectors have blown up at this rate. Sound
 // vectors have lengths of about 1 to 20, since a score of 20 means certainty.
-func BlowUp(rows simd.Dense) string {
-	const longest, longestMedian = 1000, 100
+func Lengths(rows simd.Dense, rate float64) error {
+	const maxLength, maxUsualLength = 1000, 100
 	squares := make([]float32, rows.Rows)
 	parallel.Ranges(0, rows.Rows, 4096, func(_, from, to int) { simd.SquaredNorms(squares[from:to], rows.Slice(from, to)) })
 	long := 0
 	for _, square := range squares {
-		if square > longestMedian*longestMedian {
+		if square > maxUsualLength*maxUsualLength {
 			long++
 		}
 	}
 	switch {
-	case !(slices.Max(squares) <= longest*longest):
-		return fmt.Sprintf("a vector is longer than %d", longest)
+	case !(slices.Max(squares) <= maxLength*maxLength): // or is NaN
+		return Diverged(fmt.Sprintf("a vector is longer than %d", maxLength), rate)
 	case long > len(squares)/4:
-		return fmt.Sprintf("many vectors are longer than %d", longestMedian)
+		return Diverged(fmt.Sprintf("many vectors are longer than %d", maxUsualLength), rate)
 	}
-	return ""
+	return nil
 }
 
 // Diverged returns [train.ErrDiverged] with the sign of it and the remedy.

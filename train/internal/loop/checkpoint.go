@@ -40,14 +40,16 @@ type Identity struct {
 type Hasher func() (uint64, error)
 
 // Identify returns the identity of a run with this record and these inputs.
-func Identify(record embedding.Training, inputs map[string]Hasher) (id Identity, err error) {
-	id = Identity{record.Kind, record.Options, map[string]uint64{}}
+func Identify(record embedding.Training, inputs map[string]Hasher) (Identity, error) {
+	id := Identity{record.Kind, record.Options, map[string]uint64{}}
 	for name, hash := range inputs {
-		if id.Inputs[name], err = hash(); err != nil {
-			break
+		sum, err := hash()
+		if err != nil {
+			return id, err
 		}
+		id.Inputs[name] = sum
 	}
-	return id, err
+	return id, nil
 }
 
 // difference names the first thing that has changed since old.
@@ -90,7 +92,7 @@ func (l *Loop) Resume() (bool, error) {
 	}
 	defer file.Close()
 	data, err := mmap.Map(file, mmap.RDONLY, 0)
-	if err == nil {
+	if err == nil { // or else restore finds no data
 		defer data.Unmap() //nolint:errcheck // it is read-only
 	}
 	if err := l.restore(data); err != nil {
@@ -115,7 +117,10 @@ func (l *Loop) restore(data []byte) error {
 		return errors.New("a later wordloom wrote it; upgrade")
 	}
 	var old Identity
-	if err := cmp.Or(json.Unmarshal([]byte(f.Metadata["identity"]), &old), l.identify()); err != nil {
+	if err := json.Unmarshal([]byte(f.Metadata["identity"]), &old); err != nil {
+		return damaged(err)
+	}
+	if err := l.identify(); err != nil {
 		return err
 	}
 	if change := l.identity.difference(&old); change != "" {
@@ -135,19 +140,23 @@ func (l *Loop) restore(data []byte) error {
 	return nil
 }
 
-// schedule sets the time of the next checkpoint, after one that took so long.
-func (l *Loop) schedule(took time.Duration) {
+// scheduleSave sets the time of the next checkpoint, after one that took so long.
+func (l *Loop) scheduleSave(took time.Duration) {
 	l.due = time.Now().Add(cmp.Or(l.Checkpoint.Every, max(defaultInterval, 30*took)))
 }
 
-// pause saves a checkpoint if ctx is cancelled, or if one is due and the run
-// has a while left.
-func (l *Loop) pause(ctx context.Context, left time.Duration) error {
+// saveIfDue saves a checkpoint if ctx is cancelled, or if one is due and the run
+// has a while left. It returns ctx's error.
+func (l *Loop) saveIfDue(ctx context.Context, timeLeft time.Duration) error {
 	c, cancelled := l.Checkpoint, ctx.Err()
-	switch {
-	case c.Path == "", cancelled == nil && (time.Now().Before(l.due) || c.Every == 0 && left < defaultInterval/2):
+	if c.Path == "" {
 		return cancelled
-	case cancelled != nil && !l.saved:
+	}
+	nearlyDone := c.Every == 0 && timeLeft < defaultInterval/2
+	if cancelled == nil && (nearlyDone || time.Now().Before(l.due)) {
+		return nil
+	}
+	if cancelled != nil && !l.saved {
 		// Someone who forgot to resume must be able to stop without losing the earlier run.
 		if _, err := os.Stat(c.Path); err == nil {
 			return cancelled
@@ -159,7 +168,7 @@ func (l *Loop) pause(ctx context.Context, left time.Duration) error {
 		return err
 	}
 	l.saved = true
-	l.schedule(time.Since(start))
+	l.scheduleSave(time.Since(start))
 	return cancelled
 }
 
@@ -168,8 +177,11 @@ func (l *Loop) write(w io.Writer) error {
 		return err
 	}
 	identity, err := json.Marshal(l.identity)
-	position, otherErr := json.Marshal([]any{l.at, l.Rate, l.Extra})
-	if err := cmp.Or(err, otherErr); err != nil {
+	if err != nil {
+		return err
+	}
+	position, err := json.Marshal([]any{l.at, l.Rate, l.Extra})
+	if err != nil {
 		return err
 	}
 	arrays := map[string]tensors.Tensor{}

@@ -24,12 +24,12 @@ type Loop struct {
 	// Step trains for a moment. Between steps State and Extra are all that a
 	// trainer may remember.
 	Step func(epoch, step int) (sgd.Loss, error)
-	// EndEpoch, if set, returns the loss on other text. It can end the run early with [Enough].
+	// EndEpoch, if set, returns the loss on other text. It can end the run early with [ErrStopEarly].
 	EndEpoch func(epoch int) (validation float64, err error)
 	// Snapshot returns the model for AfterEpoch.
 	Snapshot func() (*embedding.Model, error)
-	// An epoch whose mean loss is not below Ceiling has diverged, at this Rate.
-	Ceiling float64
+	// An epoch whose mean loss is not below MaxLoss has diverged, at this Rate.
+	MaxLoss float64
 	Rate    *float64
 
 	// State is the memory of the parameters, and Extra points to what else
@@ -45,9 +45,10 @@ type Loop struct {
 	saved    bool      // the checkpoint is this run's
 }
 
-// Enough is the error that ends a run early and well.
-var Enough = errors.New("enough") //nolint:revive,staticcheck // as fs.SkipAll
+// ErrStopEarly ends a run early and well.
+var ErrStopEarly = errors.New("stop early")
 
+// position is how far a run has come. Checkpoints hold its fields by name.
 type position struct {
 	Epoch, Step int
 	Loss        sgd.Loss  // so far in this epoch
@@ -64,51 +65,78 @@ func (l *Loop) Rewind() { l.at = position{} }
 
 // Run returns the mean loss of each epoch. Call [Loop.Resume] first.
 func (l *Loop) Run(ctx context.Context) (losses []float64, err error) {
-	start, at := time.Now(), &l.at
-	resumed := l.Done(at.Epoch, at.Step)
-	l.schedule(0)
-	for at.Epoch < l.Epochs {
-		loss, err := l.Step(at.Epoch, at.Step)
+	start := time.Now()
+	resumed := l.Done(l.at.Epoch, l.at.Step)
+	l.scheduleSave(0)
+	for l.at.Epoch < l.Epochs {
+		loss, err := l.Step(l.at.Epoch, l.at.Step)
 		if err != nil {
 			return nil, cmp.Or(ctx.Err(), err)
 		}
-		at.Loss.Add(loss)
-		at.Step++
-		done, mean, ended := l.Done(at.Epoch, at.Step), at.Loss.Mean(), at.Step == l.Steps
-		var validation float64
-		if ended && l.EndEpoch != nil {
-			if validation, err = l.EndEpoch(at.Epoch); err != nil && !errors.Is(err, Enough) {
-				return nil, err
-			}
+		l.at.Loss.Add(loss)
+		l.at.Step++
+
+		p := l.progress(resumed)
+		if p.EpochEnded {
+			err = l.endEpoch(ctx, p)
+		} else {
+			err = l.report(p)
 		}
-		if sum := mean + validation; math.IsNaN(sum) || math.IsInf(sum, 0) || ended && mean >= l.Ceiling {
-			return nil, check.Diverged(fmt.Sprintf("the loss of epoch %d is %.3g", at.Epoch+1, max(mean, validation)), *l.Rate)
+		if err != nil {
+			return nil, err
 		}
-		if l.Progress != nil {
-			l.Progress(train.Progress{
-				Epoch: at.Epoch + 1, Epochs: l.Epochs, EpochEnded: ended, Done: done, Resumed: resumed,
-				Tokens: int64((done - resumed) * float64(l.Epochs) * float64(l.Tokens)), Loss: mean, Validation: validation,
-			})
-		}
-		if ended {
-			*at = position{Epoch: at.Epoch + 1, Losses: append(at.Losses, mean)}
-			if failure := l.show(at.Epoch); failure != nil && ctx.Err() == nil {
-				return nil, failure
-			}
-		}
-		if errors.Is(err, Enough) {
-			at.Epoch = l.Epochs
-		}
-		left := time.Duration(float64(time.Since(start)) * (1 - done) / (done - resumed))
-		if err := l.pause(ctx, left); err != nil {
+		timeLeft := time.Duration(float64(time.Since(start)) * (1 - p.Done) / (p.Done - resumed))
+		if err := l.saveIfDue(ctx, timeLeft); err != nil {
 			return nil, err
 		}
 	}
-	return at.Losses, nil
+	return l.at.Losses, nil
 }
 
-// show gives AfterEpoch the model after so many epochs.
-func (l *Loop) show(epochs int) error {
+func (l *Loop) progress(resumed float64) train.Progress {
+	done := l.Done(l.at.Epoch, l.at.Step)
+	return train.Progress{
+		Epoch: l.at.Epoch + 1, Epochs: l.Epochs, EpochEnded: l.at.Step == l.Steps, Done: done, Resumed: resumed,
+		Tokens: int64((done - resumed) * float64(l.Epochs) * float64(l.Tokens)), Loss: l.at.Loss.Mean(),
+	}
+}
+
+// report passes p on, unless it shows that the run has diverged.
+func (l *Loop) report(p train.Progress) error {
+	sum := p.Loss + p.Validation
+	if math.IsNaN(sum) || math.IsInf(sum, 0) || (p.EpochEnded && p.Loss >= l.MaxLoss) {
+		return check.Diverged(fmt.Sprintf("the loss of epoch %d is %.3g", p.Epoch, max(p.Loss, p.Validation)), *l.Rate)
+	}
+	if l.Progress != nil {
+		l.Progress(p)
+	}
+	return nil
+}
+
+// endEpoch validates and reports an epoch, and moves on to the next.
+func (l *Loop) endEpoch(ctx context.Context, p train.Progress) (err error) {
+	if l.EndEpoch != nil {
+		p.Validation, err = l.EndEpoch(l.at.Epoch)
+	}
+	stop := errors.Is(err, ErrStopEarly)
+	if err != nil && !stop {
+		return err
+	}
+	if err := l.report(p); err != nil {
+		return err
+	}
+	l.at = position{Epoch: p.Epoch, Losses: append(l.at.Losses, p.Loss)}
+	if stop {
+		l.at.Epoch = l.Epochs
+	}
+	if err := l.callAfterEpoch(p.Epoch); err != nil && ctx.Err() == nil { // a cancelled run goes on to its checkpoint
+		return err
+	}
+	return nil
+}
+
+// callAfterEpoch gives AfterEpoch the model after so many epochs.
+func (l *Loop) callAfterEpoch(epochs int) error {
 	if l.AfterEpoch == nil {
 		return nil
 	}

@@ -1,4 +1,4 @@
-package check
+package pairs
 
 import (
 	"errors"
@@ -25,7 +25,7 @@ func baskets(lines, items, pairEvery int) string {
 	return text.String()
 }
 
-func TestPairs(t *testing.T) {
+func TestCheck(t *testing.T) {
 	var rare, repeats strings.Builder
 	for i := range 100 {
 		fmt.Fprintf(&rare, "once%d w%d\n", i, i%10)
@@ -54,7 +54,7 @@ func TestPairs(t *testing.T) {
 		"grouped by the item":     {repeats.String(), items, "repeat one item"},
 	} {
 		c := testenv.Must(corpus.Read(t.Context(), strings.NewReader(test.text), test.cfg))(t)
-		err := Pairs(t.Context(), c)
+		err := Check(t.Context(), c)
 		if errors.Is(err, train.ErrNoPairs) != (test.refusal != "") || !strings.Contains(fmt.Sprint(err), test.refusal) {
 			t.Errorf("%s: got %v, want %q", name, err, test.refusal)
 		}

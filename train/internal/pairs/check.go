@@ -1,4 +1,4 @@
-package check
+package pairs
 
 import (
 	"context"
@@ -26,9 +26,9 @@ const (
 	plentyPaired = 10_000_000
 )
 
-// Pairs refuses a corpus with next to nothing to learn from, with [train.ErrNoPairs].
+// Check refuses a corpus with next to nothing to learn from, with [train.ErrNoPairs].
 // Of a usual corpus it reads less than a tenth.
-func Pairs(ctx context.Context, c *corpus.Corpus) error {
+func Check(ctx context.Context, c *corpus.Corpus) error {
 	p := newPairCount(c)
 	err := c.Sentences(ctx, func(ids []uint32) error {
 		p.add(ids)
