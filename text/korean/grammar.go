@@ -31,11 +31,11 @@ func forms(after soundSet, scale float64, list string) (out []form) {
 	return out
 }
 
-// then returns each head followed by each tail that fits it.
-func then(heads, tails []form) (out []form) {
+// followedBy returns each head followed by each tail that fits it.
+func followedBy(heads, tails []form) (out []form) {
 	for _, head := range heads {
 		for _, tail := range tails {
-			if weight := head.weight * tail.weight; weight >= rarest && tail.after.has(lastSound(head.text)) {
+			if weight := head.weight * tail.weight; weight >= minEndingWeight && tail.after.has(lastSound(head.text)) {
 				out = append(out, form{head.text + tail.text, head.after, weight})
 			}
 		}
@@ -43,11 +43,16 @@ func then(heads, tails []form) (out []form) {
 	return out
 }
 
-// rarest is the least weight of an ending that is kept.
-const rarest = 2e-8
+// minEndingWeight is the least weight of an ending that is kept.
+const minEndingWeight = 2e-8
 
 // coreParticles follow a noun and little else, and so show where one ends.
 const coreParticles = "을 를 이 가 의 에 에서 에게 으로 로 과 와 입니다"
+
+// innerParticles are the particles of one syllable that more can follow, or seem to.
+var innerParticles = slices.Concat(
+	forms(afterAnyHangul, 1, "만 도 의"), forms(afterVowel, 1, "와 가 로 나"), forms(afterConsonant, 1, "과 이 은 을"),
+)
 
 // particles returns what can follow a noun, with weights in thousandths.
 func particles() []form {
@@ -56,7 +61,7 @@ func particles() []form {
 		forms(afterAnyHangul, 1e-3, "에:70 에서:30 에게:6 까지:5 부터:5 보다:2 처럼:1.5 만:3 한테:.3 께:.1 께서:.1 만큼:.3 마다:.5 대로:.3"),
 		forms(afterAnyHangul, 1e-4, "조차 마저 밖에:2 뿐:3 같이 끼리 하고:3 에게서 한테서:.2 에다:.3 에다가:.2 에서부터 에까지 에게로:.3"),
 		forms(afterNotRieul, 1e-3, "으로:50 으로서:2 으로써:.5 으로부터:1"),
-		forms(afterVowelOrEll, 1e-3, "로:50 로서:2 로써:.5 로부터:1"),
+		forms(afterVowelOrRieul, 1e-3, "로:50 로서:2 로써:.5 로부터:1"),
 		forms(afterVowel, 1e-3, "와:30 랑:.3"),
 		forms(afterConsonant, 1e-3, "과:30 이랑:.3"),
 	)
@@ -71,7 +76,7 @@ func particles() []form {
 		forms(afterConsonant, 1, "이:.07 을:.11 은:.07"),
 	)
 	return slices.Concat(
-		oblique, then(oblique, stacked), core, then(focusing, core),
+		oblique, followedBy(oblique, stacked), core, followedBy(focusing, core),
 		forms(afterAnyHangul, 1e-3, "의:90 도:12 엔:.5 에선:.3 에겐:.1 보단:.1 까진:.03 부턴:.02 한텐:.02 치고:.02 치고는:.02 커녕:.01"),
 		forms(afterVowel, 1e-3, "나:4 라도:.2 든:.05 든지:.05 야:.1 야말로:.02 란:.5 는커녕:.02 나마:.01"),
 		forms(afterConsonant, 1e-3, "이나:4 이라도:.2 이든:.05 이든지:.05 이야:.1 이야말로:.02 이란:.5 은커녕:.02 이나마:.01 으론:.03"),
@@ -96,10 +101,10 @@ func verbEndings() []form {
 	direct := slices.Concat(
 		forms(plain|1<<past, 1e-3, "는:90 게:20 게도:.2 게는:.2 도록:4 자:3 자는:.3 자고:.3 자마자:.2 고자:2 느라:.1"),
 		forms(afterNotRieul, 1e-3, "은:50 은데:1 은지:.2 는다:8 는다는:1 는다고:1 는다면:.3 으려:.3 으려고:.3 으려는:.3 으러:.2 으세요:.2 으라고:.1"),
-		forms(afterVowelOrEll, 1e-3, "며:15 면:10 면서:10 면서도:.3 므로:1 려:1 려고:1.5 려는:1.5 려면:.3 러:.3 라:.3 라고:.5 라는:.5"),
+		forms(afterVowelOrRieul, 1e-3, "며:15 면:10 면서:10 면서도:.3 므로:1 려:1 려고:1.5 려는:1.5 려면:.3 러:.3 라:.3 라고:.5 라는:.5"),
 		forms(afterVowel, 1e-3, "니:1 니까:.3 세요:.5 시는:.1 시고:.1 시길:.1 십시오:.05 려던:.1"),
 		forms(afterConsonant&plain, 1e-3, "아:15 아서:3 아도:1 아야:1.5 아요:1 아라:.1"),
-		forms(1<<bright, 1e-3, "서:15 도:4 야:8 요:2 야만:.2 서는:1 서도:.2 야지:.1"),
+		forms(1<<merging, 1e-3, "서:15 도:4 야:8 요:2 야만:.2 서는:1 서도:.2 야지:.1"),
 		forms(1<<bieup, 1e-3, "니다:60 니까:1 시다:1"),
 		forms(afterRieul, 1e-3, "까:2 지:1 수록:1 지도:.3 까요:.3"),
 		forms(1<<nieun, 1e-3, "데:3 가:.3 가요:.1"),
@@ -109,7 +114,7 @@ func verbEndings() []form {
 		forms(afterAnyHangul, 1, "겠:.02"), forms(afterVowel, 1, "셨:.003"), forms(afterNotRieul, 1, "으셨:.003"),
 		forms(afterConsonant, 1, "었었:.003 았었:.003 었겠:.001 았겠:.001 어졌:.02 아졌:.02 어지:.01 아지:.01"),
 	)
-	return slices.Concat(always, direct, then(tense, always))
+	return slices.Concat(always, direct, followedBy(tense, always))
 }
 
 // nounEndings returns particles, the plural, and the forms of the copula and of
@@ -132,9 +137,9 @@ func nounEndings() []form {
 	)
 	plural := forms(afterAnyHangul, 1, "들:.04")
 	all := slices.Concat(
-		p, whole, then(light, verbal), then(copula, verbal),
-		forms(afterAnyHangul, 1, "_:.4 들:.002"), then(plural, slices.Concat(p, whole, then(copula, verbal))),
-		then(forms(afterAnyHangul, 1e-4, "뿐:3 만 까지 에서 부터:.3"), slices.Concat(then(copula, verbal), forms(afterConsonant, 1, "만:.5"))),
+		p, whole, followedBy(light, verbal), followedBy(copula, verbal),
+		forms(afterAnyHangul, 1, "_:.4 들:.002"), followedBy(plural, slices.Concat(p, whole, followedBy(copula, verbal))),
+		followedBy(forms(afterAnyHangul, 1e-4, "뿐:3 만 까지 에서 부터:.3"), slices.Concat(followedBy(copula, verbal), forms(afterConsonant, 1, "만:.5"))),
 	)
 	for i := range all {
 		all[i].after |= afterNotHangul // its spelling does not tell its sound
@@ -147,10 +152,15 @@ func nounEndings() []form {
 // and 사람들을. The number is how many syllables must come before, and the
 // longest tail that matches counts.
 var barredTails = [classes]string{
-	noun: `들:2 아들:9 캔들:9 핸들:9 번들:9 샌들:9 에서 에게 까지 부터 으로 마다 만큼 처럼 로서 로써 한테 에는 했 됐 하였 되었 하는:2 되는:2
-		하고:2 되고:2 하게:2 하여 이다:2 이라:2 된:2 적인 하다 하지:2 라고:2 인지:2 에 누에:9`,
-	verb: "하:2 해:2 했:2 한:2 할:2 함:2 합:2 되:2 된:2 될:2 됨:2 됩:2 됐:2 돼:2 시키:2 시켰:2 시킨:2 시켜:2 하였:2 었 았 겠 입:2 였:2 이:2 인:2 는 에 하다 하네 하고",
+	noun: finishedTails + ` 들:2 아들:9 캔들:9 핸들:9 번들:9 샌들:9 마다 로서 했 됐 하였 되었 하는:2 되는:2
+		하고:2 되고:2 하게:2 하여 이다:2 이라:2 된:2 적인 하지:2 라고:2 인지:2 누에:9`,
+	verb: finishedTails + ` 하:2 해:2 했:2 한:2 할:2 함:2 합:2 되:2 된:2 될:2 됨:2 됩:2 됐:2 돼:2 시키:2 시켰:2 시킨:2 시켜:2
+		하였:2 었 았 겠 입:2 였:2 이:2 인:2 는 하네 하고`,
 }
+
+// finishedTails end no stem of any class, though more can follow them, as in 시작했다는.
+const finishedTails = `에 에서 에게 까지 부터 으로 만큼 처럼 로써 한테 에는 들과 들만 를
+	하다 했다 한다 됐다 된다 었다 았다 였다 겠다 있다 없다 졌다 진다 켰다 킨다 는다 했고 했던 했기 했지 하기:2 되기:2 되어:2 하며 하면:2`
 
 // wholeWords are adverbs, conjunctions and determiners that only look like a
 // stem and an ending.
@@ -160,3 +170,13 @@ const wholeWords = `그리고 그러나 그런데 그래서 그래도 그러면 
 	많이 같이 없이 굳이 깊이 높이 길이 가까이 일일이 끝없이 끊임없이 틀림없이 깨끗이 특히 흔히 감히 전혀 아마도 아직도 너무나
 	얼마나 언제나 누구나 어디 이미 이제 이어 먼저 벌써 자주 아주 매우 모두 너무 정말 진짜 그냥 함께 보다 및 등 각 여러 어느 어떤 모든 다른
 	이런 그런 저런 이러한 그러한 이렇게 그렇게 저렇게 어떻게 대한 대해 대하여 위한 위해 위하여 통해 통한 의한 의해 관한 인해 인한 따라 따른`
+
+// boundForms are suffixes and forms of the copula. They stand alone after
+// brackets and numbers, but no space before one is missing.
+const boundForms = "였 이었 라 이라 인 진 진다 졌 져 서 고 며 요 선 상 적 성 형 자 님 씩 째 짜리 론 별 계 기 사 화 들"
+
+// shortRuns are the stems of two syllables that are surely two words.
+const shortRuns = "할수 볼수 될수 알수 줄수 낼수 쓸수 수있 수없 것같 거같 할때 볼때 할것 볼것 본것 한것 좀더"
+
+// endInLaughLetter are the words whose last ㅋ or ㅎ is their own.
+var endInLaughLetter = forms(afterAnyHangul, 1, "부엌 녘 키읔 히읗 좋")

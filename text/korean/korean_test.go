@@ -57,8 +57,68 @@ func TestLexicon(t *testing.T) {
 		{"정보기술", "", "정보기술"}, {"임베딩", "을", "임베딩"}, {"gpu", "에서", ""},
 	} {
 		word := c[0] + c[1]
-		if stem, noun := word[:l.Split(word)], l.Noun(word); stem != c[0] || noun != c[2] {
-			t.Errorf("%s has the stem %q and the noun %q, want %q", word, stem, noun, c)
+		eojeols := l.AppendEojeols(nil, word)
+		if e := eojeols[0]; len(eojeols) != 1 || e.Stem != c[0] || l.HasNoun(e) != (c[2] != "") {
+			t.Errorf("%s is %v, want %q", word, eojeols, c)
+		}
+	}
+}
+
+// parse writes a word with a space between eojeols, and + before an ending.
+func parse(l *Lexicon, word string) string {
+	var eojeols []string
+	for _, e := range l.AppendEojeols(nil, word) {
+		eojeols = append(eojeols, strings.TrimSuffix(e.Stem+"+"+e.Ending, "+"))
+	}
+	return strings.Join(eojeols, " ")
+}
+
+func TestFrequentVerbsSplit(t *testing.T) {
+	text := "시작을 사용을 " + strings.Repeat("시작했다 시작했다가 시작했다는 시작했다고 사용한다 사용한다는 사용한다고 사용한다면 ", 500)
+	l := testenv.Must(Learn(t.Context(), count(text)))(t)
+	if got := parse(l, "시작했다") + " " + parse(l, "사용한다"); got != "시작+했다 사용+한다" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestMissingSpaces(t *testing.T) {
+	text := strings.Repeat(`오늘 오늘 오늘은 오늘의 저녁에 저녁을 저녁이 동네 동네가 동네를 공원에서 공원을 공원이 너무 너무 너무 정말
+		연기 연기가 연기를 좋다 좋고 좋았다 좋은 정보를 정보가 기술을 기술이 정보기술을 정보기술이 정보기술의 `, 20) + "너무좋다 너무좋고 너무좋았다"
+	l := testenv.Must(Learn(t.Context(), count(text)))(t)
+	for word, want := range map[string]string{
+		"연기너무": "연기 너무", "오늘저녁에동네공원에서": "오늘 저녁+에 동네 공원+에서", "너무좋다": "너무 좋+다",
+		"정보기술을": "정보기술+을", "카자흐스탄에서": "카자흐스탄+에서", "2024오늘": "2024오늘",
+		strings.Repeat("연기가너무좋다", 500): strings.TrimSpace(strings.Repeat("연기+가 너무 좋+다 ", 500)),
+	} {
+		if got := parse(l, word); got != want {
+			t.Errorf("got %.40s, want %.40s", got, want)
+		}
+	}
+}
+
+func TestIsAlreadySplit(t *testing.T) {
+	for text, want := range map[string]bool{
+		"최고 바다 체크인 가을 마을 김고은":                  true,
+		"사과 를 먹 었 다 학교 에서 는 책 을 읽 는다":          true,
+		"사과 를 먹었다 책 을 학교 에 두었다 집 에 가고 물 을 산 에": true,
+		"나는 학생이다":     false,
+		"사과를 사과":      false,
+		"서울 에서 책을 샀다": false,
+	} {
+		for _, copies := range []int{1, 5} {
+			if got := IsAlreadySplit(count(strings.Repeat(text+" ", copies))); got != want {
+				t.Errorf("%d times %q: got %v", copies, text, got)
+			}
+		}
+	}
+}
+
+func TestDetachLaughs(t *testing.T) {
+	for text, want := range map[string]string{
+		"아닌뎈ㅋㅋ": "아닌데ㅋㅋㅋ", "좋닿ㅎ웃기넼ㅋ": "좋다ㅎㅎ웃기네ㅋㅋ", "부엌ㅋㅋ": "부엌ㅋㅋ", "좋ㅎㅎ": "좋ㅎㅎ", "놓ㅋ": "놓ㅋ", "짱ㅋ\xff": "짱ㅋ\xff",
+	} {
+		if got := DetachLaughs(text); got != want {
+			t.Errorf("%s: got %s", text, got)
 		}
 	}
 }

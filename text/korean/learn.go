@@ -11,26 +11,34 @@ import (
 	"github.com/wordloom/wordloom/text/vocab"
 )
 
-// What learning is tuned by.
 const (
 	rounds = 4
-	// damping: an eojeol seen n times weighs n^damping, because many
-	// different endings say more for a stem than one frequent ending does.
-	damping = 0.7
-	// A noun's weight is capped at credit times its weight with core particles,
-	// plus one. Adverbs stand alone too, and 나중에 takes 도, but neither takes 를.
-	credit = 8
+	// An eojeol seen n times weighs n^countPower, because many different
+	// endings say more for a stem than one frequent ending does.
+	countPower = 0.7
+	// A noun's weight is at most 1 + nounCap · its weight with core particles.
+	// Adverbs stand alone too, and 나중에 takes 도, but neither takes 를.
+	nounCap = 8
 	// grammarWeight is how many eojeols the grammar's guesses are worth.
 	grammarWeight = 2000
-	// lightest is the least weight of a stem that is kept.
-	lightest = 1.5
+	// minStemWeight keeps the stems that weigh more than a single rare word.
+	minStemWeight = 1.5
+	// A stem that is a noun and a particle, as 행동만 in 행동만이, is kept only
+	// if it has this share of the noun's weight.
+	minParticleStemShare = 0.05
+
+	// parallelPiece is how many items a worker takes at a time.
+	parallelPiece = 1 << 14
 )
 
 // BytesPerWord is about the memory that [Learn] or [Score] takes for each distinct word.
 const BytesPerWord = 220
 
 // newShare is the weight of unseen stems, as a share of the distinct eojeols.
-var newShare = [classes]float64{0.6, 0.003}
+var newShare = [classes]float64{noun: 0.6, verb: 0.003}
+
+// emptyEnding is the id of "" among the endings.
+const emptyEnding = 0
 
 // candidate is one way to split one eojeol.
 type candidate struct {
@@ -40,71 +48,108 @@ type candidate struct {
 
 // evidence is what the eojeols say about one stem.
 type evidence struct {
-	weight     [classes]float32 // from eojeols with an ending
-	bare, core float32          // the noun weight without an ending, and with a core particle
-	novel      [classes]float32
+	withEnding [classes]float32 // the weight of the eojeols with an ending
+	bare       float32          // the weight as a noun without an ending
+	withCore   float32          // the weight as a noun with a core particle
+	asNew      [classes]float32 // new(c)·P(letters | c)
 	sound      sound
 	barred     [classes]bool
 }
 
+// weight is weight(L, c) in the formula of [Lexicon].
+func (e *evidence) weight(c class) float32 {
+	if c == noun {
+		return min(e.asNoun(), nounCap*e.withCore+1)
+	}
+	return e.withEnding[c]
+}
+
+func (e *evidence) asNoun() float32 { return e.withEnding[noun] + e.bare }
+
+func (e *evidence) total() float32 { return e.asNoun() + e.withEnding[verb] }
+
+// eojeolEntry is a distinct word of the corpus. Its candidates end where the next one's start.
+type eojeolEntry struct {
+	firstCandidate int32
+	count, weight  float32
+}
+
 type learner struct {
-	Lexicon
-	grammar    []float32 // like Endings.Values
-	isCore     []bool    // for each ending
-	stems      vocab.Vocabulary
-	evidence   []evidence
+	*Lexicon
+	grammar    []float32        // the endings' chances before learning
+	isCore     []bool           // by ending
+	allStems   vocab.Vocabulary // of all candidates
+	evidence   []evidence       // by stem
 	candidates []candidate
-	starts     []int32 // eojeol i has candidates[starts[i]:starts[i+1]]
-	weights    []float32
+	eojeols    []eojeolEntry
 }
 
 // Learn finds the stems of a corpus's distinct words, by expectation
 // maximisation. A word is split by the evidence of the other words alone:
 // left to itself, each would be its own best stem.
 func Learn(ctx context.Context, words *vocab.Vocabulary) (*Lexicon, error) {
-	l := &learner{}
-	l.Endings, l.Tails = grammar(), tails()
-	l.grammar = slices.Clone(l.Endings.Values)
-	for id := range l.Endings.Len() {
-		l.isCore = append(l.isCore, isCore(l.Endings.Word(id)))
+	l := &learner{Lexicon: &Lexicon{endings: endingTable(), tails: tailTable()}}
+	l.grammar = slices.Clone(l.endings.Values)
+	for id := range l.endings.Len() {
+		l.isCore = append(l.isCore, isCore(l.endings.Word(id)))
 	}
-	l.list(words)
-	for round := range rounds {
+	l.listCandidates(words)
+	l.sumEvidence()
+	for range rounds {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		l.maximise(round == 0)
-		l.expect()
+		l.weighStemsAsNew(l.estimateLetters())
+		l.shareOut()
+		l.sumEvidence()
+		l.estimateEndings()
 	}
-	l.maximise(false)
+	l.estimateLetters()
 	l.keepStems()
-	return &Lexicon{l.Stems, l.Endings, l.Letters, l.Tails}, nil
+	l.learnSpacing(words)
+	return l.Lexicon, ctx.Err()
 }
 
-// list finds the candidates. At first only those with a core particle count.
-func (l *learner) list(words *vocab.Vocabulary) {
+func (l *learner) stemText(id int) string { return raw.String(l.allStems.Bytes(id)) }
+
+func (l *learner) candidatesOf(eojeol int) []candidate {
+	end := len(l.candidates)
+	if eojeol+1 < len(l.eojeols) {
+		end = int(l.eojeols[eojeol+1].firstCandidate)
+	}
+	return l.candidates[l.eojeols[eojeol].firstCandidate:end]
+}
+
+// listCandidates lists each word's splits. At first only those count that have
+// a core particle, or an ending that no noun takes.
+func (l *learner) listCandidates(words *vocab.Vocabulary) {
+	expectedStems := words.Len() * 7 / 4
+	l.allStems.Text = raw.Grow(l.allStems.Text, len(words.Text)*7/4)
+	l.allStems.Reserve(expectedStems)
+	l.evidence = raw.Grow(l.evidence, expectedStems)
+	l.candidates = raw.Grow(l.candidates, 2*words.Len())
+	l.eojeols = raw.Grow(l.eojeols, words.Len())
+
 	whole := wholeWordSet()
-	l.stems.Text = raw.Grow(l.stems.Text, len(words.Text)*7/4)
-	l.stems.Reserve(words.Len() * 7 / 4)
-	l.candidates, l.evidence = raw.Grow(l.candidates, 2*words.Len()), raw.Grow(l.evidence, words.Len()*7/4)
-	for id := range words.Len() {
+	for id, count := range words.Counts {
 		word := raw.String(words.Bytes(id))
 		if _, isWhole := whole.ID(word); isWhole || len(word) > longestWord || !HasSyllable(word) {
 			continue
 		}
-		weight := float32(math.Pow(float64(words.Counts[id]), damping))
-		l.starts, l.weights = append(l.starts, int32(len(l.candidates))), append(l.weights, weight)
-		for at, ending := range cuts(l.Endings, word) {
-			s, barred, chances := lastSound(word[:at]), l.barred(word[:at]), l.Endings.Row(ending)
-			asNoun, asVerb := chances[s] > 0 && !barred[noun], chances[sounds+s] > 0 && !barred[verb]
-			if !asNoun && !asVerb {
+		weight := float32(math.Pow(float64(count), countPower))
+		l.eojeols = append(l.eojeols, eojeolEntry{int32(len(l.candidates)), float32(count), weight})
+		for at, ending := range cuts(l.endings, word) {
+			stem := word[:at]
+			sound, barred, chances := lastSound(stem), l.barredClasses(stem), l.endings.Row(ending)
+			canBe := func(c class) bool { return chances[endingColumn(c, sound)] > 0 && !barred[c] }
+			if !canBe(noun) && !canBe(verb) {
 				continue
 			}
-			c := candidate{stem: int32(l.stems.Add(word[:at], 0)), ending: int32(ending)}
+			c := candidate{stem: int32(l.allStems.Add(stem, 0)), ending: int32(ending)}
 			if int(c.stem) == len(l.evidence) {
-				l.evidence = append(l.evidence, evidence{sound: s, barred: barred})
+				l.evidence = append(l.evidence, evidence{sound: sound, barred: barred})
 			}
-			if !asNoun {
+			if !canBe(noun) {
 				c.share[verb] = weight
 			} else if l.isCore[ending] {
 				c.share[noun] = weight
@@ -112,178 +157,205 @@ func (l *learner) list(words *vocab.Vocabulary) {
 			l.candidates = append(l.candidates, c)
 		}
 	}
-	l.starts = append(l.starts, int32(len(l.candidates)))
 }
 
-// maximise sums the shares into the stems' evidence, and estimates the chances
-// of endings and of letters.
-func (l *learner) maximise(first bool) {
-	for i := range l.evidence {
-		e := &l.evidence[i]
-		e.weight, e.bare, e.core = [classes]float32{}, 0, 0
-	}
-	counts := l.Endings.Values
-	for i, chance := range l.grammar {
-		counts[i] = chance * grammarWeight
+// sumEvidence sums the candidates' shares for each stem.
+func (l *learner) sumEvidence() {
+	for id := range l.evidence {
+		e := &l.evidence[id]
+		e.withEnding, e.bare, e.withCore = [classes]float32{}, 0, 0
 	}
 	for _, c := range l.candidates {
 		e := &l.evidence[c.stem]
-		if l.isCore[c.ending] {
-			e.core += c.share[noun]
+		if c.ending == emptyEnding {
+			e.bare += c.share[noun]
+			continue
 		}
-		for k, share := range c.share {
-			if c.ending == 0 && class(k) == noun {
-				e.bare += share
-			} else if c.ending != 0 {
-				e.weight[k] += share
-			}
-			if !first {
-				counts[int(c.ending)*EndingWidth+k*int(sounds)+int(e.sound)] += share
-			}
+		e.withEnding[noun] += c.share[noun]
+		e.withEnding[verb] += c.share[verb]
+		if l.isCore[c.ending] {
+			e.withCore += c.share[noun]
 		}
 	}
-	normalize(counts, EndingWidth)
-	l.estimateLetters()
+}
+
+// estimateEndings sets P(ending | class, sound), with the grammar as its prior.
+func (l *learner) estimateEndings() {
+	for i, chance := range l.grammar {
+		l.endings.Values[i] = chance * grammarWeight
+	}
+	for _, c := range l.candidates {
+		counts, sound := l.endings.Row(int(c.ending)), l.evidence[c.stem].sound
+		counts[endingColumn(noun, sound)] += c.share[noun]
+		counts[endingColumn(verb, sound)] += c.share[verb]
+	}
+	normalizeColumns(l.endings)
+}
+
+// letterRows holds the rows of the letter table by code point, for speed. Row 0
+// is for otherLetter.
+type letterRows [][letterWidth]float32
+
+func (rows letterRows) of(r rune) *[letterWidth]float32 {
+	if int(r) >= len(rows) {
+		return &rows[0]
+	}
+	return &rows[r]
+}
+
+// letterColumns returns the first of the columns for the character at an offset in a stem.
+func letterColumns(stem string, at int, r rune) class {
+	if at+utf8.RuneLen(r) == len(stem) {
+		return classes
+	}
+	return 0
 }
 
 // estimateLetters counts the characters of the stems, each stem at most once.
-func (l *learner) estimateLetters() {
-	const smoothing = 0.02
-	counts := make([][LetterWidth]float32, '힣'+1) // later characters share index 0
-	index := func(r rune) rune {
-		if r > '힣' {
-			return 0
-		}
-		return r
-	}
+func (l *learner) estimateLetters() letterRows {
+	const (
+		smoothing    = 0.02
+		alphabetSize = 5000
+	)
+	rows := make(letterRows, lastSyllable+1)
 	var totals [classes]float64
-	for id, e := range l.evidence {
-		shares := [classes]float32{min(1, e.weight[noun]+e.bare), min(1, e.weight[verb])}
-		stem := raw.String(l.stems.Bytes(id))
+	for id := range l.evidence {
+		e, stem := &l.evidence[id], l.stemText(id)
+		shares := [classes]float32{min(1, e.asNoun()), min(1, e.withEnding[verb])}
 		for at, r := range stem {
-			column := 0
-			if at+utf8.RuneLen(r) == len(stem) {
-				column = int(classes)
-			}
-			for k, share := range shares {
-				counts[index(r)][column+k] += share
-				totals[k] += float64(share)
+			counts := rows.of(r)[letterColumns(stem, at, r):]
+			for c, share := range shares {
+				counts[c] += share
+				totals[c] += float64(share)
 			}
 		}
 	}
-	l.Letters = &vocab.Table{Width: LetterWidth}
-	for r := range counts {
-		row, letter := &counts[r], otherLetter
-		if r > 0 && *row == [LetterWidth]float32{} {
-			continue // no stem that carries weight has it
-		}
-		if r > 0 {
-			letter = string(rune(r))
-		}
-		for i := range row {
-			row[i] = (row[i] + smoothing) / float32(totals[i%int(classes)]+smoothing*5000)
-		}
-		copy(l.Letters.Put(letter), row[:])
-	}
-	weights := l.Letters.Put(newStems)
-	for k, share := range newShare {
-		weights[k] = float32(share * float64(len(l.weights)+1000))
-	}
-	parallel.Ranges(0, len(l.evidence), 1<<14, func(_, from, to int) {
-		for id := from; id < to; id++ {
-			stem, novel := raw.String(l.stems.Bytes(id)), [classes]float32(weights)
-			for at, r := range stem {
-				row := counts[index(r)][:]
-				if row[0] == 0 {
-					row = counts[0][:]
-				}
-				if at+utf8.RuneLen(r) == len(stem) {
-					row = row[classes:]
-				}
-				novel[noun] *= row[noun]
-				novel[verb] *= row[verb]
-			}
-			l.evidence[id].novel = novel
-		}
-	})
-}
 
-func (e evidence) total(c class) float32 {
-	if c == noun {
-		return min(e.weight[noun]+e.bare, credit*e.core+1)
-	}
-	return e.weight[c]
-}
-
-// expect shares out each eojeol's weight among its candidates.
-func (l *learner) expect() {
-	parallel.Ranges(0, len(l.weights), 1<<14, func(_, from, to int) {
-		for i := from; i < to; i++ {
-			candidates, sum := l.candidates[l.starts[i]:l.starts[i+1]], float32(0)
-			for j := range candidates {
-				c := &candidates[j]
-				others, chances := l.evidence[c.stem], l.Endings.Row(int(c.ending))
-				if l.isCore[c.ending] {
-					others.core = max(0, others.core-c.share[noun])
-				}
-				if c.ending == 0 {
-					others.bare = 0
-				} else {
-					for k, share := range c.share {
-						others.weight[k] = max(0, others.weight[k]-share)
-					}
-				}
-				for k := range classes {
-					chance := chances[int(k)*int(sounds)+int(others.sound)]
-					if others.barred[k] {
-						chance = 0
-					}
-					c.share[k] = (others.total(k) + others.novel[k]) * chance / (1.01 - chance)
-					sum += c.share[k]
-				}
-			}
-			for j := range candidates {
-				for k := range classes {
-					if sum > 1e-35 { // else too long a word to say anything
-						candidates[j].share[k] = candidates[j].share[k] / sum * l.weights[i]
-					}
-				}
-			}
-		}
-	})
-}
-
-// keepStems keeps the stems that weigh more than a single rare word, and
-// judges which are nouns: those that mostly are, and that take particles.
-func (l *learner) keepStems() {
-	kinds := make([]int, len(l.evidence)) // of particles
-	object := make([]float32, len(l.evidence))
-	eul, _ := l.Endings.ID("을")
-	reul, _ := l.Endings.ID("를")
-	for _, c := range l.candidates {
-		if c.ending != 0 && c.share[noun] > 0.5 {
-			kinds[c.stem]++
-		}
-		if int(c.ending) == eul || int(c.ending) == reul {
-			object[c.stem] += c.share[noun]
-		}
-	}
-	l.Stems = &vocab.Table{Width: StemWidth}
-	for id, e := range l.evidence {
-		all := e.weight[noun] + e.bare + e.weight[verb]
-		if all < lightest {
+	l.letters = &vocab.Table{Width: letterWidth}
+	for r := range rows {
+		letter := string(rune(r))
+		if r == 0 {
+			letter = otherLetter
+		} else if rows[r] == [letterWidth]float32{} {
+			rows[r] = rows[0]
 			continue
 		}
-		row := l.Stems.Put(raw.String(l.stems.Bytes(id)))
-		row[noun], row[verb] = e.total(noun), e.total(verb)
+		for column, count := range rows[r] {
+			rows[r][column] = (count + smoothing) / float32(totals[column%int(classes)]+smoothing*alphabetSize)
+		}
+		copy(l.letters.Put(letter), rows[r][:])
+	}
+	prior := l.letters.Put(newStems)
+	for c, share := range newShare {
+		prior[c] = float32(share * float64(len(l.eojeols)+1000)) // a tiny corpus lacks most stems
+	}
+	return rows
+}
+
+// weighStemsAsNew sets new(c)·P(letters | c) for each stem.
+func (l *learner) weighStemsAsNew(rows letterRows) {
+	prior := [classes]float32(l.letters.Get(newStems))
+	parallel.Ranges(0, len(l.evidence), parallelPiece, func(_, from, to int) {
+		for id := from; id < to; id++ {
+			stem, weights := l.stemText(id), prior
+			for at, r := range stem {
+				chances := rows.of(r)[letterColumns(stem, at, r):]
+				weights[noun] *= chances[noun]
+				weights[verb] *= chances[verb]
+			}
+			l.evidence[id].asNew = weights
+		}
+	})
+}
+
+// shareOut is the expectation step: it divides each eojeol's weight among its candidates.
+func (l *learner) shareOut() {
+	const underflow = 1e-35 // of a word too long to say anything
+	parallel.Ranges(0, len(l.eojeols), parallelPiece, func(_, from, to int) {
+		for i := from; i < to; i++ {
+			candidates, sum := l.candidatesOf(i), float32(0)
+			for j := range candidates {
+				c := &candidates[j]
+				c.share = l.scoreByOthers(c)
+				sum += c.share[noun] + c.share[verb]
+			}
+			for j := 0; j < len(candidates) && sum > underflow; j++ {
+				for c, score := range candidates[j].share {
+					candidates[j].share[c] = score / sum * l.eojeols[i].weight
+				}
+			}
+		}
+	})
+}
+
+// scoreByOthers scores a candidate without its own eojeol's evidence. What is
+// left of the stem's weight comes from the other endings, hence p/(1 − p).
+func (l *learner) scoreByOthers(c *candidate) (scores [classes]float32) {
+	others := l.evidence[c.stem]
+	if l.isCore[c.ending] {
+		others.withCore = max(0, others.withCore-c.share[noun])
+	}
+	if c.ending == emptyEnding {
+		others.bare = 0
+	} else {
+		others.withEnding[noun] = max(0, others.withEnding[noun]-c.share[noun])
+		others.withEnding[verb] = max(0, others.withEnding[verb]-c.share[verb])
+	}
+	chances := l.endings.Row(int(c.ending))
+	for k := range classes {
+		if !others.barred[k] {
+			p := chances[endingColumn(k, others.sound)]
+			scores[k] = (others.weight(k) + others.asNew[k]) * p / (1.01 - p)
+		}
+	}
+	return scores
+}
+
+// keepStems fills the table of stems, and labels the nouns.
+func (l *learner) keepStems() {
+	endingKinds := make([]int32, len(l.evidence))
+	asObject := make([]float32, len(l.evidence))
+	eul, _ := l.endings.ID("을")
+	reul, _ := l.endings.ID("를")
+	for _, c := range l.candidates {
+		if c.ending != emptyEnding && c.share[noun] > 0.5 {
+			endingKinds[c.stem]++
+		}
+		if int(c.ending) == eul || int(c.ending) == reul {
+			asObject[c.stem] += c.share[noun]
+		}
+	}
+	l.stems = &vocab.Table{Width: stemWidth}
+	for id := range l.evidence {
+		e, stem := &l.evidence[id], l.stemText(id)
+		if e.total() < minStemWeight || e.total() < minParticleStemShare*l.weightWithoutParticle(stem) {
+			continue
+		}
+		row := l.stems.Put(stem)
+		row[noun], row[verb] = e.weight(noun), e.weight(verb)
+		takesParticles := e.withCore > 0.15*(e.total()-e.bare) && e.withCore > 0.01*e.total()
 		// One syllable starts many other words, so only an object particle proves it.
-		takesParticles := e.core > 0.15*(all-e.bare) && e.core > 0.01*all
-		if takesParticles && (len(l.stems.Bytes(id)) > 3 || kinds[id] >= 2 && object[id] > 0.02*all) {
-			row[verdict] = isNoun
+		isProven := len(stem) > syllableBytes || endingKinds[id] >= 2 && asObject[id] > 0.02*e.total()
+		if takesParticles && isProven {
+			row[labelColumn] = labelNoun
 		}
 	}
 	whole := wholeWordSet()
 	for id := range whole.Len() {
-		l.Stems.Put(whole.Word(id))[verdict] = isWhole
+		l.stems.Put(whole.Word(id))[labelColumn] = labelWhole
 	}
+}
+
+// weightWithoutParticle returns the weight of the noun that is left when a
+// particle comes off a stem, or 0 if the stem does not end in one.
+func (l *learner) weightWithoutParticle(stem string) float32 {
+	at := len(stem) - syllableBytes
+	if at < 2*syllableBytes || !takesParticle(stem[:at], stem[at:]) {
+		return 0
+	}
+	id, ok := l.allStems.ID(stem[:at])
+	if !ok {
+		return 0
+	}
+	return l.evidence[id].weight(noun)
 }

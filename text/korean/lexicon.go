@@ -18,23 +18,28 @@ const (
 
 // Widths of a lexicon's tables.
 const (
-	StemWidth   = int(classes) + 1
-	EndingWidth = int(classes) * int(sounds)
-	LetterWidth = int(classes) * 2
-	TailWidth   = int(classes)
+	stemWidth   = int(classes) + 1
+	endingWidth = int(classes) * int(sounds)
+	letterWidth = int(classes) * 2
+	tailWidth   = int(classes)
+)
+
+// labelColumn of a stem holds one of the labels, or 0.
+const labelColumn = int(classes)
+
+const (
+	labelNoun        = 1 + iota // takes case particles
+	labelWhole                  // one of wholeWords
+	labelRunTogether            // frequent, but only as words typed without their space
 )
 
 const (
-	// verdict is the column of a stem that says what it is.
-	verdict = int(classes)
-	isNoun  = 1
-	isWhole = 2
-
-	// otherLetter stands for characters that the corpus lacked, and newStems for
-	// the weight of all stems that it lacked.
+	// otherLetter is the key for characters that the corpus lacked, and newStems
+	// for the weight of all stems that it lacked.
 	otherLetter = "other"
 	newStems    = "new"
 
+	syllableBytes = 3
 	longestEnding = 8   // syllables
 	longestWord   = 120 // bytes; longer ones are text without spaces
 )
@@ -45,139 +50,206 @@ const (
 //	(weight(L, c) + new(c)·P(L's letters | c)) · P(R | c, L's last sound)
 //
 // so a known stem wins by its weight, and a new one by looking like a stem.
+// The zero value has learned nothing.
 type Lexicon struct {
-	// Stems holds a weight for each class, and a verdict.
-	Stems *vocab.Table
-	// Endings holds P(R | class, sound).
-	Endings *vocab.Table
-	// Letters holds the chance of a character within a stem and at its end, for each class.
-	Letters *vocab.Table
-	// Tails holds what a stem of each class cannot end in, after how many syllables.
-	Tails *vocab.Table
+	// stems holds a weight for each class, and a label.
+	stems *vocab.Table
+	// endings holds P(R | class, sound).
+	endings *vocab.Table
+	// letters holds P(character | class) within a stem, and then at its end.
+	letters *vocab.Table
+	// tails holds what a stem of each class cannot end in, after how many syllables.
+	tails *vocab.Table
+	// pieces is the model that restores spaces. Without it, none is restored.
+	pieces *vocab.Table
 }
+
+// EachTable calls visit with each table that a file must hold for the lexicon.
+func (l *Lexicon) EachTable(visit func(name string, table **vocab.Table, width int)) {
+	visit("stems", &l.stems, stemWidth)
+	visit("endings", &l.endings, endingWidth)
+	visit("letters", &l.letters, letterWidth)
+	visit("tails", &l.tails, tailWidth)
+	visit("pieces", &l.pieces, pieceWidth)
+}
+
+// IsLearned reports whether the lexicon can be used.
+func (l *Lexicon) IsLearned() bool { return l.stems != nil }
+
+// IsValid reports whether tables from a file have the entries that a lexicon relies on.
+func (l *Lexicon) IsValid() bool {
+	if !l.IsLearned() {
+		return true
+	}
+	return l.endings != nil && l.letters.Has(newStems) && l.letters.Has(otherLetter) &&
+		(l.pieces == nil || l.pieces.Has(otherLetter) && l.pieces.Has(runRate))
+}
+
+// Eojeol is a stem and its ending, which may be empty.
+type Eojeol struct {
+	Stem, Ending string
+
+	class class
+	known []float32 // the stem's row, or nil
+}
+
+func (e Eojeol) label() float32 {
+	if e.known == nil {
+		return 0
+	}
+	return e.known[labelColumn]
+}
+
+// AppendEojeols appends the eojeols of a word: one, unless it was typed
+// without spaces. They add up to the word.
+func (l *Lexicon) AppendEojeols(eojeols []Eojeol, word string) []Eojeol {
+	whole := l.split(word)
+	spaces := l.missingSpaces(word, whole)
+	if len(spaces) == 0 {
+		return append(eojeols, whole)
+	}
+	from := 0
+	for _, to := range append(spaces, len(word)) {
+		eojeols = append(eojeols, l.split(word[from:to]))
+		from = to
+	}
+	return eojeols
+}
+
+// IsEnding reports whether s is a particle or an ending.
+func (l *Lexicon) IsEnding(s string) bool { return l.endings.Has(s) }
 
 // cuts yields each place where a word can split, with the id of the ending.
 // The whole word, with the empty ending, comes first.
 func cuts(endings *vocab.Table, word string) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
-		for at, n := len(word), 0; at > 0 && n <= longestEnding; n++ {
+		at := len(word)
+		for length := 0; at > 0 && length <= longestEnding; length++ {
 			if id, ok := endings.ID(word[at:]); ok && !yield(at, id) {
 				return
 			}
-			r, size := utf8.DecodeLastRuneInString(word[:at])
-			if at -= size; !IsSyllable(r) {
+			if r, _ := utf8.DecodeLastRuneInString(word[:at]); !IsSyllable(r) {
 				return
 			}
+			at -= syllableBytes
 		}
 	}
 }
 
-// Split returns the length of a word's stem, in bytes.
-func (l *Lexicon) Split(word string) int {
-	at, _ := l.analyse(word)
-	return at
-}
+// endingColumn is the column of P(ending | c, s).
+func endingColumn(c class, s sound) int { return int(c)*int(sounds) + int(s) }
 
-func (l *Lexicon) analyse(word string) (stem int, c class) {
-	if row := l.Stems.Get(word); row != nil && row[verdict] == isWhole {
-		return len(word), classes
+// Only a word's last letters tell its splits apart, and the product over many
+// would underflow. So skippedLetters stands for all before the last scoredBytes.
+const (
+	scoredBytes    = syllableBytes * (longestEnding + 4)
+	skippedLetters = 1e-12
+)
+
+// split reads a word as one eojeol.
+func (l *Lexicon) split(word string) Eojeol {
+	best := Eojeol{Stem: word, known: l.stems.Get(word)}
+	if best.label() == labelWhole {
+		return best
 	}
-	// Only the last letters tell the splits apart, and many would underflow.
-	start := max(0, len(word)-3*(longestEnding+4))
-	for i := 1; i < utf8.UTFMax && start > 0 && !utf8.RuneStart(word[start]); i++ {
+	asWhole := best.known
+	start := max(0, len(word)-scoredBytes)
+	for back := 1; back < utf8.UTFMax && start > 0 && !utf8.RuneStart(word[start]); back++ {
 		start--
 	}
-	var novelties [3*(longestEnding+5) + 1][classes]float64
-	l.novelties(novelties[:], word[start:])
-	stem, best := len(word), 0.0
-	for at, ending := range cuts(l.Endings, word) {
-		known, novel := l.Stems.Get(word[:at]), novelties[at-start]
-		chances, s := l.Endings.Row(ending), lastSound(word[:at])
-		for k, barred := range l.barred(word[:at]) {
-			if barred {
-				continue
-			}
-			weight := novel[k]
+	var newWeights [scoredBytes + utf8.UTFMax][classes]float64
+	l.weighAsNew(newWeights[:], word[start:])
+
+	bestScore := 0.0
+	for at, ending := range cuts(l.endings, word) {
+		stem, known := word[:at], asWhole
+		if at < len(word) {
+			known = l.stems.Get(stem)
+		}
+		chances, sound := l.endings.Row(ending), lastSound(stem)
+		for c := range classes {
+			weight := newWeights[at-start][c]
 			if start > 0 {
-				weight *= 1e-12
+				weight *= skippedLetters
 			}
 			if known != nil {
-				weight += float64(known[k])
+				weight += float64(known[c])
 			}
-			if score := weight * float64(chances[k*int(sounds)+int(s)]); score > best {
-				stem, c, best = at, class(k), score
+			score := weight * float64(chances[endingColumn(c, sound)])
+			if score > bestScore && !l.barredClasses(stem)[c] {
+				best, bestScore = Eojeol{stem, word[at:], c, known}, score
 			}
 		}
 	}
-	return stem, c
+	return best
 }
 
-// barred reports for each class whether a stem cannot be of it.
-func (l *Lexicon) barred(stem string) (barred [classes]bool) {
-	for at := len(stem) - 3; at >= max(0, len(stem)-6); at -= 3 {
-		for k, before := range l.Tails.Get(stem[at:]) {
-			if before > 0 {
-				barred[k] = utf8.RuneCountInString(stem[:at]) >= int(before)
+// barredClasses reports for each class whether a stem's last one or two
+// syllables rule it out. The longer tail decides.
+func (l *Lexicon) barredClasses(stem string) (barred [classes]bool) {
+	for at := len(stem) - syllableBytes; at >= max(0, len(stem)-2*syllableBytes); at -= syllableBytes {
+		for c, syllablesBefore := range l.tails.Get(stem[at:]) {
+			if syllablesBefore > 0 {
+				barred[c] = utf8.RuneCountInString(stem[:at]) >= int(syllablesBefore)
 			}
 		}
 	}
 	return barred
 }
 
-// novelties sets weights[n] to new(c)·P(word[:n]'s letters | c) for each class.
-func (l *Lexicon) novelties(weights [][classes]float64, word string) {
-	first := l.Letters.Get(newStems)
-	within := [classes]float64{float64(first[noun]), float64(first[verb])}
+// weighAsNew sets weights[n][c] to new(c)·P(word[:n]'s letters | c).
+func (l *Lexicon) weighAsNew(weights [][classes]float64, word string) {
+	prior := l.letters.Get(newStems)
+	soFar := [classes]float64{float64(prior[noun]), float64(prior[verb])}
 	for at := 0; at < len(word); {
 		_, size := utf8.DecodeRuneInString(word[at:])
-		row := l.Letters.Get(word[at : at+size])
-		if row == nil {
-			row = l.Letters.Get(otherLetter)
+		chances := l.letters.Get(word[at : at+size])
+		if chances == nil {
+			chances = l.letters.Get(otherLetter)
 		}
 		at += size
-		for k := range classes {
-			weights[at][k] = within[k] * float64(row[classes+k])
-			within[k] *= float64(row[k])
+		for c := range classes {
+			weights[at][c] = soFar[c] * float64(chances[classes+c])
+			soFar[c] *= float64(chances[c])
 		}
 	}
 }
 
-// Noun returns the noun that a word starts with, or "". That is a stem that the
-// corpus shows with particles, a compound of such, or a new stem before a particle.
-func (l *Lexicon) Noun(word string) string {
-	at, c := l.analyse(word)
-	stem := word[:at]
-	switch {
-	case c != noun || !HasSyllable(stem), len(word) == 3 && l.Endings.Has(word):
-		return ""
-	case l.IsNoun(stem), at < len(word) && len(stem) > 3 && isCore(word[at:]):
-		return stem
+// HasNoun reports whether an eojeol's stem is a noun: one that the corpus shows
+// with particles, a compound of such, or a new stem before a core particle.
+func (l *Lexicon) HasNoun(e Eojeol) bool {
+	isLoneParticle := e.Ending == "" && len(e.Stem) == syllableBytes && l.IsEnding(e.Stem)
+	isWholeWord := e.Ending == "" && e.label() == labelWhole
+	if e.class != noun || isLoneParticle || isWholeWord || !HasSyllable(e.Stem) {
+		return false
 	}
-	return ""
+	return e.label() == labelNoun || len(e.Stem) > syllableBytes && isCore(e.Ending) || l.isCompound(e.Stem)
 }
 
-// IsNoun reports whether a stem is a known noun, or is made of known nouns of
-// two or more syllables.
-func (l *Lexicon) IsNoun(stem string) bool {
-	known := func(s string) bool {
-		row := l.Stems.Get(s)
-		return row != nil && row[verdict] == isNoun
+// IsNoun reports whether a token, seen without its ending, is a noun.
+func (l *Lexicon) IsNoun(token string) bool {
+	e := l.split(token)
+	return e.Ending == "" && !l.IsEnding(token) && l.HasNoun(e)
+}
+
+func (l *Lexicon) hasLabel(stem string, label float32) bool {
+	row := l.stems.Get(stem)
+	return row != nil && row[labelColumn] == label
+}
+
+// isCompound reports whether a stem is made of known nouns of two or more syllables.
+func (l *Lexicon) isCompound(stem string) bool {
+	if len(stem) > longestWord {
+		return false
 	}
-	if known(stem) || len(stem) > longestWord {
-		return known(stem)
-	}
-	const twoSyllables = 6
-	var reached [longestWord + 1]bool
-	reached[0] = true
+	var endsNoun [longestWord + 1]bool
 	for from := range stem {
-		for to := from + twoSyllables; reached[from] && to <= len(stem); to += 3 {
-			reached[to] = reached[to] || known(stem[from:to])
+		if from > 0 && !endsNoun[from] {
+			continue
+		}
+		for to := from + 2*syllableBytes; to <= len(stem); to += syllableBytes {
+			endsNoun[to] = endsNoun[to] || l.hasLabel(stem[from:to], labelNoun)
 		}
 	}
-	return reached[len(stem)]
-}
-
-// Valid reports whether the tables have the entries that a lexicon relies on.
-func (l *Lexicon) Valid() bool {
-	return l.Endings != nil && l.Letters.Has(newStems) && l.Letters.Has(otherLetter)
+	return endsNoun[len(stem)]
 }

@@ -10,63 +10,77 @@ import (
 
 // This file turns the grammar into the tables that learning starts from.
 
-var core = vocab.Of(strings.Fields(coreParticles)...)
+var coreParticleList = strings.Fields(coreParticles)
 
-func isCore(ending string) bool {
-	_, ok := core.ID(ending)
-	return ok
+func isCore(ending string) bool { return slices.Contains(coreParticleList, ending) }
+
+// takesParticle reports whether s is one of innerParticles, in the form that fits a noun.
+func takesParticle(noun, s string) bool {
+	return slices.ContainsFunc(innerParticles, func(f form) bool { return f.text == s && f.after.has(lastSound(noun)) })
 }
 
-func grammar() *vocab.Table {
-	t := &vocab.Table{Width: EndingWidth}
-	t.Put("")
-	for c, list := range [classes][]form{nounEndings(), append(verbEndings(), form{"", afterAnyHangul &^ (1 << past), 0.1})} {
+func endingTable() *vocab.Table {
+	table := &vocab.Table{Width: endingWidth}
+	table.Put("")
+	bareVerb := form{"", afterAnyHangul &^ (1 << past), 0.1}
+	for c, list := range [classes][]form{noun: nounEndings(), verb: append(verbEndings(), bareVerb)} {
 		for _, f := range list {
 			if utf8.RuneCountInString(f.text) > longestEnding {
 				continue
 			}
-			row := t.Put(f.text)
+			row := table.Put(f.text)
 			for s := range sounds {
 				if f.after.has(s) {
-					row[c*int(sounds)+int(s)] += float32(f.weight)
+					row[endingColumn(class(c), s)] += float32(f.weight)
 				}
 			}
 		}
 	}
-	normalize(t.Values, EndingWidth)
-	return t
+	normalizeColumns(table)
+	return table
 }
 
-func tails() *vocab.Table {
-	t := &vocab.Table{Width: TailWidth}
+func tailTable() *vocab.Table {
+	table := &vocab.Table{Width: tailWidth}
 	for c, list := range barredTails {
 		for _, f := range forms(0, 1, list) {
-			t.Put(f.text)[c] = float32(f.weight)
+			table.Put(f.text)[c] = float32(f.weight)
 		}
 	}
-	return t
+	return table
 }
 
-// normalize scales each column to a sum of 1.
-func normalize(values []float32, width int) {
-	totals := make([]float64, width)
-	for i, x := range values {
-		totals[i%width] += float64(x)
+// normalizeColumns scales each column to a sum of 1.
+func normalizeColumns(table *vocab.Table) {
+	totals := make([]float64, table.Width)
+	for i, x := range table.Values {
+		totals[i%table.Width] += float64(x)
 	}
-	for i := range values {
-		if values[i] > 0 {
-			values[i] /= float32(totals[i%width])
+	for i, x := range table.Values {
+		if x > 0 {
+			table.Values[i] /= float32(totals[i%table.Width])
 		}
 	}
 }
 
-// wholeWordSet adds to wholeWords the common endings that punctuation can leave
-// standing alone, as in 서울(수도)에서.
+// strandedEndings returns the common endings that punctuation can leave
+// standing alone, as in 서울(수도)에서. Those that are also words are left out.
+func strandedEndings() []string {
+	endings := strings.Fields("이다 이며 이고 이라고 라고 이라는 라는")
+	for _, f := range particles() {
+		if f.weight >= 1e-3 && !slices.Contains([]string{"이", "나", "보다"}, f.text) {
+			endings = append(endings, f.text)
+		}
+	}
+	return endings
+}
+
+// wholeWordSet returns the words that are never split.
 func wholeWordSet() *vocab.Vocabulary {
 	set := vocab.Of(strings.Fields(wholeWords)...)
-	for _, f := range slices.Concat(particles(), forms(0, 1, "이다 이며 이고 이라고 라고 이라는 라는")) {
-		if f.weight >= 1e-3 && len(f.text) > 3 && f.text != "보다" {
-			set.Add(f.text, 0)
+	for _, ending := range strandedEndings() {
+		if len(ending) > syllableBytes {
+			set.Add(ending, 0)
 		}
 	}
 	return set

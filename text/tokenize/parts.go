@@ -21,7 +21,7 @@ func RegisterDictionary(appendMorphemes func(parts []string, word string, nouns 
 
 // NeedsLearning reports whether [Tokenizer.Learn] has yet to be called.
 func (t *Tokenizer) NeedsLearning() bool {
-	return t.IsAuto() || t.Kind == Korean && t.lexicon.Stems == nil || (t.Kind == Cohesion || t.Kind == MaxScore) && t.cohesions == nil
+	return t.IsAuto() || t.Kind == Korean && !t.lexicon.IsLearned() || (t.Kind == Cohesion || t.Kind == MaxScore) && t.cohesions == nil
 }
 
 // CanSplit reports whether a word is of the sort that the tokenizer learns from and splits.
@@ -48,11 +48,7 @@ func (t *Tokenizer) Learn(ctx context.Context, words *vocab.Vocabulary) error {
 	case t.IsAuto() && words.Len() == 0:
 		t.Kind = Words
 	default:
-		lexicon, err := korean.Learn(ctx, words)
-		if err != nil {
-			return err
-		}
-		t.Kind, t.lexicon = Korean, *lexicon
+		return t.learnKorean(ctx, words)
 	}
 	return nil
 }
@@ -77,6 +73,9 @@ func (t *Tokenizer) AppendParts(parts []string, word string) []string {
 		}
 		return append(parts, word)
 	}
+	if t.Kind == Korean {
+		return t.appendKorean(parts, word)
+	}
 	if from, to := t.keptWithin(word); to > 0 {
 		if from > 0 {
 			parts = t.AppendParts(parts, word[:from])
@@ -100,13 +99,6 @@ func (t *Tokenizer) AppendParts(parts []string, word string) []string {
 		return analyse(parts, word, t.Nouns)
 	case t.Kind == Cohesion:
 		stem = korean.SplitBest(t.cohesions, word)
-	case t.Kind == Korean && t.Nouns:
-		if noun := t.lexicon.Noun(word); noun != "" {
-			parts = append(parts, noun)
-		}
-		return parts
-	case t.Kind == Korean:
-		stem = t.lexicon.Split(word)
 	}
 	if parts = append(parts, word[:stem]); stem < len(word) {
 		parts = append(parts, word[stem:])
@@ -114,22 +106,14 @@ func (t *Tokenizer) AppendParts(parts []string, word string) []string {
 	return parts
 }
 
-// IsNoun reports whether a token is a noun by what the Korean tokenizer has learned.
-func (t *Tokenizer) IsNoun(token string) bool {
-	return t.Kind == Korean && !t.NeedsLearning() && !t.lexicon.Endings.Has(token) && t.lexicon.Noun(token) == token
-}
-
 // keptWithin finds a word never to split inside a longer one: at its start, or
-// for MaxScore anywhere. A longer stem that holds it whole is left alone.
+// for MaxScore anywhere.
 func (t *Tokenizer) keptWithin(word string) (from, to int) {
 	if t.kept == nil {
 		return 0, 0
 	}
 	for from := range word {
 		n := longestSequence(t.kept, word[from:], func(int) bool { return true })
-		if n > 0 && t.Kind == Korean && t.lexicon.Split(word) > n && !t.lexicon.Endings.Has(word[n:]) {
-			return 0, 0
-		}
 		if n > 0 {
 			return from, from + n
 		}

@@ -3,6 +3,8 @@ package tokenize
 import (
 	"encoding/json"
 	"fmt"
+
+	"github.com/wordloom/wordloom/text/korean"
 )
 
 // A model must tokenize queries as its corpus was tokenized. So whatever changes
@@ -33,7 +35,7 @@ var (
 		cleanQuery: cleanAcrossChunks,
 		cleanBlock: cleanAcrossChunks,
 		cleanChunk: keepProse,
-		normalize:  normalizeScripts,
+		normalize:  func(chunk string) string { return korean.DetachLaughs(normalizeScripts(chunk)) },
 		toLower:    toLowerWithTurkish,
 		isEmoji:    isEmoji,
 	}

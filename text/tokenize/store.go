@@ -7,7 +7,6 @@ import (
 	"fmt"
 
 	"github.com/wordloom/wordloom/internal/tensors"
-	"github.com/wordloom/wordloom/text/korean"
 	"github.com/wordloom/wordloom/text/vocab"
 )
 
@@ -19,14 +18,13 @@ type storedTable struct {
 
 func (t *Tokenizer) tables() []storedTable {
 	list := []storedTable{
-		{"tokenizer.stems", &t.lexicon.Stems, korean.StemWidth},
-		{"tokenizer.endings", &t.lexicon.Endings, korean.EndingWidth},
-		{"tokenizer.letters", &t.lexicon.Letters, korean.LetterWidth},
-		{"tokenizer.tails", &t.lexicon.Tails, korean.TailWidth},
 		{"tokenizer.cohesions", &t.cohesions, 1},
 		{"tokenizer.kept", &t.kept, 1},
 		{"tokenizer.stop", &t.stop, 1},
 	}
+	t.lexicon.EachTable(func(name string, table **vocab.Table, width int) {
+		list = append(list, storedTable{"tokenizer." + name, table, width})
+	})
 	for layer := range t.phrases {
 		list = append(list, storedTable{phraseTable(layer), &t.phrases[layer], 1})
 	}
@@ -54,7 +52,7 @@ func (t *Tokenizer) Restore(arrays map[string]tensors.Tensor, verify func([]byte
 			return err
 		}
 	}
-	if t.lexicon.Stems != nil && !t.lexicon.Valid() {
+	if !t.lexicon.IsValid() {
 		return errors.New("the tokenizer's tables are incomplete")
 	}
 	return nil
