@@ -34,10 +34,13 @@ func firstLines(text []byte, cut bool) []string {
 	return lines
 }
 
+// endsInDigit is true of every header and row of vectors, but for what may follow a number.
+func endsInDigit(line string) bool {
+	line = strings.TrimRight(line, " \t.,;\"")
+	return line != "" && '0' <= line[len(line)-1] && line[len(line)-1] <= '9'
+}
+
 func kindOfLines(lines []string) Kind {
-	if len(lines) == 0 {
-		return Unknown
-	}
 	var spaced [][]string
 	for _, line := range lines {
 		spaced = append(spaced, strings.FieldsFunc(line, isBlank))

@@ -50,11 +50,15 @@ func Of(head []byte) Kind {
 		return kind
 	}
 	text, _ := io.ReadAll(fileio.Text(bytes.NewReader(head))) // memory cannot fail
+	lines := firstLines(text, len(head) >= HeadSize)
+	if len(lines) == 0 || !endsInDigit(lines[0]) { // which rules out nearly all text at little cost
+		return Unknown
+	}
 	first, body, _ := bytes.Cut(text, []byte{'\n'})
 	if _, dim, ok := Header(first); ok && isBinaryRows(body, dim) {
 		return Word2Vec
 	}
-	return kindOfLines(firstLines(text, len(head) >= HeadSize))
+	return kindOfLines(lines)
 }
 
 // Magic is [Of] for the kinds that start with fixed bytes.

@@ -91,6 +91,11 @@ type Config struct {
 
 // Validate reports a setting that cannot be used.
 func (cfg Config) Validate() error {
+	if cfg.Format == source.Baskets {
+		if err := cfg.validateBaskets(); err != nil {
+			return err
+		}
+	}
 	switch {
 	case min(cfg.MinCount, cfg.MaxWords, cfg.Phrases, cfg.Threads) < 0:
 		return errors.New("--min-count, --max-words, --phrases and --threads cannot be negative")

@@ -23,9 +23,12 @@ func Load(ctx context.Context, paths []string, cfg Config) (*Corpus, error) {
 	in := &input{Listing: listing, cfg: cfg}
 	name := describe(paths)
 	var c *Corpus
-	if cfg.Cluster != nil {
+	switch {
+	case cfg.Format == source.Baskets:
+		c, err = in.buildOfBaskets(ctx, name)
+	case cfg.Cluster != nil:
 		c, err = in.buildOnCluster(ctx, name)
-	} else {
+	default:
 		c, err = build(ctx, name, cfg, func(b *builder) error {
 			if err := in.encode(ctx, b); err != nil {
 				return err

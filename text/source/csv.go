@@ -202,7 +202,7 @@ func (t *Table) refuseWideRows(separator string) {
 		}
 		filled := len(trimEmpty(row.Cells))
 		if filled > width || filled == width && lastIsOptional && len(row.Cells) > usual {
-			return fmt.Errorf("has %d fields, but the table has %d columns; put quotes around a field that holds a %q, or check --separator and --header",
+			return fmt.Errorf("has %d fields, but the table has %d columns; put quotes around a field that holds a %q, or check --separator and --header; for rows of items give --format baskets",
 				len(row.Cells), width, separator)
 		}
 		return nil

@@ -55,6 +55,10 @@ func (l *Listing) Documents(ctx context.Context, opts Options) iter.Seq2[Documen
 			}
 			return ctx.Err()
 		}
+		if opts.Format == Baskets {
+			yield(Document{}, errors.New("baskets hold items, not documents; drop --format baskets"))
+			return
+		}
 		defer l.Close()
 		if err := l.Unpack(ctx, opts); err != nil {
 			yield(Document{}, err)

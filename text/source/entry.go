@@ -34,6 +34,12 @@ func (e Entry) Name() string {
 	}
 }
 
+func (e Entry) note(what string) {
+	if e.listing != nil {
+		e.listing.Note(what, e.Name())
+	}
+}
+
 func (e Entry) noteCount(what string, n int64) {
 	if e.listing != nil {
 		e.listing.NoteCount(what, e, n)

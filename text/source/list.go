@@ -6,9 +6,11 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/wordloom/wordloom/internal/fileio"
+	"github.com/wordloom/wordloom/internal/signature"
 )
 
 // Listing is all the files that some paths stand for, and what there is to tell
@@ -69,7 +71,19 @@ func List(paths []string, opts Options) (*Listing, error) {
 	if len(opts.Include) > 0 && !slices.ContainsFunc(l.Entries, chosenAmong) {
 		return nil, noneIncluded(opts.Include)
 	}
+	if opts.Sheet != "" && !slices.ContainsFunc(l.Entries, mayHoldWorkbook) {
+		return nil, errors.New("--sheet chooses from a workbook, and no file is one; give an .xlsx file")
+	}
 	return l, nil
+}
+
+// mayHoldWorkbook is true of pipes and archives, which cannot be looked into yet.
+func mayHoldWorkbook(e Entry) bool {
+	if e.Size < 0 {
+		return true
+	}
+	head, _ := readHead(e.Path)
+	return signature.IsZip(head) || signature.IsTar(head) || strings.HasPrefix(extension(e.Path), ".xls")
 }
 
 func readError(path string, err error) error {

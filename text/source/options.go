@@ -1,6 +1,7 @@
 package source
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -38,7 +39,7 @@ const (
 	workbook      Format = "xlsx"
 )
 
-var formats = []Format{Text, HTML, markdown, subtitles, wikipedia, wikiExtractor, conllu, fastText, CSV, TSV, JSON, Parquet, workbook}
+var formats = []Format{Text, HTML, markdown, subtitles, wikipedia, wikiExtractor, conllu, fastText, CSV, TSV, JSON, Parquet, workbook, Baskets}
 
 // Options says how to read files. The zero value tells formats by name and
 // content, and expects UTF-8, or UTF-16 with a byte-order mark.
@@ -90,6 +91,9 @@ func (o Options) Validate() error {
 	}
 	if o.Pattern != "" && o.Format != "" && o.Format != Text {
 		return fmt.Errorf("--pattern reads lines of text, so it cannot go with --format %s", o.Format)
+	}
+	if o.Format == Baskets && len(o.namedColumns()) > 0 {
+		return errors.New("every cell of --format baskets is an item, so no column can be chosen; for a row of each item, drop --format and give --group-by")
 	}
 	if err := o.validateTable(); err != nil {
 		return err

@@ -34,6 +34,8 @@ func refuse(e Entry, head []byte, format Format, opts Options) error {
 	switch {
 	case (format == Parquet || format == workbook) && opts.Pattern != "":
 		return notText(errors.New("--pattern reads lines of text, and this is a table; choose its text with --column"))
+	case format == Parquet && opts.Format == Baskets:
+		return notText(errors.New("--format baskets reads text or a workbook, and this is Parquet; save it as CSV"))
 	case format == workbook && !signature.IsZip(head):
 		return notText(errors.New("this is not an .xlsx workbook, or it has a password; save it as one without, or as CSV"))
 	case format == Parquet, format == workbook:

@@ -29,7 +29,8 @@ type File struct {
 	// Plain says that Text is the file's own bytes, so that it can be read from any place.
 	Plain bool
 
-	head    []byte // the start of a file of plain text
+	head    []byte  // the start of a file of plain lines, for Listing.Advise
+	baskets nextRow // in place of Text and Table, for the format Baskets
 	checker *checker
 	closers []io.Closer
 }
@@ -38,11 +39,7 @@ type File struct {
 // What it assumes or leaves out goes into the notes of the file's listing.
 func Open(ctx context.Context, e Entry, opts Options, read *atomic.Int64) (*File, error) {
 	f := &File{Format: opts.Format}
-	err := f.open(ctx, e, opts, read)
-	if err == nil && opts.Sheet != "" && f.Format != workbook && !e.Found {
-		err = errors.New("--sheet chooses from a workbook, and this is not one")
-	}
-	if err != nil {
+	if err := f.open(ctx, e, opts, read); err != nil {
 		f.Close()
 		return nil, fileio.Cause(err)
 	}
@@ -144,6 +141,11 @@ func (f *File) openText(ctx context.Context, e Entry, decoded io.Reader, opts Op
 		f.Table = openFastText(text)
 	case CSV, TSV:
 		f.Table, err = openCSV(text, head, whole, f.Format, opts)
+		if err == nil && len(f.Table.Names) == 1 {
+			f.head = head
+		}
+	case Baskets:
+		f.baskets, err = openBaskets(e, text, head, whole, opts)
 	case JSON:
 		f.Table, err = openJSON(text, partitionsOf(e), opts)
 		if err == nil && isWikiExtractorJSON(f.Table) {

@@ -24,18 +24,20 @@ func (f *File) openWorkbook(ctx context.Context, r io.Reader, opts Options) erro
 		return err
 	}
 	f.closers = append(f.closers, book)
-	showWholeValues(book)
+	if err := showWholeValues(book); err != nil {
+		return err
+	}
 	sheet, err := chooseSheet(book, opts.Sheet)
 	if err != nil {
 		return err
 	}
-	if sheet == "" {
-		f.Text = strings.NewReader("")
-		return nil
-	}
 	next, err := sheetRows(book, sheet)
 	if err != nil {
 		return err
+	}
+	if opts.Format == Baskets {
+		f.baskets = next
+		return nil
 	}
 	f.Table, err = newTable(next, opts)
 	if err != nil {
@@ -104,9 +106,10 @@ func damagedWorkbook(err error) error {
 
 // showWholeValues replaces the workbook's number formats, which can round an id
 // or hide the year and the time of a date. Only leading zeros, as in 00000, stay.
-func showWholeValues(book *excelize.File) {
+func showWholeValues(book *excelize.File) error {
+	const noFormat = -1 // even General, which is 0, rounds a barcode to ten digits
 	if book.Styles == nil || book.Styles.CellXfs == nil {
-		return
+		return nil
 	}
 	codes := map[int]string{}
 	if book.Styles.NumFmts != nil {
@@ -114,26 +117,27 @@ func showWholeValues(book *excelize.File) {
 			codes[custom.NumFmtID] = custom.FormatCode
 		}
 	}
-	styles := book.Styles.CellXfs.Xf
-	code := "yyyy-mm-dd hh:mm:ss"
-	dateStyle, err := book.NewStyle(&excelize.Style{CustomNumFmt: &code})
+	dateCode := "yyyy-mm-dd hh:mm:ss"
+	dateStyle, err := book.NewStyle(&excelize.Style{CustomNumFmt: &dateCode})
 	if err != nil {
-		return
+		return damagedWorkbook(err)
 	}
-	dateFormat := book.Styles.CellXfs.Xf[dateStyle].NumFmtID
-	general := 0
-	for i, style := range styles {
-		if style.NumFmtID == nil {
-			continue
+	styles := book.Styles.CellXfs.Xf
+	dateFormat := *styles[dateStyle].NumFmtID
+	for i := range styles {
+		id := 0
+		if styles[i].NumFmtID != nil {
+			id = *styles[i].NumFmtID
 		}
-		switch id, code := *style.NumFmtID, codes[*style.NumFmtID]; {
+		switch code := codes[id]; {
 		case len(code) > 1 && strings.Trim(code, "0") == "":
-		case isDateFormat(id, code):
-			book.Styles.CellXfs.Xf[i].NumFmtID = dateFormat
+		case id == dateFormat || isDateFormat(id, code):
+			styles[i].NumFmtID = new(dateFormat)
 		default:
-			book.Styles.CellXfs.Xf[i].NumFmtID = &general
+			styles[i].NumFmtID = new(noFormat)
 		}
 	}
+	return nil
 }
 
 // isDateFormat knows the built-in formats of dates and times by their ids (ECMA-376
@@ -158,7 +162,7 @@ func isDateFormat(id int, code string) bool {
 }
 
 // chooseSheet finds a sheet by its name or its number. Without either it takes
-// the only visible sheet that has cells, or returns "" if there is none.
+// the only visible sheet that has cells.
 func chooseSheet(book *excelize.File, wanted string) (string, error) {
 	sheets := book.GetSheetList()
 	if wanted != "" {
@@ -187,7 +191,7 @@ func chooseSheet(book *excelize.File, wanted string) (string, error) {
 	}
 	switch len(filled) {
 	case 0:
-		return "", nil
+		return "", refusal{errors.New("no visible sheet has any cell filled; name a hidden one with --sheet"), "skipped as an empty workbook"}
 	case 1:
 		return filled[0], nil
 	default:

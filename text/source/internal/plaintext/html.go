@@ -53,8 +53,12 @@ func HTML(w io.Writer, page io.Reader) error {
 			name, _ := tokens.TagName()
 			switch element := atom.Lookup(name); {
 			case isInline(element):
-			case element == atom.Script, element == atom.Style, element == atom.Noscript, element == atom.Iframe:
+			case isHidden(element):
 				hidden = kind == html.StartTagToken
+			case element == atom.Ruby, element == atom.Rb: // they end a reading that has no end tag
+				hidden = false
+			case element == atom.Img:
+				_ = out.WriteByte(' ') // Flush reports errors
 			default:
 				if element == atom.Pre {
 					preformatted = kind == html.StartTagToken
@@ -63,6 +67,17 @@ func HTML(w io.Writer, page io.Reader) error {
 			}
 		default:
 		}
+	}
+}
+
+// isHidden reports whether an element's content is no part of the text. Rt is
+// the reading that Japanese prints above a word.
+func isHidden(element atom.Atom) bool {
+	switch element {
+	case atom.Script, atom.Style, atom.Noscript, atom.Iframe, atom.Template, atom.Rt, atom.Rp:
+		return true
+	default:
+		return false
 	}
 }
 

@@ -48,7 +48,10 @@ func Subtitles(w io.Writer, r io.Reader) error {
 			continue
 		}
 		separator := "\n"
-		if first, _ := utf8.DecodeRuneInString(lines[0]); unicode.IsLower(first) {
+		switch first, _ := utf8.DecodeRuneInString(lines[0]); {
+		case lastLine == "":
+			separator = ""
+		case unicode.IsLower(first):
 			separator = " "
 		}
 		_, _ = out.WriteString(separator + strings.Join(lines, " ")) // Flush reports errors
