@@ -21,6 +21,7 @@ type Evaluation struct {
 	Column    []string `json:"column,omitzero"`
 	Header    int      `json:"header,omitzero"`
 	Separator string   `json:"separator,omitzero"`
+	Sheet     string   `json:"sheet,omitzero"`
 	Encoding  string   `json:"encoding,omitzero"`
 }
 
@@ -39,7 +40,7 @@ func Evaluate(ctx context.Context, e Evaluation, models ...*Model) ([]Score, err
 	if err := firstError(err, notNegative("top", e.Top)); err != nil {
 		return nil, err
 	}
-	sets, err := readSets(ctx, e.Set, source.Options{Columns: e.Column, Header: e.Header, Separator: e.Separator, Encoding: e.Encoding})
+	sets, err := readSets(ctx, e.Set, source.Options{Columns: e.Column, Header: e.Header, Separator: e.Separator, Sheet: e.Sheet, Encoding: e.Encoding})
 	if err != nil {
 		return nil, err
 	}

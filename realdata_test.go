@@ -9,6 +9,7 @@ import (
 	"github.com/wordloom/wordloom/internal/testenv"
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/text/events"
+	"github.com/wordloom/wordloom/text/source"
 	"github.com/wordloom/wordloom/text/tokenize"
 	"github.com/wordloom/wordloom/thesaurus"
 	"github.com/wordloom/wordloom/train"
@@ -33,7 +34,7 @@ func loadWith(t *testing.T, name string, cfg corpus.Config) *corpus.Corpus {
 
 func meanScore(t *testing.T, m *embedding.Model, names ...string) (mean float64) {
 	for _, name := range names {
-		sets, _, err := eval.Load(testenv.Shared(t, "data/eval/"+name))
+		sets, _, err := eval.Read(t.Context(), []string{testenv.Shared(t, "data/eval/"+name)}, source.Options{})
 		testenv.Check(t, err)
 		mean += 100 * *testenv.Must(eval.Run(t.Context(), []*embedding.Model{m}, sets, eval.Options{}))(t)[0].Value / float64(len(names))
 	}

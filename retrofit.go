@@ -16,11 +16,14 @@ type Synonyms struct {
 	// WordNet is the folder of WordNet's files.
 	WordNet string `json:"wordnet,omitzero"`
 	// Lexicon is a file to use instead, with a word and its synonyms in each row.
-	// Header, Separator and Encoding are as in [Options].
-	Lexicon   string `json:"lexicon,omitzero"`
-	Header    int    `json:"header,omitzero"`
-	Separator string `json:"separator,omitzero"`
-	Encoding  string `json:"encoding,omitzero"`
+	Lexicon string `json:"lexicon,omitzero"`
+	// Column names the lexicon's column of words and then those of synonyms. It,
+	// Header, Separator, Sheet and Encoding are as in [Options].
+	Column    []string `json:"column,omitzero"`
+	Header    int      `json:"header,omitzero"`
+	Separator string   `json:"separator,omitzero"`
+	Sheet     string   `json:"sheet,omitzero"`
+	Encoding  string   `json:"encoding,omitzero"`
 	// Strength is how much a word's synonyms count, with the word as 1; by default 0.6.
 	Strength float64 `json:"strength,omitzero"`
 }
@@ -29,7 +32,7 @@ type Synonyms struct {
 // (Faruqui et al. 2015), and the number that moved.
 func Retrofit(ctx context.Context, m *Model, s Synonyms) (fitted *Model, moved int, err error) {
 	err = firstError(option.InRange("strength", s.Strength, 0, 100),
-		rejectIf(s.Lexicon == "", s, "without `lexicon`", "header", "separator", "encoding"),
+		rejectIf(s.Lexicon == "", s, "without `lexicon`", "column", "header", "separator", "sheet", "encoding"),
 		rejectIf(s.Lexicon != "", s, "with `lexicon`", "wordnet"))
 	if err != nil {
 		return nil, 0, err
@@ -51,7 +54,11 @@ func (s Synonyms) open(ctx context.Context) (thesaurus.Lexicon, error) {
 	if s.Lexicon == "" {
 		return thesaurus.Open(s.WordNet)
 	}
-	list, notes, err := thesaurus.ReadList(ctx, s.Lexicon, source.Options{Header: s.Header, Separator: s.Separator, Encoding: s.Encoding})
+	opts := source.Options{Columns: s.Column, Header: s.Header, Separator: s.Separator, Sheet: s.Sheet, Encoding: s.Encoding}
+	if err := opts.Validate(); err != nil {
+		return nil, option.Blame(err)
+	}
+	list, notes, err := thesaurus.ReadList(ctx, s.Lexicon, opts)
 	noteAll(ctx, notes)
 	return list, err
 }

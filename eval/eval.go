@@ -65,7 +65,7 @@ type Options struct {
 	Top int
 }
 
-// Set is a test set; see [Load].
+// Set is a test set; see [Read].
 type Set struct {
 	Name  string
 	items scorer

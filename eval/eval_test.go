@@ -14,11 +14,12 @@ import (
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/format"
 	"github.com/wordloom/wordloom/internal/testenv"
+	"github.com/wordloom/wordloom/text/source"
 	"github.com/wordloom/wordloom/text/vocab"
 )
 
 func parse(t *testing.T, text string) (scorer, error) {
-	sets, _, err := Load(testenv.WriteFile(t, t.TempDir(), "set.txt", text))
+	sets, _, err := Read(t.Context(), []string{testenv.WriteFile(t, t.TempDir(), "set.txt", text)}, source.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -35,6 +36,11 @@ func TestPairsAsPeopleSaveThem(t *testing.T) {
 		",a,b,rating\n0,cat,dog,7.5\n1,new york,city,3\n2,sun,fig,-1",
 		"a,b,rating,note\ncat,dog,7.5,x\nnew york,city,3,y\nsun,fig,-1,z",
 		"rating,a,b\n7.5,cat,dog\n3,new york,city\n-1,sun,fig",
+		"pos,w1,w2,score\nn,cat,dog,7.5\nn,new york,city,3\nn,sun,fig,-1",
+		"id,a,b,r\n17,cat,dog,7.5\n23,new york,city,3\n40,sun,fig,-1",
+		"a,b,rating_sd,n,rating_mean\ncat,dog,1.5,9,7.5\nnew york,city,0.5,8,3\nsun,fig,2,9,-1",
+		"cat\tdog\tV\t7.5\tSAME\nnew york\tcity\tV\t3\tPART\nsun\tfig\tV\t-1\tNONE",
+		"sep=;\ncat;dog;7,5\nnew york;city;3\nsun;fig;-1",
 		",cat,dog,\"7,5\"\n,new york,city,3\n,sun,fig,-1",
 	} {
 		if got, err := parse(t, text); !reflect.DeepEqual(got, want) {
@@ -48,11 +54,14 @@ func TestPairsAsPeopleSaveThem(t *testing.T) {
 
 func TestBadSetsNameTheLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"a,b,1\nc,d,high\ne,f,2":        "line 2",
-		"x,y,z\na,b,\nc,d,1\ne,f,2":     "line 2",
-		"a,b,1..5\nc,d,1\ne,f,2":        "line 1",
-		": s\na b c d\na b c\na b c d":  "line 3",
-		"just\nsome\nwords\nin a\nlist": "not a test set",
+		"a,b,1\nc,d,high\ne,f,2":            "line 2",
+		"x,y,z\na,b,\nc,d,1\ne,f,2":         "line 2",
+		"a,b,1..5\nc,d,1\ne,f,2":            "line 1",
+		"a,b,#DIV/0!\nc,d,1\ne,f,2":         "line 1",
+		"a,b,n,rating_sd\nc,d,9,1\ne,f,8,3": "the rating could be in any",
+		"noun,a1,b1,1\nverb,c1,d1,5":        "the words could be in any",
+		": s\na b c d\na b c\na b c d":      "line 3",
+		"just\nsome\nwords\nin a\nlist":     "not a test set",
 	} {
 		if _, err := parse(t, text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
@@ -127,7 +136,7 @@ func TestAgreesWithTheIndependentScorer(t *testing.T) {
 		"google-analogy.txt": "google", "msr-analogy.txt": "msr", "wordsim353.csv": "ws353",
 		"simlex999.txt": "simlex", "men.txt": "men", "rare-words.txt": "rw",
 	}
-	sets, _, err := Load(testenv.Shared(t, "data/eval/en"))
+	sets, _, err := Read(t.Context(), []string{testenv.Shared(t, "data/eval/en")}, source.Options{})
 	testenv.Check(t, err)
 	r := rand.New(rand.NewPCG(1, 2))
 	d := embedding.Data{Vocab: &vocab.Vocabulary{}, Dim: 24}
@@ -184,7 +193,7 @@ func FuzzSemEval(f *testing.F) {
 		testenv.WriteFile(t, dir, semEvalGold+"/Testing/GoldRatings-1a.txt", gold)
 		testenv.WriteFile(t, dir, semEvalData+"/Testing/Phase1Questions/Phase1Questions-1a.txt", prototypes)
 		testenv.WriteFile(t, dir, semEvalData+"/Testing/Phase2Answers/Phase2Answers-1a.txt", answers)
-		if sets, _, err := Load(dir); err == nil {
+		if sets, _, err := Read(t.Context(), []string{dir}, source.Options{}); err == nil {
 			testenv.Must(json.Marshal(testenv.Must(Run(t.Context(), []*embedding.Model{m}, sets, Options{}))(t)))(t)
 		}
 	})

@@ -15,19 +15,11 @@ import (
 
 var errNotASet = errors.New("this is not a test set; give rows of two words and a rating, or of four words, or choose them with --column")
 
-// Load reads test sets from files and folders, telling their kinds by content.
-// Files in folders that are no test sets are returned as skipped.
-func Load(paths ...string) (sets []Set, skipped []string, err error) {
-	var l loader
-	if err := l.loadAll(context.Background(), paths); err != nil {
-		return nil, nil, err
-	}
-	return l.sets, l.skipped, nil
-}
-
-// Read is [Load] with options, which override what the files imply: the header,
-// the separator, the encoding, and the columns, which are two words and a rating
-// or the four words of an analogy. The notes say what was assumed or skipped.
+// Read reads test sets from files and folders, telling their kinds by content.
+// Files in folders that are no test sets are skipped. opts override what the files
+// imply: the header, the separator, the sheet, the encoding, and the columns, which
+// are two words and a rating or the four words of an analogy. The notes say what
+// was assumed or skipped.
 func Read(ctx context.Context, paths []string, opts source.Options) (sets []Set, notes []string, err error) {
 	if n := len(opts.Columns); n != 0 && n != 3 && n != 4 {
 		return nil, nil, fmt.Errorf("--column names %d columns, but must name two words and a rating, or the four words of an analogy", n)

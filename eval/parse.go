@@ -93,7 +93,7 @@ func (p *parser) takeHeadings(all []source.Row) (rows []source.Row) {
 				}
 			}
 		}
-		if isHeading(row.Cells) && row.At.Number != int64(p.opts.Header) {
+		if isHeading(row.Cells) && row.At.Number != int64(max(0, p.opts.Header)) {
 			heading = strings.Join(row.Cells, " ")
 			continue
 		}
@@ -116,8 +116,8 @@ func isHeading(cells []string) bool {
 	return !isPair
 }
 
-// analogyHeader matches the first three names in the header of a table of analogies.
-var analogyHeader = regexp.MustCompile(`^(?i:w(ord)?[ _]?[1a],w(ord)?[ _]?[2b],w(ord)?[ _]?[3c],)`)
+// analogyHeader matches the usual header of a table of analogies.
+var analogyHeader = regexp.MustCompile(`^(?i:w(ord)?[ _]?[1a],w(ord)?[ _]?[2b],w(ord)?[ _]?[3c],|a,b,c,d$)`)
 
 // parseAnalogies reads rows of four words. Any of them could be a header, so only a few usual ones count as such.
 func (p *parser) parseAnalogies(rows []source.Row) (scorer, error) {
@@ -126,7 +126,7 @@ func (p *parser) parseAnalogies(rows []source.Row) (scorer, error) {
 		words := filledCells(row)
 		mayBeAbove := len(set) == 0 && p.opts.Header == 0
 		switch {
-		case p.opts.Header > 0 && row.At.Number <= int64(p.opts.Header):
+		case row.At.Number <= int64(max(0, p.opts.Header)):
 		case mayBeAbove && analogyHeader.MatchString(strings.Join(words, ",")):
 			p.assume("took %s as the header", row.At)
 		case mayBeAbove && len(words) != 4 && p.sections[row.At.Number] == "":
@@ -169,7 +169,7 @@ func (p *parser) parseAnalogyTable(rows []source.Row) (scorer, error) {
 }
 
 func (p *parser) assumeHeader(table *source.Table) {
-	if table.Header.Cells != nil && p.opts.Header == 0 {
+	if table.Header.At.Number > 0 && p.opts.Header == 0 {
 		p.assume("took %s as the header", table.Header.At)
 	}
 }

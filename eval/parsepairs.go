@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"regexp"
@@ -40,7 +41,7 @@ func (p *parser) parsePairs(rows []source.Row) (scorer, error) {
 		return nil, err
 	}
 	if chosen[0] == chosen[1] || slices.Contains(chosen[:2], chosen[2]) {
-		return nil, fmt.Errorf("--column names one column twice; give two words and a rating")
+		return nil, errors.New("--column names one column twice; give two words and a rating")
 	}
 	p.assumeHeader(table)
 	if len(p.opts.Columns) == 0 && (len(table.Names) > 3 || chosen[2] != 2) {
@@ -57,7 +58,8 @@ func (p *parser) parsePairs(rows []source.Row) (scorer, error) {
 		case len(set) == 0 && table.Header.Cells == nil && p.opts.Header == 0 && cells[2] == "" && (cells[0] == "" || cells[1] == ""):
 			p.assume("took %s as a title", at)
 		default:
-			return fmt.Errorf("%s needs two words and a number in column %d, but has %.30q; correct it, or start it with #", at, chosen[2]+1, cells)
+			return fmt.Errorf("%s needs two words and, in column %d, a number, but has %.30q, %.30q and %.30q; correct it, or start it with #",
+				at, chosen[2]+1, cells[0], cells[1], cells[2])
 		}
 		return nil
 	})
@@ -163,6 +165,8 @@ var (
 		named(`score|rating|sim|related|human`),
 		func(c column) bool { return !c.rowNumbers },
 	}
+	// besideRating picks the numbers that often stand beside a rating.
+	besideRating = named(`(^|[^a-z])(id|n|sd|std|stdev|var|variance|count|freq|frequency)([^a-z]|$)`)
 )
 
 // firstToPick returns the columns of the first test that picks just so many, or nil.
@@ -183,6 +187,8 @@ func choosePairColumns(columns []column) ([]int, error) {
 		columns = columns[1:]
 	}
 	texts := keep(columns, func(c column) bool { return !c.numeric })
+	firstNumber := max(0, slices.IndexFunc(columns, func(c column) bool { return c.numeric }))
+	leading := keep(columns[:firstNumber], func(c column) bool { return !c.tags || firstNumber == 2 })
 	words := firstToPick(2, columns, wordTests)
 	switch {
 	case words != nil:
@@ -190,8 +196,8 @@ func choosePairColumns(columns []column) ([]int, error) {
 		words = columns[:2]
 	case len(texts) < 2 || len(texts) == len(columns):
 		return nil, errNotASet
-	case !columns[0].numeric && !columns[1].numeric && columns[2].numeric: // remarks follow the rating
-		words = columns[:2]
+	case len(leading) == 2: // remarks follow the rating
+		words = leading
 	default:
 		return nil, fmt.Errorf("the words could be in any of the columns %s; give --column for each word and for the rating", labels(texts))
 	}
@@ -199,7 +205,8 @@ func choosePairColumns(columns []column) ([]int, error) {
 	if len(numbers) == 0 {
 		return nil, errNotASet
 	}
-	ratings := firstToPick(1, numbers, ratingTests)
+	likely := keep(numbers, func(c column) bool { return len(numbers) == 1 || !besideRating(c) })
+	ratings := firstToPick(1, likely, ratingTests)
 	if ratings == nil && numbers[0].name == "" { // without a header, the mean comes before each rater's own
 		ratings = keep(numbers, func(c column) bool { return c.index > words[1].index })
 	}

@@ -2,6 +2,7 @@ package thesaurus
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -26,22 +27,23 @@ func (l List) Add(word string, synonyms ...string) {
 func (l List) Links(word string) ([]Link, error) { return l[keyOf(word)], nil }
 
 // ReadList reads a file whose rows each have a word and then its synonyms. The
-// columns, header, separator and encoding in opts override what the file implies.
+// columns, header, separator, sheet and encoding in opts override what the file implies.
 // The notes say what was assumed.
 func ReadList(ctx context.Context, path string, opts source.Options) (list List, notes []string, err error) {
+	if len(opts.Columns) == 1 {
+		return nil, nil, errors.New("--column names one column, but must name that of the words and then those of their synonyms")
+	}
 	rows, err := source.ReadRows(ctx, path, opts)
 	if err != nil {
 		return nil, nil, err
 	}
 	rows = slices.DeleteFunc(rows, func(row source.Row) bool { return strings.HasPrefix(row.Cells[0], "# ") })
+	var assumed []string
 	if opts.Separator == "" {
-		for i, row := range rows {
-			if len(row.Cells) == 1 && !betweenWords.MatchString(row.Cells[0]) {
-				rows[i].Cells = strings.Fields(row.Cells[0])
-			}
-		}
+		rows, assumed = splitAtSpaces(rows, opts.Header)
 	}
-	rows, assumed, err := chooseCells(rows, opts)
+	rows, more, err := chooseCells(rows, opts)
+	assumed = append(assumed, more...)
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -71,24 +73,66 @@ func ReadList(ctx context.Context, path string, opts source.Options) (list List,
 
 var (
 	// betweenWords separates several synonyms in one cell. Solr's lists have the arrow.
-	betweenWords   = regexp.MustCompile(`"?\s*([,;|]|=>)\s*"?`)
+	betweenWords   = regexp.MustCompile(`"?\s*([,;|]|=>|:\s)\s*"?`)
 	wordHeading    = regexp.MustCompile(`^(?i:(head|key)?word|term|lemma|단어|표제어)[ _]?1?$`)
 	synonymHeading = regexp.MustCompile(`^(?i:(synonyms?|동의어|유의어)[ _]?\d*|(word|term)[ _]?[2-9])$`)
 )
+
+// splitAtSpaces splits the lines that have no other separator. If those are few,
+// the ones that stand first are titles instead, unless header says otherwise.
+func splitAtSpaces(rows []source.Row, header int) (split []source.Row, assumed []string) {
+	isSeparated := func(row source.Row) bool { return len(row.Cells) > 1 || betweenWords.MatchString(row.Cells[0]) }
+	separated := 0
+	for _, row := range rows {
+		if isSeparated(row) {
+			separated++
+		}
+	}
+	if first := slices.IndexFunc(rows, isSeparated); first > 0 && 2*separated > len(rows) && header == 0 {
+		assumed = []string{fmt.Sprintf("took what is above %s as a title", rows[first].At)}
+		rows = rows[first:]
+	}
+	for i, row := range rows {
+		if !isSeparated(row) {
+			rows[i].Cells = strings.Fields(row.Cells[0])
+		}
+	}
+	return rows, assumed
+}
+
+// isHeader reports whether a row has the usual name of a column of synonyms, or a
+// name over a column of numbers. Other words could as well be synonyms.
+func isHeader(row source.Row, below []source.Row) bool {
+	for column := 1; column < len(row.Cells); column++ {
+		name := row.Cells[column]
+		if synonymHeading.MatchString(name) || len(below) > 1 && !isNumber(name) && holdsNumbers(below, column) {
+			return true
+		}
+	}
+	return false
+}
+
+func isNumber(cell string) bool {
+	_, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
+	return err == nil
+}
+
+func holdsNumbers(rows []source.Row, column int) bool {
+	return !slices.ContainsFunc(rows, func(row source.Row) bool { return column >= len(row.Cells) || !isNumber(row.Cells[column]) })
+}
 
 // chooseCells drops the header and what is above it, and the columns that hold no words of the lexicon.
 func chooseCells(rows []source.Row, opts source.Options) (chosen []source.Row, assumed []string, err error) {
 	if len(rows) == 0 {
 		return nil, nil, nil
 	}
-	if opts.Header == 0 && len(opts.Columns) == 0 {
-		// Any row of a lexicon is words, so only these names tell a header.
+	headerGiven := opts.Header != 0
+	if !headerGiven && len(opts.Columns) == 0 && rows[0].At.Number > 0 {
 		const mostTitles = 5
 		opts.Header = source.NoHeader
-		for _, row := range rows[:min(len(rows), mostTitles+1)] {
-			if slices.ContainsFunc(row.Cells[1:], synonymHeading.MatchString) && row.At.Number > 0 {
+		for i, row := range rows[:min(len(rows), mostTitles+1)] {
+			if isHeader(row, rows[i+1:]) {
 				opts.Header = int(row.At.Number)
-				assumed = append(assumed, fmt.Sprint("took ", row.At, " as the header"))
 				break
 			}
 		}
@@ -100,6 +144,9 @@ func chooseCells(rows []source.Row, opts source.Options) (chosen []source.Row, a
 	if table.Header.Cells != nil {
 		rows = slices.DeleteFunc(rows, func(row source.Row) bool { return row.At.Number <= table.Header.At.Number })
 	}
+	if table.Header.At.Number > 0 && !headerGiven {
+		assumed = append(assumed, fmt.Sprint("took ", table.Header.At, " as the header"))
+	}
 	if len(opts.Columns) > 0 {
 		columns, err := table.TextColumns(opts.Columns)
 		if err != nil {
@@ -109,7 +156,7 @@ func chooseCells(rows []source.Row, opts source.Options) (chosen []source.Row, a
 			chosen = append(chosen, source.Row{At: at, Cells: slices.Clone(cells)})
 			return nil
 		})
-		return chosen, nil, err
+		return chosen, assumed, err
 	}
 	for _, column := range otherColumns(table.Names, rows) {
 		assumed = append(assumed, fmt.Sprint("left out column ", column+1))
@@ -127,13 +174,7 @@ func chooseCells(rows []source.Row, opts source.Options) (chosen []source.Row, a
 func otherColumns(names []string, rows []source.Row) (others []int) {
 	usualNames := slices.ContainsFunc(names, wordHeading.MatchString) && slices.ContainsFunc(names, synonymHeading.MatchString)
 	for column, name := range names {
-		holdsWords := slices.ContainsFunc(rows, func(row source.Row) bool {
-			if column >= len(row.Cells) {
-				return true
-			}
-			_, err := strconv.ParseFloat(strings.Replace(row.Cells[column], ",", ".", 1), 64)
-			return err != nil
-		})
+		holdsWords := !holdsNumbers(rows, column)
 		if usualNames && name != "" {
 			holdsWords = wordHeading.MatchString(name) || synonymHeading.MatchString(name)
 		}

@@ -36,7 +36,7 @@ of them. Where models differ in their words, "common" is the score on those that
 	flags.flag("top", "use only the `N` first, most frequent words of each model")
 	cmd.Flags().BoolVar(&sections, "sections", false, "also show each relation of SemEval-2012, and sections for several models")
 	flags.flag("column", "the `name` or number of a column of rated pairs; give it for each word and then the rating")
-	flags.usual("header", "separator", "encoding")
+	flags.usual("header", "separator", "sheet", "encoding")
 	return a.command(cmd, 1, func(args []string) error {
 		if len(evaluation.Set) == 0 {
 			return usagef("name a test set with --set")

@@ -24,7 +24,8 @@ a list has a word and then its synonyms, separated by tabs, commas, semicolons o
 	flags.flag("wordnet", wordnetHelp)
 	flags.flag("lexicon", "use the synonyms in this `file`, not WordNet's")
 	flags.flag("strength", "how much a word's synonyms count, with the word as 1 (default 0.6)")
-	flags.usual("header", "separator", "encoding")
+	flags.flag("column", "the `name` or number of the lexicon's column of words; repeat it for those of synonyms")
+	flags.usual("header", "separator", "sheet", "encoding")
 	bind(cmd, &to).usual("to", "escape", "force")
 	return a.command(cmd, 1, func(args []string) error {
 		if to.Path == "" {

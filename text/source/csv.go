@@ -11,7 +11,7 @@ import (
 )
 
 // usualSeparators are tried in this order, which puts first those that text is least likely to hold.
-var usualSeparators = []string{"\t", ";", "|", ","}
+var usualSeparators = []string{"\t", "::", ";", "|", ","}
 
 // separatorHint matches the first line by which Excel is told a file's separator.
 var separatorHint = regexp.MustCompile(`^"?(?i:sep)=([^\r\n"])"?[,;\t]*(\r|\n|$)`)
@@ -84,6 +84,16 @@ func (d dialect) agrees(titles int) bool {
 	return d.width > 1 && 5*d.agreeing >= 4*(len(d.rows)-titles) && 2*d.spaced < len(d.rows)
 }
 
+// titles returns how many rows of one cell stand first, if an empty line and several rows follow them.
+func (d dialect) titles() int {
+	const fewestRows = 3
+	n := slices.IndexFunc(d.rows, func(row Row) bool { return len(row.Cells) > 1 })
+	if n < 1 || n > mostTitles || len(d.rows)-n < fewestRows || d.rows[n].At.Number == d.rows[n-1].At.Number+1 {
+		return 0
+	}
+	return n
+}
+
 // fitness is 0 if the separator makes no table, and highest if it makes a header over rows that agree.
 func (s sniffer) fitness(d dialect) int {
 	if d.separated == 0 {
@@ -98,7 +108,7 @@ func (s sniffer) fitness(d dialect) int {
 		return 0
 	case headed:
 		return 2*sampleRows + d.agreeing
-	case d.agrees(min(2, (len(d.rows)-1)/3)):
+	case d.agrees(max(d.titles(), min(2, (len(d.rows)-1)/3))):
 		return 1 + d.agreeing
 	case (s.ragged || wanted) && 2*d.separated > len(d.rows):
 		return 1

@@ -36,7 +36,7 @@ func findHeader(rows []Row, opts Options) (header, error) {
 		return header{}, fmt.Errorf("--header is %d, but no row with any cell filled starts there; count from 1, empty rows too", opts.Header)
 	case len(rows) == 0:
 		return header{}, errors.New("the table is empty")
-	case opts.Header > 0:
+	case opts.Header > 0, rows[0].At.Number == 0: // row 0 is the names that the format itself gives
 		return header{0, byNumber}, nil
 	case opts.Header == NoHeader:
 		return header{-1, byNumber}, nil
@@ -59,10 +59,12 @@ func findHeader(rows []Row, opts Options) (header, error) {
 			best, most = i, other
 		}
 	}
+	// Titles and then an empty row mostly stand over a header, whatever it says.
+	underTitle := first > 0 && rows[first].At.Number > rows[first-1].At.Number+1 && !slices.ContainsFunc(rows[first].Cells, hasDigit)
 	switch {
 	case best != first || votes > 0:
 		return header{best, byContent}, nil
-	case votes == 0 && unlike:
+	case votes == 0 && (unlike || underTitle):
 		return header{first, inDoubt}, nil
 	}
 	return header{-1, byContent}, nil
@@ -104,7 +106,7 @@ func headerVotes(row Row, below []Row) (votes int, unlike bool) {
 		words := len(strings.Fields(cell))
 		differs := false
 		switch {
-		case isNumeric(cell):
+		case isNumeric(cell), decimal.MatchString(cell) && c.mostly(c.numeric):
 			votes -= 3
 		case c.mostly(c.numeric):
 			votes += 2
@@ -203,17 +205,21 @@ func isNumeric(cell string) bool {
 	return digits > letters
 }
 
-var missingValues = []string{"", "na", "n/a", "#n/a", "nan", "null", "none", `\n`, "-", "?"}
+// decimal matches a fraction, which no name of a column holds.
+var decimal = regexp.MustCompile(`\s\d+[.,]\d+$`)
+
+var missingValues = []string{"", "na", "n/a", "#n/a", "#div/0!", "#value!", "#ref!", "nan", "inf", "null", "none", `\n`, "-", "?"}
 
 func isMissing(cell string) bool {
-	return len(cell) <= 4 && slices.Contains(missingValues, strings.ToLower(cell))
+	return len(cell) <= len("#value!") && slices.Contains(missingValues, strings.ToLower(cell))
 }
 
 // usualName matches what people commonly call a column, alone or joined as in
 // "Review Text" and "userId", and anything that ends as an id does.
 var usualName = regexp.MustCompile(`^\s*(\pL+([_ ](?i:id)|Id|ID)|(?i:((` +
-	`id|key|index|name|user|customer|session|item|product|sku|time|timestamp|date|author|url|` +
+	`id|key|index|name|user|customer|visitor|session|basket|item|product|sku|movie|track|artist|time|timestamp|date|author|url|` +
 	`text|title|body|content|document|sentence|review|comment|message|description|question|answer|query|tweet|headline|` +
+	`feedback|abstract|summary|response|` +
 	`label|category|class|sentiment|score|rating|count|frequency|freq|word|stopword|keyword|term|token|synonym|lemma|` +
 	`번호|이름|사용자|고객|상품|날짜|제목|내용|본문|문장|리뷰|댓글|텍스트|분류|점수|평점|빈도|단어|불용어|키워드|동의어|유의어` +
 	`)s?[-_ .]?)+\d?))\s*$`)

@@ -1,14 +1,13 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -18,13 +17,17 @@ import (
 // ReadRows reads all of a small table, such as a test set or a lexicon, whose
 // rows may differ in length. Titles, comments and the header are rows like any
 // other. Cells have no spaces around them, and rows no empty cells at their end.
-// Where nothing but spaces separates them, a line is one cell. Errors name the file.
+// Where nothing but spaces separates them, a line is one cell. The names of the
+// columns in JSON or Parquet come as row 0. Errors name the file.
 func ReadRows(ctx context.Context, path string, opts Options) ([]Row, error) {
 	if err := opts.Validate(); err != nil {
 		return nil, err
 	}
-	rows, _, err := readSmall(ctx, path, opts, func(text string) (string, error) { return text, nil })
-	return rows, err
+	small, err := readSmall(ctx, path, opts, false)
+	if err != nil {
+		return nil, err
+	}
+	return small.rows, nil
 }
 
 // TableOf makes a table of rows, and finds its header as [Open] does.
@@ -39,97 +42,104 @@ func TableOf(rows []Row, opts Options) (*Table, error) {
 	}, opts)
 }
 
-// cellFormats are the extensions of files that hold cells rather than lines.
-var cellFormats = []string{".xlsx", ".parquet", ".jsonl"}
+// smallTable gathers a file's rows for as long as they fit in memory.
+type smallTable struct {
+	rows        []Row
+	separator   string // "" for tabs and real cells
+	spreadsheet bool   // it has real cells, or is named as CSV or TSV
+	size        uint64
+	use         machine.Use
+}
 
-// readSmall returns a file's rows, and their separator if that is not a tab or
-// absent. prepare can change a text before it is split.
-func readSmall(ctx context.Context, path string, opts Options, prepare func(string) (string, error)) (rows []Row, separator string, err error) {
+// readSmall reads a table or, if isList is set, a list of words, which can also
+// have comments or be an array.
+func readSmall(ctx context.Context, path string, opts Options, isList bool) (*smallTable, error) {
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil, "", readError(path, err)
+		return nil, readError(path, err)
 	}
-	opening := Options{Format: Text, Encoding: opts.Encoding, ReplaceInvalid: opts.ReplaceInvalid}
-	if slices.Contains(cellFormats, strings.ToLower(filepath.Ext(path))) {
-		opening = Options{Header: NoHeader, Sheet: opts.Sheet}
+	s := &smallTable{use: machine.Use{What: "the table", Remedy: "give a shorter one"}}
+	if err := s.read(ctx, Entry{Path: path, Size: info.Size()}, opts, isList); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	defer func() {
-		if err != nil {
-			err = fmt.Errorf("%s: %w", path, err)
-		}
-	}()
-	file, err := Open(ctx, Entry{Path: path, Size: info.Size()}, opening, new(atomic.Int64))
-	if err != nil {
-		return nil, "", err
-	}
-	defer file.Close()
-	kept := keptRows{use: machine.Use{What: "the table", Remedy: "give a shorter one"}}
-	if file.Table != nil {
-		err := kept.addTable(file.Table)
-		return kept.rows, "", err
-	}
-	content, err := io.ReadAll(kept.use.Reader(file.Text))
-	if err != nil {
-		return nil, "", err
-	}
-	text, err := prepare(string(content))
-	if err != nil {
-		return nil, "", err
-	}
-	separator, err = kept.addText(text, opts)
-	return kept.rows, strings.Trim(separator, "\t"), err
+	return s, nil
 }
 
-// keptRows gathers rows for as long as they fit in memory.
-type keptRows struct {
-	rows []Row
-	size uint64
-	use  machine.Use
-}
-
-func (k *keptRows) add(at Place, cells []string) error {
-	const rowSize, cellSize = 96, 32
-	row := Row{at, trimEmpty(cells)}.clone()
-	k.size += rowSize
-	for i := range row.Cells {
-		row.Cells[i] = row.cell(i)
-		k.size += uint64(cellSize + len(row.Cells[i]))
+func (s *smallTable) read(ctx context.Context, e Entry, opts Options, isList bool) error {
+	ext := extension(e.Path)
+	named := formatOfExtension[ext]
+	// Workbooks and Parquet are known by their content, whatever the format.
+	opening := Options{Format: Text, Header: NoHeader, Sheet: opts.Sheet, Encoding: opts.Encoding, ReplaceInvalid: opts.ReplaceInvalid}
+	if isList {
+		opening.Encoding = Bytes // listLines decodes it
 	}
-	if len(row.Cells) > 0 {
-		k.rows = append(k.rows, row)
+	if named == JSON && (!isList || ext != ".json") {
+		opening.Format = JSON
 	}
-	return k.use.Grown(k.size)
-}
-
-func (k *keptRows) addTable(t *Table) error {
-	if err := k.add(Place{Unit: "row"}, t.Names); err != nil {
+	file, err := Open(ctx, e, opening, new(atomic.Int64))
+	if err != nil {
 		return err
 	}
-	return t.Rows(t.allColumns(), k.add)
+	defer file.Close()
+	s.spreadsheet = file.Table != nil || named == CSV || named == TSV
+	if file.Table != nil {
+		return s.addTable(file.Table)
+	}
+	content, err := io.ReadAll(s.use.Reader(file.Text))
+	if err != nil {
+		return err
+	}
+	text := string(content)
+	if isList {
+		if text, err = listLines(text, opts.Encoding, s.spreadsheet); err != nil {
+			return err
+		}
+	}
+	// Only a table that is named as CSV may be trusted to close its quotes.
+	return s.addText(text, opts, isList || named != CSV)
+}
+
+func (s *smallTable) add(at Place, cells []string) error {
+	const rowSize, cellSize = 96, 32
+	row := Row{at, trimEmpty(cells)}.clone()
+	s.size += rowSize
+	for i := range row.Cells {
+		row.Cells[i] = row.cell(i)
+		s.size += uint64(cellSize + len(row.Cells[i]))
+	}
+	if len(row.Cells) > 0 {
+		s.rows = append(s.rows, row)
+	}
+	return s.use.Grown(s.size)
+}
+
+func (s *smallTable) addTable(t *Table) error {
+	if err := s.add(Place{Unit: "row"}, t.Names); err != nil {
+		return err
+	}
+	return t.Rows(t.allColumns(), s.add)
 }
 
 // noSeparators matches the lines that say nothing of a file's separator: comments,
 // headings, and words before a number with a decimal comma.
 var noSeparators = regexp.MustCompile(`(?m)^("?(#[# \t]|: ).*|[^\s,;|]+ +[^\s,;|]+ +-?\d+,\d+\s*?)$`)
 
-func (k *keptRows) addText(text string, opts Options) (separator string, err error) {
+func (s *smallTable) addText(text string, opts Options, oneLine bool) error {
 	head := noSeparators.ReplaceAllString(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text[:min(len(text), headSize)]), "")
-	separator = sniffer{head: []byte(head), whole: len(text) <= headSize, opts: opts, ragged: true}.separator()
-	if separator == "" {
-		separator = "\t"
-	}
-	rs := newRecords(strings.NewReader(text), separator)
-	rs.oneLine = true
+	separator := sniffer{head: []byte(head), whole: len(text) <= headSize, opts: opts, ragged: true}.separator()
+	s.separator = strings.Trim(separator, "\t")
+	rs := newRecords(strings.NewReader(text), cmp.Or(separator, "\t"))
+	rs.oneLine = rs.oneLine || oneLine
 	for {
 		row, err := rs.next()
 		if errors.Is(err, io.EOF) {
-			return separator, nil
+			return nil
 		}
 		if err != nil {
-			return "", err
+			return err
 		}
-		if err := k.add(row.At, row.Cells); err != nil {
-			return "", err
+		if err := s.add(row.At, row.Cells); err != nil {
+			return err
 		}
 	}
 }

@@ -1,10 +1,11 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -16,14 +17,11 @@ import (
 // and only if the file is not UTF-8, so they can be those of the corpus. The
 // notes say what was assumed. A list without entries is an error.
 func ReadList(ctx context.Context, path string, opts Options) (entries, notes []string, err error) {
-	rows, separator, err := readSmall(ctx, path, Options{Encoding: Bytes}, func(text string) (string, error) {
-		return listLines(text, opts.Encoding)
-	})
+	small, err := readSmall(ctx, path, Options{Encoding: opts.Encoding}, true)
 	if err != nil {
 		return nil, nil, err
 	}
-	l := wordList{rows: rows, separator: separator}
-	l.spreadsheet = slices.Contains(append([]string{".csv", ".tsv"}, cellFormats...), strings.ToLower(filepath.Ext(path)))
+	l := wordList{smallTable: small}
 	entries, err = l.entries()
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", path, err)
@@ -31,6 +29,11 @@ func ReadList(ctx context.Context, path string, opts Options) (entries, notes []
 	entries = slices.DeleteFunc(entries, func(entry string) bool { return entry == "" })
 	if len(entries) == 0 {
 		return nil, nil, fmt.Errorf("%s has no entries; put a word or phrase on each line", path)
+	}
+	if !slices.ContainsFunc(entries, func(entry string) bool { return !singleQuoted.MatchString(entry) }) {
+		for i, entry := range entries {
+			entries[i] = entry[1 : len(entry)-1]
+		}
 	}
 	if len(l.assumed) > 0 {
 		notes = []string{path + ": " + strings.Join(l.assumed, ", and ")}
@@ -43,11 +46,12 @@ var (
 	listComment = regexp.MustCompile(`(^\s*|\s\s)[#|]\s+\S.*`)
 	// pythonList matches what Python prints for a list or a set of strings.
 	pythonList   = regexp.MustCompile(`^\s*[\[{](\s*('[^']*'|"[^"]*")\s*,?)+\s*[\]}]\s*$`)
+	singleQuoted = regexp.MustCompile(`^'.+'$`)
 	pythonString = regexp.MustCompile(`'[^']*'|"[^"]*"`)
 )
 
 // listLines returns a list's text in UTF-8 and without comments. An array of JSON or Python becomes an entry a line.
-func listLines(text, encoding string) (string, error) {
+func listLines(text, encoding string, spreadsheet bool) (string, error) {
 	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
 	for i, line := range lines {
 		line, err := Decode(line, encoding)
@@ -57,28 +61,32 @@ func listLines(text, encoding string) (string, error) {
 		if strings.ContainsAny(line, "#|") && !strings.Contains(line, "\t") || strings.HasPrefix(line, "# ") {
 			line = listComment.ReplaceAllString(line, "")
 		}
+		if !spreadsheet {
+			line = strings.TrimLeft(line, " \t") // an indent is no empty cell
+		}
 		lines[i] = line
 	}
 	text = strings.Join(lines, "\n")
 	var array []string
-	if json.Unmarshal([]byte(text), &array) != nil || array == nil {
-		if !pythonList.MatchString(text) {
-			return text, nil
-		}
+	switch {
+	case json.Unmarshal([]byte(text), &array) == nil && array != nil:
+	case pythonList.MatchString(text):
 		array = nil
 		for _, quoted := range pythonString.FindAllString(text, -1) {
 			array = append(array, quoted[1:len(quoted)-1])
 		}
+	case json.Valid([]byte(text)) && strings.ContainsAny(text, "{[") && strings.TrimSpace(text)[0] != '"':
+		return "", errors.New("this is JSON, but not an array of strings; give such an array, or an entry on each line")
+	default:
+		return text, nil
 	}
 	return strings.Join(array, "\t\n") + "\t", nil // the tabs keep an entry's commas from separating
 }
 
 // wordList is the rows of a list, in which the entries are yet to be found.
 type wordList struct {
-	rows        []Row
-	separator   string // "" for tabs and real cells, which never run entries together
-	spreadsheet bool   // by its name, so a lone column may have a header
-	assumed     []string
+	*smallTable
+	assumed []string
 }
 
 func (l *wordList) assume(format string, args ...any) {
@@ -96,20 +104,33 @@ func (l *wordList) entries() ([]string, error) {
 	if width == 1 && l.separator == "" || !slices.ContainsFunc(l.rows, func(row Row) bool { return len(row.Cells) > 1 }) {
 		return l.loneColumn(), nil
 	}
-	if l.separator != "" && len(l.rows) == 1 && !isAnnotated(l.rows) {
-		return l.runTogether(), nil
+	first := l.rows[0].Cells
+	if len(l.rows) == 1 {
+		if slices.ContainsFunc(first, entryHeading.MatchString) && !slices.ContainsFunc(first, func(cell string) bool { return !isUsualName(cell) }) {
+			return nil, nil // it is a header alone
+		}
+		if !isAnnotated(l.rows) && (l.separator != "" || len(first) > 2) {
+			return l.runTogether(), nil
+		}
+	}
+	if below := l.rows[1:]; first[0] == "" && len(first) == 2 && isRanking(cellsOf(below, 0)) { // as pandas saves a Series
+		l.assume("took the entries from column 2, under the header in %s", l.rows[0].At)
+		return cellsOf(below, 1), nil
 	}
 	h, err := findHeader(l.rows[:min(len(l.rows), sampleRows)], Options{})
 	if err != nil {
 		return nil, err
 	}
-	if h.row >= 0 && h.basis == byContent {
+	if h.row >= 0 && h.basis != inDoubt {
 		names := l.rows[h.row].Cells
 		column := slices.IndexFunc(names, entryHeading.MatchString)
 		if column < 0 {
 			column = slices.IndexFunc(names, func(name string) bool { return name != "" }) // pandas' row numbers have none
 		}
-		l.assume("took the entries from column %q, under the header in %s", names[column], l.rows[h.row].At)
+		l.assume("took the entries from column %q", names[column])
+		if h.basis == byContent {
+			l.assume("%s for the header", l.rows[h.row].At)
+		}
 		return cellsOf(l.rows[h.row+1:], column), nil
 	}
 	switch {
@@ -120,36 +141,36 @@ func (l *wordList) entries() ([]string, error) {
 		}
 		l.assume("took the entries from column %d", column+1)
 		return cellsOf(l.rows, column), nil
-	case agreeing < len(l.rows):
+	case agreeing < len(l.rows) && width > 2:
 		return l.runTogether(), nil
 	}
-	return nil, fmt.Errorf("each line has %d fields, which could all be entries, or an entry and remarks, or parts of one; "+
+	return nil, fmt.Errorf("most lines have %d fields, which could all be entries, or an entry and remarks, or parts of one; "+
 		"put one entry on each line, in quotes if it holds a %q, or head their column \"word\"", width, l.separator)
 }
 
 // runTogether takes every cell for an entry.
 func (l *wordList) runTogether() (entries []string) {
 	for _, row := range l.rows {
-		for _, cell := range row.Cells {
-			if len(cell) > 2 && cell[0] == '\'' && cell[len(cell)-1] == '\'' {
-				cell = cell[1 : len(cell)-1]
-			}
-			entries = append(entries, cell)
-		}
+		entries = append(entries, row.Cells...)
 	}
-	l.assume("took %q to separate entries; put an entry that holds one in quotes", l.separator)
+	l.assume("took %q to separate entries; put an entry that holds one in quotes", cmp.Or(l.separator, "\t"))
 	return entries
 }
 
 var (
 	wordAndCount = regexp.MustCompile(`^([^\s\p{Lu}]+) +(\d+)$`)
 	countAndWord = regexp.MustCompile(`^(\d+) +([^\s\p{Lu}]+)$`) // as uniq -c writes
+	// taggedWord matches a line of jieba's dictionary, with its count and part of speech, or a Korean word and its tag.
+	taggedWord = regexp.MustCompile(`^(\S*\p{Han}\S*)( \d+| [a-z]{1,3}| \d+ [a-z]{1,3})$|^(\S*\p{Hangul}\S*)[ /][NVM][A-Z]{1,2}$`)
 )
 
 // loneColumn takes each line for an entry, unless it is too long for a phrase or is a word with its count.
 func (l *wordList) loneColumn() []string {
 	const longestPhrase = 8 // words, on average
 	lines := cellsOf(l.rows, 0)
+	if l.rows[0].At.Number == 0 { // the name that JSON or Parquet gives the column
+		return lines[1:]
+	}
 	if l.spreadsheet {
 		if i := slices.IndexFunc(lines[:min(len(lines), 3)], entryHeading.MatchString); i == 0 || i > 0 && l.rows[i].At.Number > int64(i+1) {
 			l.assume("took %s for a header", l.rows[i].At)
@@ -160,6 +181,10 @@ func (l *wordList) loneColumn() []string {
 	if words := strings.Fields(strings.Join(lines, " ")); len(words) > longestPhrase*len(lines) {
 		l.assume("took spaces to separate entries, since the lines are too long for phrases")
 		return words
+	}
+	if untagged, tagged := dropTags(lines); 2*tagged > len(lines) {
+		l.assume("left out the counts and parts of speech; if they belong to the entries, name the file .csv")
+		return untagged
 	}
 	var words, counts []string
 	for _, line := range lines {
@@ -176,6 +201,18 @@ func (l *wordList) loneColumn() []string {
 	}
 	l.assume("took the number on each line for a count or a rank; if it belongs to the entry, name the file .csv")
 	return words
+}
+
+// dropTags returns the lines without what follows a [taggedWord], and how many were such.
+func dropTags(lines []string) (words []string, tagged int) {
+	for _, line := range lines {
+		if m := taggedWord.FindStringSubmatch(line); m != nil {
+			line = m[1] + m[3]
+			tagged++
+		}
+		words = append(words, line)
+	}
+	return words, tagged
 }
 
 func cellsOf(rows []Row, column int) []string {
@@ -213,7 +250,12 @@ func isAnnotated(rows []Row) bool {
 		return annotation.MatchString(cells[1]) && !annotation.MatchString(cells[0])
 	}
 	for column := range width {
-		cells := cellsOf(rows[:min(len(rows), sampleRows)], column)
+		var cells []string
+		for _, row := range rows[:min(len(rows), sampleRows)] {
+			if column < len(row.Cells) {
+				cells = append(cells, row.Cells[column])
+			}
+		}
 		others := slices.DeleteFunc(slices.Clone(cells), annotation.MatchString)
 		distinct := slices.Compact(slices.Sorted(slices.Values(others)))
 		if 2*len(distinct) <= len(cells) {
