@@ -24,8 +24,8 @@ type builder struct {
 	subwords *embedding.Subwords
 	rows     int // read so far, duplicates included
 
-	duplicates, spaced, notUTF8, empty irregularKeys
-	notes                              []string
+	duplicates, spaced, notUTF8, unnamed, empty irregularKeys
+	notes                                       []string
 }
 
 func newBuilder(ctx context.Context, fileSize int64) *builder {
@@ -117,6 +117,9 @@ func (b *builder) add(key []byte, count uint64, vector []float32) error {
 	}
 	copy(room, vector)
 	b.keep(key, count, room)
+	if len(key) == 0 {
+		b.unnamed.add(key, b.rows)
+	}
 	return nil
 }
 
@@ -149,6 +152,7 @@ func (b *builder) finish() (*File, error) {
 		{b.duplicates, "duplicate keys, which keep their first vector"},
 		{b.spaced, "keys with spaces"},
 		{b.notUTF8, "keys that are not UTF-8, kept as bytes"},
+		{b.unnamed, "empty keys"},
 		{b.empty, "rows without a vector, left out"},
 	} {
 		if o.count > 0 {

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -68,7 +69,7 @@ func (b *builder) addRecord(t *table, row []string, list wordList, vector []floa
 	if t.key < 0 {
 		key = list.words[b.rows]
 	} else {
-		key = []byte(row[t.key])
+		key = []byte(cmp.Or(strings.Trim(row[t.key], " "), row[t.key]))
 	}
 	cells := row[t.first:t.end]
 	if !slices.ContainsFunc(cells, func(cell string) bool { return strings.Trim(cell, " ") != "" }) {

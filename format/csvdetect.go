@@ -3,6 +3,7 @@ package format
 import (
 	"bytes"
 	"encoding/csv"
+	"fmt"
 	"io"
 	"math"
 	"slices"
@@ -51,6 +52,18 @@ func detectTable(head []byte, listed bool) (table, bool) {
 		}
 	}
 	return t, false
+}
+
+// explainTitle replaces the error of a file that would be a table of vectors without its first lines.
+func explainTitle(head []byte, err error) error {
+	const mostLines = 8
+	for line := 1; line <= mostLines; line++ {
+		_, head, _ = bytes.Cut(head, []byte{lineEnd(head)})
+		if _, ok := detectTable(head, false); ok {
+			return fmt.Errorf("a table of vectors starts after line %d; remove what is above it", line)
+		}
+	}
+	return err
 }
 
 func (t *table) newReader(r io.Reader) *csv.Reader {
@@ -178,21 +191,21 @@ func (t *table) findColumns(rows [][]string, listed bool) bool {
 
 // takeNumbered takes the vector from the numbered columns, and the key from another.
 func (t *table) takeNumbered(first, end int, text []int, body [][]string) bool {
-	if slices.Contains(text, first) { // the keys' column was numbered with the rest
+	if first == 0 && slices.Contains(text, 0) { // the keys' column was numbered with the rest
 		first++
 	}
-	var whole []int
+	var words, ids []int
 	for column := range t.width {
-		inVector, isText := first <= column && column < end, slices.Contains(text, column)
-		if inVector && isText {
-			return false
-		}
-		if !inVector && !isText && t.holdsIDs(body, column) {
-			whole = append(whole, column)
+		switch {
+		case first <= column && column < end:
+		case slices.Contains(text, column):
+			words = append(words, column)
+		case t.holdsIDs(body, column):
+			ids = append(ids, column)
 		}
 	}
-	t.first, t.end, t.key = first, end, chooseKey(t.names, text, whole)
-	return first < end
+	t.first, t.end, t.key = first, end, chooseKey(t.names, words, ids)
+	return end-first >= 2 || end-first == 1 && t.width == 2
 }
 
 // fullRows returns the rows that have the usual width. A key without a vector has no say.

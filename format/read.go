@@ -212,7 +212,7 @@ func (b *builder) read(in *input, at origin) error {
 	}
 	var err error
 	if b.layout, err = detect(in.head); err != nil {
-		return err
+		return explainTitle(in.head, err)
 	}
 	_, _ = in.Discard(b.start) // it is within the head
 	if b.format == Binary {
