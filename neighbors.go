@@ -16,9 +16,9 @@ import (
 
 // neighborRow is one neighbour of one word.
 type neighborRow struct {
-	Word     string  `json:"word" parquet:"word,plain"`
+	Word     string  `json:"word" parquet:"word"`
 	Rank     int32   `json:"rank" parquet:"rank"`
-	Neighbor string  `json:"neighbor" parquet:"neighbor,plain"`
+	Neighbor string  `json:"neighbor" parquet:"neighbor"`
 	Score    float32 `json:"score" parquet:"score"`
 }
 

@@ -10,14 +10,14 @@ import (
 	"sync/atomic"
 
 	"github.com/wordloom/wordloom/embedding"
-	"github.com/wordloom/wordloom/format"
+	"github.com/wordloom/wordloom/internal/display"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/records"
 )
 
 // Row is the vector of a document, which is nil if none of its words is known.
 type Row struct {
-	ID     string    `json:"id" parquet:"id,plain"`
+	ID     string    `json:"id" parquet:"id"`
 	Vector []float32 `json:"vector" parquet:"vector,list"`
 	// Built lists the words whose vectors were built from their n-grams.
 	Built []string `json:"from_ngrams,omitempty" parquet:"-"`
@@ -53,7 +53,7 @@ func WriteRows(ctx context.Context, m *Model, s Source, o Options, to Output) er
 		if row.Vector == nil {
 			return append(line, bytes.Repeat([]byte{t.Separator}, m.Dim()-1)...)
 		}
-		return format.AppendVector(line, row.Vector, t.Separator)
+		return display.AppendVector(line, row.Vector, t.Separator)
 	}
 	s.passOver = []string{to.Path}
 	return writeTable(ctx, to, inputs{m.inputs, s, o.Include}, t, "ids", m.embedBatches(ctx, s, o))

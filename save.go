@@ -106,11 +106,7 @@ func newModelOutput(o Output, in inputs) (*modelOutput, error) {
 
 // checkWords finds out before training whether the format can hold a vocabulary.
 func (o *modelOutput) checkWords(words *vocab.Vocabulary, sparse bool) error {
-	_, err := o.Format.Keys(words, o.Escape)
-	if err == nil && sparse {
-		err = o.Format.CheckSparse(words.Len())
-	}
-	if err != nil {
+	if err := o.Check(words, sparse); err != nil {
 		return fmt.Errorf("cannot write %s: %w", o.path, err)
 	}
 	return nil

@@ -63,7 +63,7 @@ func (b *builder) reserve(vectors []float32, need, promised, bytesPerRow int) ([
 	}
 	room := 2 * need
 	if b.fileSize > 0 {
-		room = max(need+need/4, int(b.fileSize/int64(bytesPerRow)*21/20))
+		room = max(need+need/4, int(b.fileSize/int64(bytesPerRow)*21/20)) // 5% more than the size suggests
 	}
 	if promised >= need {
 		room = min(promised+1, max(room, 4*need))

@@ -59,7 +59,7 @@ func explainTitle(head []byte, err error) error {
 	const mostLines = 8
 	for line := 1; line <= mostLines; line++ {
 		_, head, _ = bytes.Cut(head, []byte{lineEnd(head)})
-		if _, ok := detectTable(head, false); ok {
+		if t, ok := detectTable(head, false); ok && t.names != nil {
 			return fmt.Errorf("a table of vectors starts after line %d; remove what is above it", line)
 		}
 	}

@@ -22,48 +22,56 @@ type layout struct {
 
 var errNotVectors = errors.New("this is not a vector file, or its start is damaged; wordloom reads .wl, word2vec, GloVe, fastText, NumPy, Parquet and CSV files of words and their vectors")
 
-// detect reads the header, if any, and tells text from binary.
+// firstRows returns the first lines that are whole and not blank, and where the very first of them is.
+func firstRows(head []byte, lineEnd byte) (rows [][]byte, firstLine, firstEnd int) {
+	const enough = 200
+	for rest, line := head, 1; len(rest) > 0 && len(rows) < enough; line++ {
+		row, after, complete := bytes.Cut(rest, []byte{lineEnd})
+		rest = after
+		row = trimRight(row)
+		if len(row) == 0 || !complete && len(head) == headSize {
+			continue
+		}
+		if len(rows) == 0 {
+			firstLine, firstEnd = line, len(head)-len(rest)
+		}
+		rows = append(rows, row)
+	}
+	return rows, firstLine, firstEnd
+}
+
+// detect tells GloVe's text from word2vec's, which has a header, and that from its binary form.
 func detect(head []byte) (layout, error) {
 	l := layout{format: GloVe, promised: -1, line: 1, lineEnd: lineEnd(head)}
-	whole := len(head) < headSize
-	var (
-		rows  [][]byte // the first that are not blank
-		first struct{ end, line int }
-	)
-	for rest, line := head, 1; len(rest) > 0 && len(rows) < 200; line++ {
-		row, after, complete := bytes.Cut(rest, []byte{l.lineEnd})
-		rest = after
-		if row = trimRight(row); len(row) > 0 && (complete || whole) {
-			if rows = append(rows, row); len(rows) == 1 {
-				first.end, first.line = len(head)-len(rest), line
-			}
-		}
-	}
-	if len(rows) == 0 {
-		if whole {
-			return l, errors.New("the file is empty")
-		}
+	rows, firstLine, firstEnd := firstRows(head, l.lineEnd)
+	switch {
+	case len(rows) == 0 && len(head) < headSize:
+		return l, errors.New("the file is empty")
+	case len(rows) == 0:
 		return l, errNotVectors
 	}
-
 	count, dim, isHeader := signature.Header(rows[0])
 	if !isHeader {
-		if l.dim = usualDim(rows); l.dim == 0 {
+		l.dim = usualDim(rows)
+		if l.dim == 0 {
 			return l, errNotVectors
 		}
 		return l, checkDim(l.dim)
 	}
-	l.format, l.promised, l.dim, l.start, l.line = Text, count, dim, first.end, first.line+1
 	if err := checkDim(dim); err != nil {
-		return l, fmt.Errorf("line %d: %w", first.line, err)
+		return l, fmt.Errorf("line %d: %w", firstLine, err)
 	}
-	if rows = rows[1:]; len(rows) == 0 || trailingNumbers(rows[0]) < dim {
-		if !signature.IsText(head[l.start:], dim) {
-			l.format = Binary
-		}
-	} else if len(rows) >= 3 && !slices.ContainsFunc(rows, func(row []byte) bool { return trailingNumbers(row) <= dim }) {
+
+	l = layout{format: Text, dim: dim, promised: count, start: firstEnd, line: firstLine + 1, lineEnd: l.lineEnd}
+	rows = rows[1:]
+	startsAsText := len(rows) > 0 && trailingNumbers(rows[0]) >= dim
+	fits := func(row []byte) bool { return trailingNumbers(row) <= dim }
+	switch {
+	case !startsAsText && !signature.IsText(head[l.start:], dim):
+		l.format = Binary
+	case startsAsText && len(rows) >= 3 && !slices.ContainsFunc(rows, fits):
 		return l, fmt.Errorf("line %d: the header gives the dimension %d, but the rows have %d numbers; correct the header",
-			first.line, dim, usualDim(rows))
+			firstLine, dim, usualDim(rows))
 	}
 	return l, nil
 }
@@ -99,7 +107,8 @@ func usualDim(rows [][]byte) int {
 	votes, best := map[int]int{}, trailingNumbers(rows[0])
 	for _, row := range rows {
 		n := trailingNumbers(row)
-		if votes[n]++; votes[n] > votes[best] {
+		votes[n]++
+		if votes[n] > votes[best] {
 			best = n
 		}
 	}

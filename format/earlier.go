@@ -1,12 +1,11 @@
 package format
 
 import (
+	"bytes"
 	"io"
 	"os"
-	"slices"
 
-	"github.com/parquet-go/parquet-go"
-
+	"github.com/wordloom/wordloom/internal/parquetio"
 	"github.com/wordloom/wordloom/internal/signature"
 )
 
@@ -20,7 +19,7 @@ func Holds(path string, f Format) bool {
 	}
 	defer file.Close()
 	if f == Parquet {
-		return hasOurColumns(file)
+		return parquetio.HasColumnsOf[parquetRow](file)
 	}
 	head, err := io.ReadAll(io.LimitReader(file, signature.HeadSize))
 	if err != nil {
@@ -36,15 +35,8 @@ func Holds(path string, f Format) bool {
 	case Projector:
 		return kind == signature.Numbers
 	default:
-		return kind == signature.Word2Vec || kind == signature.Keyed || kind == signature.FastText
+		first, _, _ := bytes.Cut(head, []byte{'\n'})
+		isGloVe := kind == signature.Keyed && !bytes.Contains(first, []byte{'\t'}) && bytes.Contains(first, []byte{' '}) // and not a table
+		return isGloVe || kind == signature.Word2Vec || kind == signature.FastText
 	}
-}
-
-func hasOurColumns(file *os.File) bool {
-	info, err := file.Stat()
-	if err != nil {
-		return false
-	}
-	old, err := parquet.OpenFile(file, info.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
-	return err == nil && slices.EqualFunc(old.Schema().Columns(), parquet.SchemaOf(parquetRow{}).Columns(), slices.Equal)
 }

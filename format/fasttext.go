@@ -1,7 +1,6 @@
 package format
 
 import (
-	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -78,7 +77,9 @@ func writeFastText(w io.Writer, d *embedding.Data) error {
 	var err error
 	put := func(values ...any) {
 		for _, v := range values {
-			err = cmp.Or(err, binary.Write(w, binary.LittleEndian, v))
+			if err == nil {
+				err = binary.Write(w, binary.LittleEndian, v)
+			}
 		}
 	}
 	rows := func(n int, appendRow func(out []byte, i int) []byte) {
@@ -88,7 +89,9 @@ func writeFastText(w io.Writer, d *embedding.Data) error {
 	}
 	put([]int32{signature.FastTextMagic, ftVersion}, args, ftDictionary{int32(words), int32(words), 0, max(int64(d.Vocab.Total()), int64(words))}, int64(-1))
 	rows(words, func(out []byte, id int) []byte {
-		return append(binary.LittleEndian.AppendUint64(append(append(out, d.Vocab.Bytes(id)...), 0), max(1, d.Vocab.Counts[id])), 0)
+		out = append(append(out, d.Vocab.Bytes(id)...), 0)
+		out = binary.LittleEndian.AppendUint64(out, max(1, d.Vocab.Counts[id]))
+		return append(out, 0) // a word, not a label
 	})
 
 	put(false, ftShape{int64(words) + int64(args.Buckets), int64(d.Dim)})
@@ -112,7 +115,8 @@ func writeFastText(w io.Writer, d *embedding.Data) error {
 	return err
 }
 
-// ftOwnRow returns the row whose mean with a word's n-grams is the word's vector.
+// ftOwnRow returns the row whose mean with a word's n-grams is the word's vector:
+// for n n-grams of mean g, own = v + n·(v − g).
 func ftOwnRow(d *embedding.Data, id int) []float32 {
 	word := raw.String(d.Vocab.Bytes(id))
 	if d.Subwords == nil || word == ftLineEnd {

@@ -54,11 +54,13 @@ func ftDamaged(what string) error {
 func (r *ftReader) readHeader() error {
 	if head, _ := r.in.Peek(8); binary.LittleEndian.Uint32(head) == signature.FastTextMagic { // the signature has seen them
 		r.version = int32(binary.LittleEndian.Uint32(head[4:]))
-		if _, _ = r.in.Discard(8); r.version < 1 || r.version > ftVersion {
+		_, _ = r.in.Discard(8)
+		if r.version < 1 || r.version > ftVersion {
 			return fmt.Errorf("the fastText model has version %d, and wordloom reads up to %d; give its .vec file", r.version, ftVersion)
 		}
 	}
-	err, pruned := errors.Join(r.get(&r.args), r.get(&r.ftDictionary)), int64(-1)
+	err := errors.Join(r.get(&r.args), r.get(&r.ftDictionary))
+	pruned := int64(-1) // only quantising prunes n-grams
 	if r.version > 0 {
 		err = errors.Join(err, r.get(&pruned))
 	}
@@ -161,7 +163,9 @@ func (r *ftReader) readBuckets() error {
 		if s.Vectors, err = r.reserve(s.Vectors, len(s.Used)+1, s.Buckets, 4*r.dim); err != nil {
 			return err
 		}
-		s.Used, s.Rows, s.Vectors = append(s.Used, bucket), append(s.Rows, uint32(len(s.Rows))), append(s.Vectors, row...)
+		s.Used = append(s.Used, bucket)
+		s.Rows = append(s.Rows, uint32(len(s.Rows)))
+		s.Vectors = append(s.Vectors, row...)
 	}
 	r.subwords = s
 	r.composeWords()

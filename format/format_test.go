@@ -4,12 +4,10 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"math"
 	"os"
 	"path/filepath"
-	"reflect"
 	"runtime"
 	"slices"
 	"strconv"
@@ -137,8 +135,8 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 		f := rapid.SampledFrom([]Format{Wordloom, Binary, Text, GloVe, NumPy, Parquet, Projector}).Draw(t, "format")
 		path := f.Paths(filepath.Join(dir, string(f)))[0]
 		err := Save(ctx, m, path, Options{Format: f})
-		if _, refused := errors.AsType[*KeyError](err); refused {
-			words = testenv.Must(f.Keys(words, true))(t)
+		if err != nil && strings.Contains(err.Error(), "cannot hold the word") {
+			words = testenv.Must(f.keys(words, true))(t)
 			err = Save(ctx, m, path, Options{Format: f, Escape: true})
 		}
 		testenv.Check(t, err)
@@ -151,9 +149,9 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 	})
 }
 
-func TestLongTextCrossesWaves(t *testing.T) {
+func TestLongTextCrossesChunks(t *testing.T) {
 	var text strings.Builder
-	const rows = 3 * waveSize / 20
+	const rows = 3 * chunkSize / 20
 	for i := range rows {
 		fmt.Fprintf(&text, "word%d %d -0.5\n", i%(rows-7), i)
 	}
@@ -245,7 +243,7 @@ func TestARefusedKeyLeavesNoFile(t *testing.T) {
 	dir := t.TempDir()
 	m := testenv.Must(embedding.New(embedding.Data{Vocab: vocab.Of("a%0Ab", "a\nb"), Dim: 1, Vectors: []float32{1, 2}}))(t)
 	err := Save(t.Context(), m, filepath.Join(dir, "m.npy"), Options{})
-	if key, _ := errors.AsType[*KeyError](err); !reflect.DeepEqual(key, &KeyError{"a\nb", 2, NumPy}) {
+	if err == nil || !strings.Contains(err.Error(), `npy format cannot hold the word "a\nb" (row 2)`) {
 		t.Errorf("got %v", err)
 	}
 	if err := Save(t.Context(), m, filepath.Join(dir, "m.npy"), Options{Escape: true}); err == nil {

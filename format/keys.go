@@ -15,6 +15,10 @@ type keyRules struct {
 	needsUTF8 bool
 }
 
+func (r keyRules) allow(text string) bool {
+	return !strings.ContainsAny(text, r.forbidden) && (!r.needsUTF8 || utf8.ValidString(text))
+}
+
 // lineRules forbids all that Python takes for a line end.
 var lineRules = keyRules{forbidden: "\n\r\v\f\x1c\x1d\x1e\u0085\u2028\u2029", needsUTF8: true}
 
@@ -29,50 +33,38 @@ var rules = map[Format]keyRules{
 	Projector:    {forbidden: "\t\n\r", needsUTF8: true},
 }
 
-// KeyError is a word that a format cannot hold.
-type KeyError struct {
-	Word   string
-	Row    int // from 1
-	Format Format
-}
-
-func (e *KeyError) Error() string {
-	return fmt.Sprintf("the %s format cannot hold the word %q (row %d); write a .wl file, or escape such words with --escape",
-		e.Format, e.Word, e.Row)
-}
-
 // escape writes the bytes of key that f cannot hold as %XX, as in a URL.
 func (f Format) escape(key string) string {
 	r := rules[f]
-	lines := r.forbidden != ""
-	if key == "" && lines {
+	isDelimited := r.forbidden != ""
+	if key == "" && isDelimited {
 		return "%00"
 	}
 	// The Projector skips a blank line, and a reader drops a leading byte-order mark.
-	whole := f == Projector && strings.TrimSpace(key) == ""
-	marked := lines && f != Binary && strings.HasPrefix(key, "\ufeff")
-	if !whole && !marked && !strings.ContainsAny(key, r.forbidden) && (!r.needsUTF8 || utf8.ValidString(key)) {
+	blank := f == Projector && strings.TrimSpace(key) == ""
+	startsWithMark := isDelimited && f != Binary && strings.HasPrefix(key, "\ufeff")
+	if !blank && !startsWithMark && r.allow(key) {
 		return key
 	}
 	var out strings.Builder
 	for i := 0; i < len(key); {
-		c, size := utf8.DecodeRuneInString(key[i:])
-		bad := whole || marked && i == 0 || c == '%' || strings.ContainsRune(r.forbidden, c) || r.needsUTF8 && c == utf8.RuneError && size == 1
-		for _, b := range []byte(key[i : i+size]) {
-			if bad {
+		_, size := utf8.DecodeRuneInString(key[i:])
+		char := key[i : i+size]
+		if blank || startsWithMark && i == 0 || char == "%" || !r.allow(char) {
+			for _, b := range []byte(char) {
 				fmt.Fprintf(&out, "%%%02X", b)
-			} else {
-				out.WriteByte(b)
 			}
+		} else {
+			out.WriteString(char)
 		}
 		i += size
 	}
 	return out.String()
 }
 
-// Keys returns words as the format can hold them. Without escape, a word that
-// would have to change is a [KeyError].
-func (f Format) Keys(words *vocab.Vocabulary, escape bool) (*vocab.Vocabulary, error) {
+// keys returns words as the format can hold them. Without escape, a word that
+// would have to change is an error.
+func (f Format) keys(words *vocab.Vocabulary, escape bool) (*vocab.Vocabulary, error) {
 	first := 0
 	for first < words.Len() && f.escape(raw.String(words.Bytes(first))) == raw.String(words.Bytes(first)) {
 		first++
@@ -81,7 +73,8 @@ func (f Format) Keys(words *vocab.Vocabulary, escape bool) (*vocab.Vocabulary, e
 		return words, nil
 	}
 	if !escape {
-		return nil, &KeyError{words.Word(first), first + 1, f}
+		return nil, fmt.Errorf("the %s format cannot hold the word %q (row %d); write a .wl file, or escape such words with --escape",
+			f, words.Word(first), first+1)
 	}
 	escaped := &vocab.Vocabulary{}
 	for id := range words.Len() {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/display"
 	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/raw"
@@ -29,7 +30,7 @@ func writeMatrixMarket(w io.Writer, d *embedding.Data) error {
 		for k, column := range columns {
 			out = append(strconv.AppendInt(out, int64(id)+1, 10), ' ')
 			out = append(strconv.AppendInt(out, int64(column)+1, 10), ' ')
-			out = append(AppendVector(out, values[k:k+1], ' '), '\n')
+			out = append(display.AppendVector(out, values[k:k+1], ' '), '\n')
 		}
 		return out
 	})

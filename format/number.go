@@ -51,7 +51,8 @@ func parsePlain(text []byte, vector []float32) bool {
 		}
 		count += decimals
 		exact := math.Float64bits(float64(int64(digits)) / powersOfTen[decimals%len(powersOfTen)])
-		if count > 0 && count < len(powersOfTen) && exact&(1<<29-1) != 1<<28 && (at == len(text) || text[at] == ' ') {
+		halfway := exact&(1<<29-1) == 1<<28 // in the 29 bits that float32 drops
+		if count > 0 && count < len(powersOfTen) && !halfway && (at == len(text) || text[at] == ' ') {
 			vector[k] = float32(math.Float64frombits(exact | uint64(negative)<<63))
 		} else {
 			for at < len(text) && text[at] != ' ' {
@@ -72,12 +73,14 @@ func parsePlain(text []byte, vector []float32) bool {
 func appendDigits(n uint64, text []byte, at int) (uint64, int) {
 	const ones = 0x0101010101010101
 	if at+8 <= len(text) {
-		x := binary.LittleEndian.Uint64(text[at:]) ^ '0'*ones
-		count := bits.TrailingZeros64((x|(x+0x76*ones))&(0x80*ones)) / 8
-		x <<= 64 - 8*count
-		x = (x*10 + x>>8) & 0x00ff00ff00ff00ff
-		x = (x*100 + x>>16) & 0x0000ffff0000ffff
-		n, at = n*uint64(powersOfTen[count])+uint64(uint32(x*10000+x>>32)), at+count
+		x := binary.LittleEndian.Uint64(text[at:]) ^ '0'*ones // each digit becomes its value
+		notDigits := (x | (x + 0x76*ones)) & (0x80 * ones)    // the top bit of each byte above 9
+		count := bits.TrailingZeros64(notDigits) / 8
+		x <<= 64 - 8*count                       // leading zeros take the others' place
+		x = (x*10 + x>>8) & 0x00ff00ff00ff00ff   // pairs of digits
+		x = (x*100 + x>>16) & 0x0000ffff0000ffff // fours
+		n = n*uint64(powersOfTen[count]) + uint64(uint32(x*10000+x>>32))
+		at += count
 	}
 	for ; at < len(text) && text[at]-'0' < 10; at++ {
 		n = n*10 + uint64(text[at]-'0')

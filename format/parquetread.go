@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
+
+	"github.com/wordloom/wordloom/internal/parquetio"
 )
 
 // isParquet looks past the magic, with which a word could start, for a byte that text lacks.
@@ -82,38 +84,37 @@ func chooseParquetColumns(schema *parquet.Schema) (c parquetColumns, err error) 
 // readParquet reads a file, or one more part of a table.
 func (b *builder) readParquet(in *input) error {
 	b.format = Parquet
-	return in.randomAccess(b.ctx, func(content *io.SectionReader) (err error) {
-		defer func() { // the library trusts what a file says of itself
-			if p := recover(); p != nil {
-				err = undecodable(fmt.Errorf("%v", p))
-			}
-		}()
-		file, err := parquet.OpenFile(content, content.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
-		if err != nil {
-			return undecodable(err)
-		}
-		columns, err := chooseParquetColumns(file.Schema())
+	return in.randomAccess(b.ctx, func(content *io.SectionReader) error {
+		file, err := parquetio.Open(content, content.Size())
 		if err != nil {
 			return err
 		}
-		if columns.note != "" && !slices.Contains(b.notes, columns.note) {
-			b.notes = append(b.notes, columns.note)
+		var fault error // ours, as against a panic of the library's
+		if err := parquetio.Recovering(func() error { fault = b.readRowGroups(file); return nil }); err != nil {
+			return parquetio.Undecodable(fmt.Sprint("row ", b.rows+1), err)
 		}
-		if hasSparseVectors(file, columns.vector[0]) {
-			return errors.New("some of Spark's vectors are sparse; write them as arrays, with vector_to_array")
-		}
-		b.promised = b.rows + int(file.NumRows())
-		for _, group := range file.RowGroups() {
-			if err := b.readRowGroup(group, columns); err != nil {
-				return err
-			}
-		}
-		return nil
+		return fault
 	})
 }
 
-func undecodable(err error) error {
-	return fmt.Errorf("the Parquet file cannot be decoded (%s); copy it again, or write it anew with pyarrow's defaults", err.Error())
+func (b *builder) readRowGroups(file *parquet.File) error {
+	columns, err := chooseParquetColumns(file.Schema())
+	if err != nil {
+		return err
+	}
+	if columns.note != "" && !slices.Contains(b.notes, columns.note) {
+		b.notes = append(b.notes, columns.note)
+	}
+	if hasSparseVectors(file, columns.vector[0]) {
+		return errors.New("some of Spark's vectors are sparse; write them as arrays, with vector_to_array")
+	}
+	b.promised = b.rows + int(file.NumRows())
+	for _, group := range file.RowGroups() {
+		if err := b.readRowGroup(group, columns); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // hasSparseVectors looks for the indices that Spark keeps beside a sparse vector's values.
@@ -125,7 +126,6 @@ func hasSparseVectors(file *parquet.File, values int) bool {
 }
 
 func (b *builder) readRowGroup(group parquet.RowGroup, columns parquetColumns) error {
-	// A page is held for each column that is open, so those that are not read stay shut.
 	readers := map[int]*columnReader{}
 	for _, column := range slices.Concat([]int{columns.key, columns.count}, columns.vector) {
 		if column >= 0 {
@@ -172,7 +172,7 @@ func (b *builder) readRowGroup(group parquet.RowGroup, columns parquetColumns) e
 			err = readers[columns.vector[i]].nextRow(takeNumber)
 		}
 		if err != nil {
-			return undecodable(err)
+			return parquetio.Undecodable(fmt.Sprint("row ", b.rows+1), err)
 		}
 		if nulls == len(vector) {
 			vector = vector[:0]

@@ -160,7 +160,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		{"row 2: the JSON is cut short", "m.json", `[{"word":"a","vector":[1]}`},
 		{"not a list of finite numbers", "m.json", `{"word":"a","vector":[1,null]}`},
 		{"not a key and a vector", "m.json", `{"a":[1,2]}`},
-		{"cannot be decoded", "m.parquet", "PAR1\x15\x00"},
+		{"cut short", "m.parquet", "PAR1\x15\x00"},
 		{"several vector files: 1.txt, 2.txt; choose one, as in v.zip/1.txt", "v.zip", two},
 		{"cut short or damaged", "v.zip", two[:len(two)-9]},
 		{"cut short or damaged", "v.tar", tarOf("v.txt", twoRows)[:520]},
@@ -224,9 +224,11 @@ func TestHoldsKnowsEarlierResults(t *testing.T) {
 			}
 		}
 	}
-	testenv.Check(t, os.WriteFile(path, []byte("Call me Ishmael.\n"), 0o600))
-	if slices.ContainsFunc(writable, func(f Format) bool { return Holds(path, f) }) {
-		t.Error("prose is taken for a result")
+	for _, other := range []string{"Call me Ishmael.\n", "seoul,37.5,127.1\nbusan,35.2,129.1\n"} {
+		testenv.Check(t, os.WriteFile(path, []byte(other), 0o600))
+		if slices.ContainsFunc(writable, func(f Format) bool { return Holds(path, f) }) {
+			t.Errorf("%q is taken for a result", other)
+		}
 	}
 }
 

@@ -9,41 +9,43 @@ import (
 	"github.com/wordloom/wordloom/internal/parallel"
 )
 
-// waveSize is how much text is parsed at a time. It also bounds a line.
-const waveSize = 4 << 20
+// chunkSize is how much text is parsed at a time. It also bounds a line.
+const chunkSize = 4 << 20
 
 type textRow struct {
 	text, key []byte
 	line      int
 }
 
-// readText reads a row a line. All cores parse one wave of lines while the
+// readText reads a row a line. All cores parse one chunk of lines while the
 // next is read.
 func (b *builder) readText(in io.Reader) error {
-	size := waveSize
-	if b.fileSize > 0 && b.fileSize < waveSize/2 {
+	size := chunkSize
+	if b.fileSize > 0 && b.fileSize < chunkSize/2 {
 		size = 2 * int(b.fileSize) // UTF-16 can grow by half
 	}
-	wave, next := make([]byte, size), make([]byte, size)
-	n, ended, err := fileio.Fill(in, wave)
+	chunk, next := make([]byte, size), make([]byte, size)
+	n, ended, err := fileio.Fill(in, chunk)
 	var rows []textRow
 	for err == nil {
-		text, last := wave[:n], ended
+		text, last := chunk[:n], ended
 		if !last {
 			end := bytes.LastIndexByte(text, b.lineEnd) + 1
 			if end == 0 {
 				return fmt.Errorf("line %d is longer than any row can be; the file is damaged", b.line)
 			}
-			text, n = text[:end], copy(next, text[end:])
+			n = copy(next, text[end:]) // the unfinished line starts the next chunk
+			text = text[:end]
 		}
 		rows = b.split(rows[:0], text)
-		if err := b.parse(rows, len(text), func() {
+		readAhead := func() {
 			if !last {
 				var more int
 				more, ended, err = fileio.Fill(in, next[n:])
 				n += more
 			}
-		}); err != nil {
+		}
+		if err := b.parse(rows, len(text), readAhead); err != nil {
 			return err
 		}
 		if last {
@@ -52,7 +54,7 @@ func (b *builder) readText(in io.Reader) error {
 			}
 			return nil
 		}
-		wave, next = next, wave
+		chunk, next = next, chunk
 	}
 	return fmt.Errorf("line %d: %w", b.line, fileio.Cause(err))
 }
@@ -65,7 +67,8 @@ func (b *builder) split(rows []textRow, text []byte) []textRow {
 		if row = trimRight(row); len(row) == 0 {
 			continue
 		}
-		if rows = append(rows, textRow{text: row, line: b.line}); len(row) < 2*b.dim {
+		rows = append(rows, textRow{text: row, line: b.line})
+		if len(row) < 2*b.dim {
 			break // too short to parse, so no room is made for what follows
 		}
 	}
@@ -121,7 +124,9 @@ func parseRow(row []byte, vector []float32) ([]byte, error) {
 		if !ok {
 			return nil, fmt.Errorf("(%s) has %.40q where number %d should be; correct or remove the row", firstField(row), field, k+1)
 		}
-		vector[k], rest, shortest = x, before, min(shortest, len(field))
+		vector[k] = x
+		rest = before
+		shortest = min(shortest, len(field))
 	}
 	if !finite(vector) {
 		return nil, fmt.Errorf("(%s) %w", firstField(row), errNotFinite)

@@ -7,15 +7,16 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strconv"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/display"
 	"github.com/wordloom/wordloom/internal/fileio"
 	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/raw"
+	"github.com/wordloom/wordloom/text/vocab"
 )
 
 // Options says how to save.
@@ -61,8 +62,8 @@ func Save(ctx context.Context, m *embedding.Model, path string, opts Options) er
 	}
 	return m.View(func(data *embedding.Data) error {
 		d := *data
-		if d.Vocab, err = f.Keys(d.Vocab, opts.Escape); err == nil {
-			err = f.fit(&d)
+		if d.Vocab, err = f.keys(d.Vocab, opts.Escape); err == nil {
+			err = f.densify(&d)
 		}
 		if err != nil {
 			return fmt.Errorf("cannot write %s: %w", path, err)
@@ -75,27 +76,35 @@ func Save(ctx context.Context, m *embedding.Model, path string, opts Options) er
 	})
 }
 
-// largestDensified is the most that a sparse model's zeros may be written out to, in bytes.
-const largestDensified = 1 << 29
+// Check finds out before training whether saving a model of these words will fail.
+func (o Options) Check(words *vocab.Vocabulary, sparse bool) error {
+	if _, err := o.Format.keys(words, o.Escape); err != nil || !sparse {
+		return err
+	}
+	return o.Format.checkSparse(words.Len())
+}
 
-// CheckSparse reports whether a sparse model of so many words can be written as f.
-func (f Format) CheckSparse(words int) error {
-	if size := 4 * uint64(words) * uint64(words); f != Wordloom && f != MatrixMarket && size > largestDensified {
+// maxDenseBytes is the most that a sparse model's zeros may be written out to, in bytes.
+const maxDenseBytes = 1 << 29
+
+// checkSparse reports whether a sparse model of so many words can be written as f.
+func (f Format) checkSparse(words int) error {
+	if size := 4 * uint64(words) * uint64(words); f != Wordloom && f != MatrixMarket && size > maxDenseBytes {
 		return fmt.Errorf("the model is sparse, and as %s its %d × %[2]d numbers would take %s or more; write .wl or .mtx, or train svd on it",
 			f, words, humanize.Bytes(size))
 	}
 	return nil
 }
 
-// fit makes d dense if f needs it so.
-func (f Format) fit(d *embedding.Data) error {
-	if (f == MatrixMarket) == (d.Sparse != nil) {
-		return nil
-	}
-	if d.Sparse == nil {
+// densify makes d dense if f needs it so.
+func (f Format) densify(d *embedding.Data) error {
+	if f == MatrixMarket && d.Sparse == nil {
 		return errors.New("the .mtx format is for sparse models; write .npy for this one")
 	}
-	if err := f.CheckSparse(d.Dim); err != nil {
+	if f == MatrixMarket || d.Sparse == nil {
+		return nil
+	}
+	if err := f.checkSparse(d.Dim); err != nil {
 		return err
 	}
 	if err := machine.Need(4*uint64(d.Dim*d.Dim), "writing out the zeros", "write .wl or .mtx"); err != nil {
@@ -146,20 +155,11 @@ func appendBinaryRow(out, word []byte, vector []float32) []byte {
 }
 
 func appendTextRow(out, word []byte, vector []float32) []byte {
-	return AppendVector(append(append(out, word...), ' '), vector, ' ')
+	return display.AppendVector(append(append(out, word...), ' '), vector, ' ')
 }
 
-func appendTabbedRow(out, _ []byte, vector []float32) []byte { return AppendVector(out, vector, '\t') }
-
-// AppendVector appends each number in the fewest digits that read back exactly.
-func AppendVector(out []byte, vector []float32, separator byte) []byte {
-	for k, x := range vector {
-		if k > 0 {
-			out = append(out, separator)
-		}
-		out = strconv.AppendFloat(out, float64(x), 'g', -1, 32)
-	}
-	return out
+func appendTabbedRow(out, _ []byte, vector []float32) []byte {
+	return display.AppendVector(out, vector, '\t')
 }
 
 // Drops says what of a model the format cannot hold, and what to write instead.

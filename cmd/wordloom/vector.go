@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wordloom/wordloom"
-	"github.com/wordloom/wordloom/format"
+	"github.com/wordloom/wordloom/internal/display"
 )
 
 func (a *app) vectorCommand() *cobra.Command {
@@ -88,7 +88,7 @@ func (a *app) printVectors(m *wordloom.Model, texts []string) error {
 func (a *app) vectorResult(v wordloom.Vector, err error) result {
 	r := result{Understood: v.Understood, err: err, selfNamed: true}
 	if !a.json {
-		r.rows = [][]string{{v.Word, string(format.AppendVector(nil, v.Vector, ' '))}}
+		r.rows = [][]string{{v.Word, string(display.AppendVector(nil, v.Vector, ' '))}}
 		return r
 	}
 	r.items = []any{struct {

@@ -33,12 +33,15 @@ func Reduce(ctx context.Context, m *embedding.Model, dim int) (smaller *embeddin
 	case dim < 1 || dim > m.Dim():
 		return nil, fmt.Errorf("the model has %d dimensions, so it cannot be cut to %d", m.Dim(), dim)
 	}
+	about, err := m.Describe()
+	if err != nil {
+		return nil, err
+	}
+	if about.Singular != nil {
+		return m.Truncate(dim)
+	}
 	err = m.View(func(d *embedding.Data) (err error) {
-		if d.Floats(embedding.SingularArray, d.Dim) != nil {
-			smaller, err = m.Truncate(dim)
-		} else {
-			smaller, err = reduce(ctx, d, dim)
-		}
+		smaller, err = reduce(ctx, d, dim)
 		return err
 	})
 	return smaller, err

@@ -38,3 +38,14 @@ func Cell(s string) string {
 	}
 	return s
 }
+
+// AppendVector appends each number in the fewest digits that read back exactly.
+func AppendVector(out []byte, vector []float32, separator byte) []byte {
+	for k, x := range vector {
+		if k > 0 {
+			out = append(out, separator)
+		}
+		out = strconv.AppendFloat(out, float64(x), 'g', -1, 32)
+	}
+	return out
+}

@@ -1,4 +1,4 @@
-// Package parquetio holds the settings of every Parquet file that wordloom writes.
+// Package parquetio opens and creates Parquet files in one way for all their uses.
 package parquetio
 
 import (

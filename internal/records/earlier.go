@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
+
+	"github.com/wordloom/wordloom/internal/parquetio"
 )
 
 // Wrote reports whether a file holds rows of this kind, in any of the formats.
@@ -23,7 +25,7 @@ func (t *Table[T]) Wrote(path string) bool {
 	line, _ := bufio.NewReader(io.LimitReader(file, 1<<24)).ReadString('\n')
 	switch {
 	case strings.HasPrefix(line, "PAR1"):
-		return hasSchema(file, schema)
+		return parquetio.HasColumnsOf[T](file)
 	case line == "[]\n":
 		return true
 	case strings.HasPrefix(strings.TrimPrefix(line, "["), "{"):
@@ -34,13 +36,4 @@ func (t *Table[T]) Wrote(path string) bool {
 		names := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(",\t\r\n", r) })
 		return len(names) >= 2 && slices.Equal(names[:2], t.Header[:2]) // a vector has any length
 	}
-}
-
-func hasSchema(file *os.File, schema *parquet.Schema) bool {
-	info, err := file.Stat()
-	if err != nil {
-		return false
-	}
-	old, err := parquet.OpenFile(file, info.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
-	return err == nil && slices.EqualFunc(old.Schema().Columns(), schema.Columns(), slices.Equal)
 }

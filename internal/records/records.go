@@ -11,10 +11,10 @@ import (
 	"sync/atomic"
 
 	"github.com/dustin/go-humanize"
-	"github.com/parquet-go/parquet-go"
 
 	"github.com/wordloom/wordloom/internal/display"
 	"github.com/wordloom/wordloom/internal/parallel"
+	"github.com/wordloom/wordloom/internal/parquetio"
 )
 
 // Format is a way to write rows.
@@ -123,7 +123,7 @@ func (t *Table[T]) appendLine(line []byte, row *T, first bool) []byte {
 }
 
 func writeParquet[T any](w io.Writer, batches iter.Seq2[[]T, error]) error {
-	out := parquet.NewGenericWriter[T](w, parquet.MaxRowsPerRowGroup(1<<16))
+	out := parquetio.NewWriter[T](w, 1<<16)
 	for rows, err := range batches {
 		if err == nil {
 			_, err = out.Write(rows)

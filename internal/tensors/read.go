@@ -57,11 +57,11 @@ func Parse(data []byte) (*File, error) {
 		var e entry
 		err := json.Unmarshal(text, &e)
 		from, to := e.Offsets[0], e.Offsets[1]
-		if n, ok := size(e.Type, e.Shape); err != nil || !ok || from < 0 || to < from || to-from != n ||
-			(start+from)%elementSizes[e.Type] != 0 {
+		if err != nil || !e.isSound(start) {
 			return f, fmt.Errorf("the header of array %q makes no sense", name)
 		}
-		if end = max(end, to); to <= len(body) {
+		end = max(end, to)
+		if to <= len(body) {
 			f.Tensors[name] = Tensor{e.Type, e.Shape, body[from:to]}
 		}
 	}
@@ -94,13 +94,11 @@ func (f *File) Offset(part []byte) (int64, bool) {
 // Verify checks the blocks that hold part, if it is a slice of the file. Each
 // block is read only once.
 func (f *File) Verify(part []byte) error {
-	if len(part) == 0 {
+	start, inFile := f.Offset(part)
+	if !inFile {
 		return nil
 	}
-	offset := int(uintptr(unsafe.Pointer(&part[0])) - uintptr(unsafe.Pointer(&f.covered[0])))
-	if offset < 0 || offset >= len(f.covered)+len(f.sums) {
-		return nil
-	}
+	offset := int(start)
 	if offset+len(part) > len(f.covered) {
 		return errors.New("an array overlaps the checksums")
 	}

@@ -8,6 +8,8 @@ package tensors
 import (
 	"fmt"
 	"math"
+	"reflect"
+	"strings"
 
 	"github.com/wordloom/wordloom/internal/raw"
 )
@@ -45,14 +47,10 @@ func Values[T raw.Number](t Tensor) ([]T, error) {
 	return raw.Values[T](t.Bytes), nil
 }
 
+// typeName returns safetensors' name for T: F, I or U, and the number of bits.
 func typeName[T raw.Number]() string {
-	kind := "F"
-	if one := T(1); one/2 == 0 {
-		if kind = "U"; T(0)-one < 0 {
-			kind = "I"
-		}
-	}
-	return fmt.Sprint(kind, 8*len(raw.Bytes([]T{0})))
+	t := reflect.TypeFor[T]()
+	return fmt.Sprint(strings.ToUpper(t.Kind().String()[:1]), t.Bits())
 }
 
 // entry describes a tensor in the header.
@@ -60,6 +58,13 @@ type entry struct {
 	Type    string `json:"dtype"`
 	Shape   []int  `json:"shape"`
 	Offsets [2]int `json:"data_offsets"`
+}
+
+// isSound reports whether the offsets fit the shape, and are aligned in a file whose data begins at start.
+func (e entry) isSound(start int) bool {
+	from, to := e.Offsets[0], e.Offsets[1]
+	n, ok := size(e.Type, e.Shape)
+	return ok && from >= 0 && to >= from && to-from == n && (start+from)%elementSizes[e.Type] == 0
 }
 
 // size returns the bytes that a tensor takes, if that is a sound number.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -12,6 +11,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/wordloom/wordloom/internal/fileio"
+	"github.com/wordloom/wordloom/internal/parquetio"
 )
 
 // parquetTable reads a Parquet file's leaf columns.
@@ -37,18 +37,13 @@ func (f *File) spoolParquet(r io.Reader, e Entry, opts Options) error {
 }
 
 func (f *File) openParquet(r io.ReaderAt, e Entry, opts Options) error {
-	var mark [4]byte
-	_, _ = r.ReadAt(mark[:], max(0, e.Size-4)) // a failure leaves no mark
-	switch string(mark[:]) {
-	case "PAR1":
-	case "PARE":
-		return errors.New("the Parquet file is encrypted; write it again without encryption")
-	default:
-		return errors.New("the Parquet file is cut short, for it lacks its last bytes; copy it again")
+	file, err := parquetio.Open(r, e.Size)
+	if err != nil {
+		return err
 	}
 	t := &parquetTable{Table: &Table{}, replaceInvalid: opts.ReplaceInvalid}
-	if err := recovering(func() error { return t.readFooter(r, e.Size) }); err != nil {
-		return undecodable("the footer", err)
+	if err := parquetio.Recovering(func() error { return t.readFooter(file) }); err != nil {
+		return parquetio.Undecodable("the footer", err)
 	}
 	named := opts.namedColumns()
 	if len(t.groups) == 0 && len(named) == 0 {
@@ -68,34 +63,7 @@ func (f *File) openParquet(r io.ReaderAt, e Entry, opts Options) error {
 	return nil
 }
 
-// recovering turns the library's panics into errors.
-func recovering(read func() error) (err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			err = fmt.Errorf("%v", p)
-		}
-	}()
-	return read()
-}
-
-// undecodable speaks of damage only where the library is sure of it. It does not
-// wrap err, so that no caller takes it for the end of the file.
-func undecodable(what string, err error) error {
-	if _, ok := errors.AsType[*fs.PathError](err); ok {
-		return err
-	}
-	if errors.Is(err, parquet.ErrCorrupted) {
-		return fmt.Errorf("%s of the Parquet file is damaged (%s); copy the file again", what, err.Error())
-	}
-	return fmt.Errorf("cannot decode %s of the Parquet file (%s); if other tools read it, write it again with pyarrow's defaults, or as CSV",
-		what, err.Error())
-}
-
-func (t *parquetTable) readFooter(r io.ReaderAt, size int64) error {
-	file, err := parquet.OpenFile(r, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
-	if err != nil {
-		return err
-	}
+func (t *parquetTable) readFooter(file *parquet.File) error {
 	t.leaves = parquetLeaves(file)
 	for _, leaf := range t.leaves {
 		t.Names = append(t.Names, leaf.name)
@@ -164,7 +132,7 @@ func (t *parquetTable) readRow(values []string, readers []*parquetColumn, at Pla
 		text, err := reader.next()
 		switch {
 		case err != nil:
-			return fmt.Errorf("%s: %w", at, undecodable(fmt.Sprintf("column %q", reader.name), err))
+			return fmt.Errorf("%s: %w", at, parquetio.Undecodable(fmt.Sprintf("column %q", reader.name), err))
 		case !reader.bytes:
 		case !reader.declaredText && strings.IndexByte(text, 0) >= 0, !t.replaceInvalid && !utf8.ValidString(text):
 			return fmt.Errorf("%s of column %q holds bytes that are not text; choose a column of strings, or give --replace-invalid", at, reader.name)

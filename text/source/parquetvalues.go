@@ -18,6 +18,7 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/x448/float16"
 
+	"github.com/wordloom/wordloom/internal/parquetio"
 	"github.com/wordloom/wordloom/internal/raw"
 )
 
@@ -227,7 +228,7 @@ type parquetColumn struct {
 // from different lists or records have line ends between them.
 func (c *parquetColumn) next() (string, error) {
 	c.text = c.text[:0]
-	err := recovering(c.readRow)
+	err := parquetio.Recovering(c.readRow)
 	return raw.String(c.text), err
 }
 
