@@ -186,7 +186,7 @@ func (t *table) findColumns(rows [][]string, listed bool) bool {
 	case len(text) > 0 && !slices.Equal(text, []int{0}):
 		return false
 	}
-	return t.end-t.first >= 2 && areDistinct(body, t.key) && (t.names != nil || t.key == 0 || !isBlank(byte(t.separator)))
+	return t.end-t.first >= 2 && repeats(body, t.key) <= 1+len(body)/10 && (t.names != nil || t.key == 0 || !isBlank(byte(t.separator)))
 }
 
 // takeNumbered takes the vector from the numbered columns, and the key from another.
@@ -234,22 +234,22 @@ func (t *table) holdsNumbers(rows [][]string, column int) bool {
 	return 2*numbers >= len(rows)
 }
 
-// holdsIDs reports whether a column is distinct and has no fractions.
+// holdsIDs reports whether a column has few repeats and no fractions.
 func (t *table) holdsIDs(rows [][]string, column int) bool {
-	return areDistinct(rows, column) && !slices.ContainsFunc(rows, func(row []string) bool {
+	return repeats(rows, column) <= len(rows)/10 && !slices.ContainsFunc(rows, func(row []string) bool {
 		x, ok := t.number(row[column])
 		_, fraction := math.Modf(float64(x))
 		return ok && math.Abs(fraction) > 0
 	})
 }
 
-// areDistinct allows for a few duplicates.
-func areDistinct(rows [][]string, column int) bool {
+// repeats counts the cells of a column that an earlier row has too.
+func repeats(rows [][]string, column int) int {
 	seen := map[string]bool{}
 	for _, row := range rows {
 		seen[row[column]] = true
 	}
-	return len(rows)-len(seen) <= 1+len(rows)/10
+	return len(rows) - len(seen)
 }
 
 // isHeader reports whether a first row names the columns. Words above the numbers
