@@ -65,8 +65,8 @@ func (m *Model) public(err error) error {
 
 // named puts the model's file before an error, if it has one that the error does not name yet.
 func (m *Model) named(err error) error {
-	if err == nil || m.path == "" || strings.HasPrefix(err.Error(), m.path+": ") {
+	if err == nil || m.Name == "" || strings.HasPrefix(err.Error(), m.Name+": ") {
 		return err
 	}
-	return fmt.Errorf("%s: %w", m.path, err)
+	return fmt.Errorf("%s: %w", m.Name, err)
 }

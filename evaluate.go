@@ -1,6 +1,7 @@
 package wordloom
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/wordloom/wordloom/embedding"
@@ -25,9 +26,9 @@ type Evaluation struct {
 	Encoding  string   `json:"encoding,omitzero"`
 }
 
-// Score is one model's result on one set. Path is the model's file.
+// Score is one model's result on one set.
 type Score struct {
-	Path string `json:"model"`
+	Name string `json:"model"`
 	eval.Result
 }
 
@@ -49,9 +50,10 @@ func Evaluate(ctx context.Context, e Evaluation, models ...*Model) ([]Score, err
 		vectors = append(vectors, m.vectors)
 	}
 	results, err := eval.Run(ctx, vectors, sets, eval.Options{Method: method, Top: e.Top})
+	names := Names(models...)
 	scores := make([]Score, len(results))
 	for i, r := range results {
-		scores[i] = Score{models[r.Model].path, r}
+		scores[i] = Score{cmp.Or(models[r.Model].Name, names[r.Model]), r}
 	}
 	return scores, err
 }

@@ -1,6 +1,7 @@
 package wordloom
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -17,8 +18,10 @@ import (
 // Model is a set of vectors that never changes, with the tokenizer that made its
 // words. Any number of goroutines may use it. Results are copies, and outlive it.
 type Model struct {
+	// Name is what errors and results call it: its file's path, if it has one.
+	Name string
+
 	vectors *embedding.Model
-	path    string // "" if it was made in memory
 	format  format.Format
 	inputs  []string // the files that it was read from, which saving must not replace
 	summary *Summary
@@ -43,7 +46,7 @@ func (l *lazy[T]) get(create func() (T, error)) (T, error) {
 }
 
 func newModel(vectors *embedding.Model, path string, f format.Format) *Model {
-	return &Model{vectors: vectors, path: path, format: f}
+	return &Model{vectors: vectors, Name: path, format: f}
 }
 
 // Open opens our own file or any peer's, which it recognises by content. A .wl
@@ -62,14 +65,18 @@ func Open(ctx context.Context, path string) (*Model, error) {
 }
 
 // New returns a model of vectors from elsewhere: a row for each word, end to end.
-// They must not change afterwards.
-func New(words []string, vectors []float32) (*Model, error) {
+// They must not change afterwards. counts holds how often each word occurred, or is nil.
+func New(words []string, vectors []float32, counts []uint64) (*Model, error) {
+	if counts != nil && len(counts) != len(words) {
+		return nil, fmt.Errorf("there are %d counts for %d words", len(counts), len(words))
+	}
 	keys := vocab.Of()
 	for row, word := range words {
 		if first := keys.Add(word, 0); first != row {
 			return nil, fmt.Errorf("the word %q is in rows %d and %d; keep one", word, first+1, row+1)
 		}
 	}
+	copy(keys.Counts, counts)
 	m, err := embedding.New(embedding.Data{Vocab: keys, Dim: len(vectors) / max(1, len(words)), Vectors: vectors})
 	if err != nil {
 		return nil, err
@@ -100,19 +107,20 @@ func (m *Model) Has(word string) bool {
 func (m *Model) Embedding() *embedding.Model { return m.vectors }
 
 // Names returns the shortest names that tell some models apart: those of their
-// files, or their paths, or for models without a file their numbers.
-func Names(models ...*Model) []string {
-	var names, paths []string
-	for i, m := range models {
-		path := m.path
-		if path == "" {
-			path = fmt.Sprint("model ", i+1)
+// files, or else their whole names, or else those with their numbers.
+func Names(models ...*Model) (names []string) {
+	for _, spell := range []func(name string, number int) string{
+		func(name string, _ int) string { return filepath.Base(name) },
+		func(name string, _ int) string { return name },
+		func(name string, number int) string { return fmt.Sprint(name, " ", number) },
+	} {
+		names = nil
+		for i, m := range models {
+			names = append(names, spell(cmp.Or(m.Name, "model"), i+1))
 		}
-		paths = append(paths, path)
-		names = append(names, filepath.Base(path))
-	}
-	if distinct := slices.Compact(slices.Sorted(slices.Values(names))); len(distinct) < len(names) {
-		return paths
+		if distinct := slices.Compact(slices.Sorted(slices.Values(names))); len(distinct) == len(names) {
+			break
+		}
 	}
 	return names
 }

@@ -25,7 +25,7 @@ type neighborRow struct {
 // WriteNeighbors writes the neighbours of every word that a query searches, as a
 // table with the columns word, rank, neighbor and score. The query names no words.
 func WriteNeighbors(ctx context.Context, m *Model, q Query, to Output) error {
-	if err := reject(q, "on the neighbours of all words", "plus", "minus", "vector"); err != nil {
+	if err := reject(q, "on the neighbours of all words", "plus", "minus", "vector", "exclude"); err != nil {
 		return err
 	}
 	t := &records.Table[neighborRow]{Header: []string{"word", "rank", "neighbor", "score"}}

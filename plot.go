@@ -110,7 +110,7 @@ func (p *plot) check(to Output) error {
 		return err
 	}
 	return to.check(to.Path, inputs{files: slices.Concat(p.model.inputs, p.Among.files())}, func(path string) bool {
-		return bytes.HasPrefix(headOf(path), []byte(plotStarts[p.format]))
+		return bytes.HasPrefix(fileio.Head(path, 16), []byte(plotStarts[p.format]))
 	})
 }
 

@@ -35,8 +35,9 @@ func (m *Model) embed(ctx context.Context, text string) (embedding.Term, error) 
 // word whose vector is made of parts or n-grams. Count is 0 if it is not known.
 type Entry struct {
 	Key
-	Rank  int    `json:"rank,omitempty"`
-	Count uint64 `json:"count,omitempty"`
+	Rank   int       `json:"rank,omitempty"`
+	Count  uint64    `json:"count,omitempty"`
+	Vector []float32 `json:"-"`
 	Understood
 }
 
@@ -46,7 +47,7 @@ func (m *Model) Lookup(ctx context.Context, word string) (Entry, error) {
 	if err := firstError(ctx.Err(), err); err != nil {
 		return Entry{}, m.public(err)
 	}
-	entry := Entry{Key: KeyOf(word), Understood: understood(t)}
+	entry := Entry{Key: KeyOf(word), Vector: t.Vector, Understood: understood(t)}
 	if len(t.Parts) > 1 || len(t.Built) > 0 {
 		return entry, nil
 	}

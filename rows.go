@@ -67,7 +67,7 @@ func (m *Model) embedBatches(ctx context.Context, s Source, o Options) iter.Seq2
 			return
 		}
 		e := embedder{model: m}
-		for documents, err := range inBatches(s.eachDocument(ctx, files), max(64, min(4096, 1<<22/m.Dim()))) {
+		for documents, err := range inBatches(s.records(ctx, files), max(64, min(4096, 1<<22/m.Dim()))) {
 			var rows []Row
 			if err == nil {
 				rows, err = e.embed(ctx, documents)
@@ -109,13 +109,13 @@ type embedder struct {
 	empty, built atomic.Int64
 }
 
-func (e *embedder) embed(ctx context.Context, documents []Document) ([]Row, error) {
+func (e *embedder) embed(ctx context.Context, documents []record) ([]Row, error) {
 	const piece = 64
 	rows := make([]Row, len(documents))
 	e.rows += len(rows)
 	err := parallel.Try(0, (len(rows)+piece-1)/piece, func(_, task int) error {
 		for i := task * piece; i < min(len(rows), (task+1)*piece); i++ {
-			t, err := e.model.vectors.Embed(documents[i].Text)
+			t, err := e.term(documents[i])
 			_, unknown := errors.AsType[*embedding.UnknownWordError](err)
 			switch {
 			case unknown:
@@ -130,6 +130,13 @@ func (e *embedder) embed(ctx context.Context, documents []Document) ([]Row, erro
 		return ctx.Err()
 	})
 	return rows, err
+}
+
+func (e *embedder) term(r record) (embedding.Term, error) {
+	if r.tokens != nil {
+		return e.model.vectors.EmbedTokens(r.tokens)
+	}
+	return e.model.vectors.Embed(r.Text)
 }
 
 func (e *embedder) report(ctx context.Context) {

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/embedding/pca"
@@ -17,8 +19,15 @@ import (
 // Save writes the model in the format of the path's extension: .wl for our own,
 // which alone keeps everything, .bin and .vec for word2vec's, .npy or .parquet.
 func (m *Model) Save(ctx context.Context, path string) error {
-	_, err := Convert(ctx, m, Conversion{}, Output{Path: path})
-	return err
+	var in inputs
+	if m.format != format.Wordloom || !strings.EqualFold(filepath.Ext(path), ".wl") { // or it loses nothing by replacing itself
+		in.files = m.inputs
+	}
+	out, err := newModelOutput(Output{Path: path}, in)
+	if err != nil {
+		return err
+	}
+	return out.write(ctx, m.vectors)
 }
 
 // Conversion says how to make a model smaller.

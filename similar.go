@@ -16,6 +16,8 @@ type Query struct {
 	Plus   []string  `json:"plus,omitzero"`
 	Minus  []string  `json:"minus,omitzero"`
 	Vector []float32 `json:"vector,omitzero"`
+	// Exclude lists more of the model's words that must not be answers.
+	Exclude []string `json:"exclude,omitzero"`
 	// N is how many neighbours to give, by default 10.
 	N int `json:"n,omitzero"`
 	// Method is "add" for the cosine with the signed sum (3CosAdd), or "mul" for 3CosMul.
@@ -63,7 +65,8 @@ func (m *Model) SimilarBatch(ctx context.Context, queries []Query) ([]Answer, er
 	for search, members := range groups {
 		batch := make([]embedding.Query, len(members))
 		for k, i := range members {
-			batch[k] = embedding.Query{Plus: queries[i].Plus, Minus: queries[i].Minus, Vector: queries[i].Vector}
+			q := queries[i]
+			batch[k] = embedding.Query{Plus: q.Plus, Minus: q.Minus, Vector: q.Vector, Exclude: q.Exclude}
 		}
 		found, err := m.vectors.SimilarBatch(ctx, batch, search)
 		if err != nil {

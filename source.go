@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -64,23 +65,33 @@ func (s Source) fileOptions(o Options) (source.Options, error) {
 	return opts, firstError(rejectIf(s.inMemory(), o, where, fileOptions...), rejectIf(s.inMemory(), o, where, eventOptions...), option.Blame(opts.Validate()))
 }
 
-// eachDocument yields the source's documents in order, and then notes what was assumed.
-func (s Source) eachDocument(ctx context.Context, opts source.Options) iter.Seq2[Document, error] {
-	switch {
-	case s.documents != nil:
-		return s.documents
-	case s.sentences != nil:
-		return Texts(func(yield func(string) bool) {
-			s.sentences(func(tokens []string) bool { return yield(strings.Join(tokens, " ")) })
-		}).documents
-	}
-	return func(yield func(Document, error) bool) {
-		listing, err := source.List(s.paths, opts)
-		if err != nil {
-			yield(Document{}, err)
-			return
+// record is a document, with its tokens if it came as those.
+type record struct {
+	Document
+	tokens []string
+}
+
+// records yields the source's documents in order, and then notes what was assumed.
+func (s Source) records(ctx context.Context, opts source.Options) iter.Seq2[record, error] {
+	return func(yield func(record, error) bool) {
+		yieldDocument := func(d Document, err error) bool { return yield(record{Document: d}, err) }
+		switch {
+		case s.documents != nil:
+			s.documents(yieldDocument)
+		case s.sentences != nil:
+			row := 0
+			s.sentences(func(tokens []string) bool {
+				row++
+				return yield(record{Document{ID: strconv.Itoa(row)}, slices.Clone(tokens)}, nil)
+			})
+		default:
+			listing, err := source.List(s.paths, opts)
+			if err != nil {
+				yield(record{}, err)
+				return
+			}
+			listing.Documents(ctx, opts)(yieldDocument)
+			noteAll(ctx, listing.Notes())
 		}
-		listing.Documents(ctx, opts)(yield)
-		noteAll(ctx, listing.Notes())
 	}
 }

@@ -48,7 +48,7 @@ func (s *Summary) collectNotes(ctx context.Context) context.Context {
 }
 
 func (s *Summary) complete(ctx context.Context, m *Model, start time.Time) error {
-	s.Path, s.Words, s.Dim = m.path, m.Len(), m.Dim()
+	s.Path, s.Words, s.Dim = m.Name, m.Len(), m.Dim()
 	s.Training = m.vectors.Training()
 	s.Seconds = time.Since(start).Seconds()
 	about, err := m.vectors.Describe()

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,6 +12,7 @@ import (
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/eval"
 	"github.com/wordloom/wordloom/format"
+	"github.com/wordloom/wordloom/internal/fileio"
 	"github.com/wordloom/wordloom/internal/tensors"
 	"github.com/wordloom/wordloom/option"
 	"github.com/wordloom/wordloom/text/corpus"
@@ -162,7 +161,7 @@ func (r *run) complete(ctx context.Context) (*Model, error) {
 		if err := r.output.write(ctx, vectors); err != nil {
 			return nil, err
 		}
-		m.path = r.Output
+		m.Name = r.Output
 	}
 	m.summary = &r.summary
 	return m, r.summary.complete(ctx, m, r.start)
@@ -246,19 +245,5 @@ func (r *run) trainHeldOut(ctx context.Context, log *events.Log, in lesson) (_ *
 
 // isModelFile reports whether path is a .wl file, by its name or its content.
 func isModelFile(path string) bool {
-	return strings.EqualFold(filepath.Ext(path), ".wl") || tensors.Sniff(headOf(path))
-}
-
-// headOf returns the first bytes of a regular file, if it can be read.
-func headOf(path string) []byte {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	head, _ := io.ReadAll(io.LimitReader(file, 1<<16))
-	return head
+	return strings.EqualFold(filepath.Ext(path), ".wl") || tensors.Sniff(fileio.Head(path, 16))
 }

@@ -21,14 +21,26 @@ type encoder struct {
 // split finds the parts that stand for a text, without their vector.
 func (e *encoder) split(text string) Term {
 	t := Term{Text: text}
-	switch {
-	case e.addKey(&t, text):
-	case e.tokenizer.IsAuto():
-		e.addForeign(&t, text)
-	default:
-		e.addTokens(&t, text)
+	e.addText(&t, text)
+	return t
+}
+
+func (e *encoder) splitTokens(tokens []string) Term {
+	t := Term{Text: strings.Join(tokens, " ")}
+	for _, token := range tokens {
+		e.addText(&t, token)
 	}
 	return t
+}
+
+func (e *encoder) addText(t *Term, text string) {
+	switch {
+	case e.addKey(t, text):
+	case e.tokenizer.IsAuto():
+		e.addForeign(t, text)
+	default:
+		e.addTokens(t, text)
+	}
 }
 
 // splitWord is split for a word, all of whose parts must be known.

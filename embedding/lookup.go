@@ -52,11 +52,20 @@ func (m *Model) Lookup(word string) (t Term, err error) {
 
 // Embed is [Model.Lookup] for a whole text. It leaves out unknown tokens, and
 // fails only if none is known.
-func (m *Model) Embed(text string) (t Term, err error) {
+func (m *Model) Embed(text string) (Term, error) {
+	return m.embed(func() Term { return m.encoder.split(text) })
+}
+
+// EmbedTokens is [Model.Embed] for a text that is already cut into tokens.
+func (m *Model) EmbedTokens(tokens []string) (Term, error) {
+	return m.embed(func() Term { return m.encoder.splitTokens(tokens) })
+}
+
+func (m *Model) embed(split func() Term) (t Term, err error) {
 	err = m.use(func() error {
-		t = m.encoder.split(text)
+		t = split()
 		if len(t.Parts) == 0 {
-			return &UnknownWordError{text}
+			return &UnknownWordError{t.Text}
 		}
 		t, err = m.withVector(t)
 		return err

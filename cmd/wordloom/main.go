@@ -114,7 +114,7 @@ func (a *app) rootCommand() *cobra.Command {
 	group("Test them", a.infoCommand(), a.evalCommand(), a.compareCommand(), a.perplexityCommand())
 	group("See and ship them", a.plotCommand(), a.exploreCommand(), a.convertCommand())
 	group("Look at text and words", a.tokenizeCommand(), a.wordsCommand(), a.thesaurusCommand())
-	root.AddCommand(a.sparkTaskCommand())
+	root.AddCommand(a.sparkTaskCommand(), a.serviceCommand())
 	return root
 }
 

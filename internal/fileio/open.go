@@ -42,3 +42,17 @@ func Pipe(ctx context.Context, write func(io.Writer) error) io.ReadCloser {
 	}()
 	return r
 }
+
+// Head returns up to n of the first bytes of a regular file, if it can be read.
+func Head(path string, n int64) []byte {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	head, _ := io.ReadAll(io.LimitReader(file, n))
+	return head
+}

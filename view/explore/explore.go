@@ -38,6 +38,8 @@ type Config struct {
 	// Perplexity and Seed are as in a [wordloom.Map].
 	Perplexity float64 `json:"perplexity,omitzero"`
 	Seed       uint64  `json:"seed,omitzero"`
+	// Framed lets another page, such as a notebook, show this one in a frame.
+	Framed bool `json:"-"`
 }
 
 // Validate reports an option that cannot be used.
@@ -76,8 +78,12 @@ func Handler(ctx context.Context, models []*wordloom.Model, cfg Config) http.Han
 	}
 	files, _ := fs.Sub(static, "static") // the name is valid
 	page := http.FileServerFS(files)
+	policy := "default-src 'self'"
+	if !cfg.Framed {
+		policy += "; frame-ancestors 'none'"
+	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Security-Policy", "default-src 'self'; frame-ancestors 'none'")
+		w.Header().Set("Content-Security-Policy", policy)
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		name, isAPI := strings.CutPrefix(r.URL.Path, "/api/")
 		_, missing := fs.Stat(files, cmp.Or(strings.TrimPrefix(r.URL.Path, "/"), "."))

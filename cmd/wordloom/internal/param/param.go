@@ -25,7 +25,7 @@ type Param struct {
 func Of(request any) map[string]Param {
 	params := map[string]Param{}
 	for field, value := range reflect.ValueOf(request).Elem().Fields() {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
 			params[name] = Param{name, value}
 		}
 	}
@@ -38,7 +38,7 @@ var zeroIsDefault = []string{"seed", "min_pmi", "add_smoothing", "phrases"}
 
 // Set parses text into the field. To a list it adds one entry.
 func (p Param) Set(text string) error {
-	if text == "" && !p.IsList() {
+	if text == "" && !p.isList() {
 		return option.Errorf(p.name, "is empty; give it a value, or leave it out")
 	}
 	if err := p.parse(text); err != nil {
@@ -58,11 +58,7 @@ func (p Param) isPositive() bool {
 	return p.value.CanInt() && p.value.Int() > 0 || p.value.CanFloat() && p.value.Float() > 0
 }
 
-// IsList reports whether the field takes any number of entries.
-func (p Param) IsList() bool { return p.value.Kind() == reflect.Slice }
-
-// Clear gives the field its zero value.
-func (p Param) Clear() { p.value.SetZero() }
+func (p Param) isList() bool { return p.value.Kind() == reflect.Slice }
 
 // parse fails with what the text must be.
 func (p Param) parse(text string) (err error) {

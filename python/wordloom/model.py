@@ -1,0 +1,185 @@
+"""A model, and the ways to get one."""
+
+import os
+import tempfile
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path as FilePath
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _pool
+from ._base import learn, load_file, read
+from ._engine import Progress
+from ._gensim import KeyedVectors
+from ._sources import Corpus, Path, text_of
+from ._vectors import Array, Neighbors, Terms, floats, rankings
+from .display import Explorer, Plot, progress_of
+
+Record = dict[str, Any]
+"""A result with the fields that the command line prints with --json."""
+
+
+class Model(KeyedVectors):
+    """Vectors that never change, with the tokenizer that made their words. Get one from train or load.
+
+    Model(words, vectors) makes one of your own matrix, with a row for each word.
+    """
+
+    def __init__(self, words: Iterable[Any], vectors: ArrayLike, counts: Iterable[int] | None = None) -> None:
+        keys, matrix = [text_of(word) for word in words], np.asarray(vectors, np.float32)
+        if matrix.ndim != 2 or len(matrix) != len(keys):
+            raise ValueError(f"vectors has the shape {matrix.shape}, but needs a row for each of the {len(keys)} words")
+        numerals = [] if counts is None else [str(int(count)) for count in counts]
+        self._adopt(_pool.call("new", lists=[keys, numerals], numbers=matrix.tobytes()))
+
+    @property
+    def name(self) -> str:
+        """The path that it was loaded from, or its kind."""
+        return self._file.name
+
+    @property
+    def summary(self) -> Record | None:
+        """What train read, chose and measured; None for a model that was loaded."""
+        return self._about.get("summary")
+
+    def info(self) -> Record:
+        """Verifies the whole model, and says what it holds and how it was made."""
+        return {**self._call("info").result, "format": self._about.get("format", "wordloom")}
+
+    def __repr__(self) -> str:
+        kind = f"{self._about['kind']}, " if self._about["kind"] else ""
+        return f"<wordloom.Model: {kind}{len(self):,} words, dim {self.dim}>"
+
+    def embed(self, texts: Corpus, **options: Any) -> Array:
+        """Returns a row for each text or token list, or for each row of a frame or a Path; for a str, one vector.
+
+        A text with no known word gets zeros.
+        """
+        if isinstance(texts, str) and not options:
+            return self.embed([texts])[0]  # type: ignore[no-any-return]
+        return floats(read("embed", texts, options, False, model=self)).reshape(-1, self.dim)
+
+    def most_similar_batch(
+        self, queries: Iterable[Terms | Mapping[str, Terms]], topn: int = 10, **options: Any
+    ) -> list[Neighbors]:
+        """Answers many queries in one call. Each is a positive, or a dict of positive and negative.
+
+        One with an unknown word gets an empty list, and a warning.
+        """
+        if isinstance(queries, str):
+            raise TypeError("most_similar_batch takes a list of queries; for one, call most_similar")
+        pairs = (_signed(**query) if isinstance(query, Mapping) else (query, None) for query in queries)
+        return self._search(pairs, {"n": topn, "batch": True, **options})
+
+    def analogy(self, a: str, b: str, c: str, topn: int = 10, **options: Any) -> Neighbors:
+        """Answers "a is to b as c is to ?"."""
+        return self.most_similar([b, c], [a], topn, **options)
+
+    def save_neighbors(self, path: Path, topn: int = 10, **options: Any) -> None:
+        """Writes every word's neighbours as a .csv, .tsv, .jsonl or .parquet table."""
+        self._call("neighbors", {"output": path, "n": topn, **options})
+
+    def axis(self, start: str, end: str, words: Iterable[str] = ()) -> Neighbors:
+        """Places words, or else some that are near, on the line from start at -1 to end at 1."""
+        return rankings(self._call("axis", texts=[start, end, *words]))[0]
+
+    def contexts(self, *words: str, topn: int = 10) -> Neighbors:
+        """In a ppmi or counts model, returns a word's strongest contexts, or those that make two words alike."""
+        return rankings(self._call("contexts", {"n": topn}, texts=words))[0]
+
+    def senses(self, word: str, sentence: str = "") -> list[Record]:
+        """Separates the meanings of a word. With a sentence, it marks the one that is chosen."""
+        return list(self._call("senses", texts=[word, sentence]).result)
+
+    def next_words(self, start: str, topn: int = 10) -> Neighbors:
+        """Returns a language model's likeliest words after the start of a sentence, with their probabilities."""
+        return rankings(self._call("next", {"n": topn}, texts=[start]))[0]
+
+    def perplexity(self, corpus: Corpus, **options: Any) -> Record:
+        """Measures how well a language model predicts a corpus."""
+        return dict(read("perplexity", corpus, options, model=self).result)
+
+    def eval(self, sets: Path | Iterable[Path], **options: Any) -> list[Record]:
+        """Scores the model on files or folders of analogies and rated pairs."""
+        return evaluate([self], sets, **options)
+
+    def retrofit(self, **options: Any) -> "Model":
+        """Returns a model whose words are pulled toward their synonyms in WordNet, or in the file lexicon."""
+        return Model.__new__(Model)._adopt(self._call("retrofit", options))
+
+    def plot(
+        self, output: Path | None = None, *, progress: bool | Progress | None = None, **options: Any
+    ) -> Plot | None:
+        """Returns a map that a notebook shows, or writes one to an .svg, .png or .csv file.
+
+        It takes the keywords of the command plot, such as top, word, pair and nouns.
+        """
+        if output is not None:
+            self._call("plot", {"output": output, **options}, progress=progress_of(progress))
+            return None
+        with tempfile.TemporaryDirectory() as folder:
+            path = FilePath(folder, "map.svg")
+            self.plot(path, progress=progress, **options)
+            return Plot(path.read_text(encoding="utf-8"))
+
+    def explore(self, **options: Any) -> Explorer:
+        """Starts the explorer, which a notebook shows in the cell and whose open method shows it in a tab."""
+        return explore([self], **options)
+
+
+def _signed(positive: Terms = None, negative: Terms = None) -> tuple[Terms, Terms]:
+    return positive, negative
+
+
+def train(
+    corpus: Corpus = None, kind: str | None = None, *, progress: bool | Progress | None = None, **options: Any
+) -> Model:
+    """Trains the recommended model, or a kind such as "skipgram", "fasttext", "glove" or "svd".
+
+    A str or Path is a path, and the strings in any other iterable are texts. Lists of tokens stay as they are.
+    Keywords are the flags of the command train with underscores, such as dim and min_count; --from is from_.
+    """
+    return Model.__new__(Model)._adopt(learn("train", corpus, {"kind": kind, **options}, progress))
+
+
+def load(source: Path | Any) -> Model:
+    """Opens a .wl file or any other tool's vector file, or copies gensim's KeyedVectors or model."""
+    if isinstance(source, str | bytes | os.PathLike):
+        path = os.fsdecode(source)
+        return Model.__new__(Model)._adopt(load_file(path), path)
+    keyed = getattr(source, "wv", source)
+    if not hasattr(keyed, "index_to_key"):
+        raise TypeError(f"load takes a path or gensim's KeyedVectors, not a {type(source).__name__}")
+    size = len(keyed.key_to_index)  # gensim can keep spare rows
+    counts = getattr(keyed, "expandos", {}).get("count")
+    return Model(keyed.index_to_key[:size], keyed.vectors[:size], None if counts is None else counts[:size])
+
+
+Models = Sequence[Model] | Mapping[str, Model]
+"""Several models, which a dict gives names."""
+
+
+def _files_and_names(models: Models) -> tuple[list[Any], list[str]]:
+    named = list(models.items()) if isinstance(models, Mapping) else [(model.name, model) for model in models]
+    if not named:
+        raise ValueError("give at least one model")
+    return [model._file for _, model in named], [name for name, _ in named]
+
+
+def evaluate(models: Models, sets: Path | Iterable[Path], **options: Any) -> list[Record]:
+    """Scores each model on files or folders of analogies and rated pairs."""
+    files, names = _files_and_names(models)
+    return list(_pool.call("evaluate", files, {"set": sets, **options}, texts=names).result)
+
+
+def compare(models: Models, word: str | Iterable[str] | None = None, **options: Any) -> list[Record]:
+    """Returns some words' neighbours in each model, or else the words on which two models differ most."""
+    files, names = _files_and_names(models)
+    return list(_pool.call("compare", files, {"word": word, **options}, texts=names).result)
+
+
+def explore(models: Models, **options: Any) -> Explorer:
+    """Starts the explorer on several models. It takes top, perplexity, seed and port."""
+    return Explorer(*_files_and_names(models), options)
