@@ -3,6 +3,7 @@ package wordloom
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"slices"
 
 	"github.com/wordloom/wordloom/internal/machine"
@@ -11,20 +12,29 @@ import (
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/text/korean"
 	"github.com/wordloom/wordloom/text/tokenize"
+	"github.com/wordloom/wordloom/text/vocab"
 )
 
 // Ranking says which of a corpus's words [Words] lists.
 type Ranking struct {
-	// Sort is "count", "cohesion", "entropy" or "variety".
+	// By is the column that puts each row in a group, whose typical words are
+	// listed. For [Documents] it must be "labels".
+	By string `json:"by,omitzero"`
+	// Sort is "count", "cohesion", "entropy" or "variety". It does not go with By.
 	Sort string `json:"sort,omitzero"`
-	// N is how many to list, by default all.
+	// N is how many to list, with By for each group. By default it is all.
 	N int `json:"n,omitzero"`
 }
 
-// WordScore is the evidence that a string is a word; docs/korean.md has the formulas.
+// WordScore is a word and what the corpus says of it; docs/korean.md has the formulas.
 type WordScore struct {
-	Word         string  `json:"word"`
-	Count        uint64  `json:"count"`
+	// With [Ranking.By], Score says how typical the word is of Group, and Count
+	// is its count there. The other fields are then unset, and not in the JSON.
+	Group string  `json:"group,omitzero"`
+	Word  string  `json:"word"`
+	Count uint64  `json:"count"`
+	Score float64 `json:"score,omitzero"`
+
 	Noun         bool    `json:"noun"`
 	Cohesion     float64 `json:"cohesion"`
 	Backward     float64 `json:"cohesion_backward"`
@@ -34,6 +44,20 @@ type WordScore struct {
 	RightVariety int     `json:"right_variety"`
 }
 
+// MarshalJSON writes the fields that are set.
+func (w WordScore) MarshalJSON() ([]byte, error) {
+	type allFields WordScore
+	if w.Group == "" {
+		return json.Marshal(allFields(w))
+	}
+	return json.Marshal(struct {
+		Group string  `json:"group"`
+		Word  string  `json:"word"`
+		Count uint64  `json:"count"`
+		Score float64 `json:"score"`
+	}{w.Group, w.Word, w.Count, w.Score})
+}
+
 var wordOrders = map[string]func(WordScore) float64{
 	"count":    func(w WordScore) float64 { return float64(w.Count) },
 	"cohesion": func(w WordScore) float64 { return w.Cohesion },
@@ -41,12 +65,19 @@ var wordOrders = map[string]func(WordScore) float64{
 	"variety":  func(w WordScore) float64 { return float64(w.RightVariety) },
 }
 
-// Words lists the strings that a source's words start with, and with
-// [Options.Nouns] only Korean nouns.
+// Words lists the strings that a source's words start with. With [Options.Nouns]
+// it lists the Korean nouns that the tokenizer finds, and with [Ranking.By] the
+// tokens that are typical of each group, in any language.
 func Words(ctx context.Context, s Source, o Options, ranking Ranking) ([]WordScore, error) {
 	order := cmp.Or(ranking.Sort, "count")
-	err := firstError(option.OneOf("sort", order, "count", "cohesion", "entropy", "variety"), notNegative("n", ranking.N),
-		allowOnly(o, "on the scores of words", slices.Concat(fileOptions, resourceOptions, []string{"nouns", "min_count"})...))
+	byGroup := ranking.By != ""
+	err := firstError(
+		option.OneOf("sort", order, "count", "cohesion", "entropy", "variety"),
+		notNegative("n", ranking.N),
+		allowOnly(o, "on the scores of words", slices.Concat(fileOptions, resourceOptions, tokenizerOptions, []string{"min_count"})...),
+		rejectIf(byGroup, ranking, "with `by`, which sorts by how typical a word is", "sort"),
+		rejectIf(!byGroup, o, "without `by`", "tokenizer"),
+		rejectIf(!byGroup && !o.Nouns, o, "without `nouns` or `by`", tokenizerOptions...))
 	if err != nil {
 		return nil, err
 	}
@@ -54,24 +85,52 @@ func Words(ctx context.Context, s Source, o Options, ranking Ranking) ([]WordSco
 	if err != nil {
 		return nil, err
 	}
-	r.Tokenizer = tokenize.Tokenizer{Kind: tokenize.Words}
 	r.KeepRare = true
-	c, _, err := r.load(ctx)
+	var words []WordScore
+	switch {
+	case byGroup:
+		return r.typicalWords(ctx, ranking)
+	case o.Nouns:
+		words, err = r.nouns(ctx)
+	default:
+		words, err = r.prefixes(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	key := wordOrders[order]
+	slices.SortStableFunc(words, func(x, y WordScore) int { return cmp.Compare(key(y), key(x)) })
+	return ranking.first(words), nil
+}
+
+func (r Ranking) first(words []WordScore) []WordScore {
+	if r.N == 0 {
+		return words
+	}
+	return words[:min(len(words), r.N)]
+}
+
+// loadForWords reads every token, and returns the least count of a word that is listed.
+func (r *reading) loadForWords(ctx context.Context) (c *corpus.Corpus, minCount int, err error) {
+	const tinyCorpus = 10_000 // tokens
+	if c, _, err = r.load(ctx); err != nil {
+		return nil, 0, err
+	}
+	if c.Stats.Tokens+c.Stats.NotNouns < tinyCorpus {
+		return c, cmp.Or(r.MinCount, 2), nil
+	}
+	return c, cmp.Or(r.MinCount, corpus.DefaultMinCount), nil
+}
+
+// prefixes scores the nouns and longer strings that words start with.
+func (r *reading) prefixes(ctx context.Context) ([]WordScore, error) {
+	r.Tokenizer = tokenize.Tokenizer{Kind: tokenize.Words}
+	c, minCount, err := r.loadForWords(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer c.Close()
-	words, err := scoreWords(ctx, c, o.MinCount, o.Nouns)
-	key := wordOrders[order]
-	slices.SortStableFunc(words, func(x, y WordScore) int { return cmp.Compare(key(y), key(x)) })
-	return words[:min(len(words), cmp.Or(ranking.N, len(words)))], err
-}
-
-func scoreWords(ctx context.Context, c *corpus.Corpus, minCount int, onlyNouns bool) (words []WordScore, err error) {
-	if minCount == 0 && c.Stats.Tokens < 10_000 {
-		minCount = 2
-	}
-	if err := machine.Need(uint64(2*korean.BytesPerWord*c.Vocab.Len()), "scoring "+comma(c.Vocab.Len())+" distinct words", "give less text"); err != nil {
+	if err := needRoomToScore(2 * c.Vocab.Len()); err != nil {
 		return nil, err
 	}
 	var (
@@ -80,7 +139,7 @@ func scoreWords(ctx context.Context, c *corpus.Corpus, minCount int, onlyNouns b
 	)
 	parallel.For(0, 2, func(_, task int) {
 		if task == 0 {
-			scores = korean.Score(c.Vocab, cmp.Or(minCount, corpus.DefaultMinCount))
+			scores = korean.Score(c.Vocab, minCount)
 		} else {
 			lexicon, err = korean.Learn(ctx, c.Vocab)
 		}
@@ -88,12 +147,50 @@ func scoreWords(ctx context.Context, c *corpus.Corpus, minCount int, onlyNouns b
 	if err != nil {
 		return nil, err
 	}
-	words = []WordScore{}
+	words := []WordScore{}
 	for _, s := range scores {
-		f, b := s.Forward, s.Backward
-		if noun := lexicon.IsNoun(s.Word); noun || f.Cohesion > 0 && !onlyNouns {
-			words = append(words, WordScore{s.Word, f.Count, noun, f.Cohesion, b.Cohesion, b.Entropy, f.Entropy, b.Variety, f.Variety})
+		if w := newWordScore(s, lexicon.IsNoun(s.Word)); w.Noun || w.Cohesion > 0 {
+			words = append(words, w)
 		}
 	}
 	return words, nil
+}
+
+// nouns counts the tokens of a tokenizer that keeps only nouns.
+func (r *reading) nouns(ctx context.Context) ([]WordScore, error) {
+	var eojeols *vocab.Vocabulary
+	r.OnLearn = func(words *vocab.Vocabulary) { eojeols = words }
+	c, minCount, err := r.loadForWords(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer c.Close()
+	words := []WordScore{} // by id, since the vocabulary is in the order of the counts
+	for id, count := range c.Vocab.Counts {
+		if count >= uint64(minCount) {
+			words = append(words, WordScore{Word: c.Vocab.Word(id), Count: count, Noun: true})
+		}
+	}
+	if err := needRoomToScore(eojeols.Len()); err != nil {
+		return nil, err
+	}
+	for _, s := range korean.Score(eojeols, minCount) {
+		if id, ok := c.Vocab.ID(s.Word); ok && id < len(words) {
+			words[id] = newWordScore(s, true)
+			words[id].Count = c.Vocab.Counts[id]
+		}
+	}
+	return words, nil
+}
+
+func needRoomToScore(words int) error {
+	return machine.Need(uint64(korean.BytesPerWord*words), "scoring the distinct words", "give less text")
+}
+
+func newWordScore(s korean.WordScore, isNoun bool) WordScore {
+	return WordScore{
+		Word: s.Word, Count: s.Forward.Count, Noun: isNoun,
+		Cohesion: s.Forward.Cohesion, RightEntropy: s.Forward.Entropy, RightVariety: s.Forward.Variety,
+		Backward: s.Backward.Cohesion, LeftEntropy: s.Backward.Entropy, LeftVariety: s.Backward.Variety,
+	}
 }

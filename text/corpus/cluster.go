@@ -49,6 +49,7 @@ func (c *Corpus) Partitions() int {
 
 // buildOnCluster builds the corpus on the cluster. This machine sees only counts.
 func (in *input) buildOnCluster(ctx context.Context, name string) (*Corpus, error) {
+	in.cfg.Tokenizer, _ = in.cfg.Tokenizer.WithoutJoining()
 	r := &reading{Config: in.cfg.forTask()}
 	if err := in.shareOut(ctx, r); err != nil {
 		return nil, err

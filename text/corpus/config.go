@@ -87,6 +87,8 @@ type Config struct {
 	// Progress is called, from any goroutine, with the bytes read and their
 	// total, which is 0 if it is not known.
 	Progress func(read, total int64)
+	// OnLearn, if set, is shown the unsplit words that the tokenizer learns from.
+	OnLearn func(words *vocab.Vocabulary)
 }
 
 // Validate reports a setting that cannot be used.
@@ -96,6 +98,7 @@ func (cfg Config) Validate() error {
 			return err
 		}
 	}
+	_, joinsNothing := cfg.Tokenizer.WithoutJoining()
 	switch {
 	case min(cfg.MinCount, cfg.MaxWords, cfg.Phrases, cfg.Threads) < 0:
 		return errors.New("--min-count, --max-words, --phrases and --threads cannot be negative")
@@ -107,7 +110,7 @@ func (cfg Config) Validate() error {
 		return fmt.Errorf("there is no layout %q; choose from %s", cfg.Layout, layouts)
 	case cfg.Layout == Prose && cfg.Tokenizer.Kind == tokenize.Space:
 		return errors.New("the space tokenizer knows no punctuation, so it cannot split prose; choose another --layout or --tokenizer")
-	case cfg.Cluster != nil && (cfg.Items || cfg.Phrases > 0 || cfg.Tokenizer.PhraseLayers() > 0):
+	case cfg.Cluster != nil && (cfg.Items || cfg.Phrases > 0 || !joinsNothing):
 		return errors.New("a cluster cannot join phrases or read an event log; write the tokens out with wordloom tokenize, and train on those")
 	case cfg.Cluster != nil && cfg.KeepDocuments:
 		return errors.New("a cluster cannot keep the documents' ids; read them without --spark")

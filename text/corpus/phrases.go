@@ -156,7 +156,11 @@ func (t *phraseTree) match(ids []uint32) (id uint32, length int) {
 	if !isWord(id) {
 		return id, length
 	}
-	for n, node := 1, t.roots[id]; node != 0 && n < len(ids); n++ {
+	node := t.roots[id]
+	if t.joined[node] != noToken { // a phrase of one word is another spelling of it
+		id = t.joined[node]
+	}
+	for n := 1; node != 0 && n < len(ids); n++ {
 		node = t.next[[2]uint32{node, ids[n]}]
 		if t.joined[node] != noToken {
 			id, length = t.joined[node], n+1

@@ -36,6 +36,9 @@ func (b *builder) learn(ctx context.Context) error {
 	if err = cmp.Or(err, growth.Need(korean.BytesPerWord*uint64(words.Len()))); err != nil {
 		return err
 	}
+	if b.cfg.OnLearn != nil {
+		b.cfg.OnLearn(words)
+	}
 	return tokenizer.Learn(ctx, words)
 }
 

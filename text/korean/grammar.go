@@ -152,7 +152,7 @@ func nounEndings() []form {
 // and 사람들을. The number is how many syllables must come before, and the
 // longest tail that matches counts.
 var barredTails = [classes]string{
-	noun: finishedTails + ` 들:2 아들:9 캔들:9 핸들:9 번들:9 샌들:9 마다 로서 했 됐 하였 되었 하는:2 되는:2
+	noun: finishedTails + ` 들:2 아들:9 캔들:9 핸들:9 번들:9 샌들:9 마다 로서 했 됐 하였 었 았 겠 하는:2 되는:2
 		하고:2 되고:2 하게:2 하여 이다:2 이라:2 된:2 적인 하지:2 라고:2 인지:2 누에:9`,
 	verb: finishedTails + ` 하:2 해:2 했:2 한:2 할:2 함:2 합:2 되:2 된:2 될:2 됨:2 됩:2 됐:2 돼:2 시키:2 시켰:2 시킨:2 시켜:2
 		하였:2 었 았 겠 입:2 였:2 이:2 인:2 는 하네 하고`,
@@ -169,7 +169,12 @@ const wholeWords = `그리고 그러나 그런데 그래서 그래도 그러면 
 	거의 과연 결코 다만 오로지 오히려 도리어 드디어 심지어 비로소 마침내 도대체 어쩌면 왜냐하면 만일 만약 혹시 역시 다시
 	많이 같이 없이 굳이 깊이 높이 길이 가까이 일일이 끝없이 끊임없이 틀림없이 깨끗이 특히 흔히 감히 전혀 아마도 아직도 너무나
 	얼마나 언제나 누구나 어디 이미 이제 이어 먼저 벌써 자주 아주 매우 모두 너무 정말 진짜 그냥 함께 보다 및 등 각 여러 어느 어떤 모든 다른
-	이런 그런 저런 이러한 그러한 이렇게 그렇게 저렇게 어떻게 대한 대해 대하여 위한 위해 위하여 통해 통한 의한 의해 관한 인해 인한 따라 따른`
+	이런 그런 저런 이러한 그러한 이렇게 그렇게 저렇게 어떻게 대한 대해 대하여 위한 위해 위하여 통해 통한 의한 의해 관한 인해 인한 따라 따른
+	가장 더욱 마치 그만 점점 억지로 그나마 더군다나 뭔가 뭔지 누가 누군가 이건 그건 이걸 그걸 이게 그게 건지 만큼 어린`
+
+// functionNouns are pronouns and bound nouns. They take particles, but name nothing.
+const functionNouns = `나 너 저 그 이 내 니 제 우리 저희 너희 그녀 그들 이들 당신 이것 그것 저것 이거 그거 무엇 뭐 누구 여기 거기 저기 이곳 그곳
+	것 것들 것만 거 수 때문 데 바 뿐 듯 지 중 분들`
 
 // boundForms are suffixes and forms of the copula. They stand alone after
 // brackets and numbers, but no space before one is missing.

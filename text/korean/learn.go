@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/wordloom/wordloom/internal/parallel"
@@ -339,6 +340,9 @@ func (l *learner) keepStems() {
 		if takesParticles && isProven {
 			row[labelColumn] = labelNoun
 		}
+	}
+	for stem := range strings.FieldsSeq(functionNouns) {
+		l.stems.Put(stem)[labelColumn] = labelFunctionNoun
 	}
 	whole := wholeWordSet()
 	for id := range whole.Len() {

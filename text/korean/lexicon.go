@@ -28,9 +28,10 @@ const (
 const labelColumn = int(classes)
 
 const (
-	labelNoun        = 1 + iota // takes case particles
-	labelWhole                  // one of wholeWords
-	labelRunTogether            // frequent, but only as words typed without their space
+	labelNoun         = 1 + iota // takes case particles
+	labelWhole                   // one of wholeWords
+	labelRunTogether             // frequent, but only as words typed without their space
+	labelFunctionNoun            // one of functionNouns
 )
 
 const (
@@ -220,7 +221,7 @@ func (l *Lexicon) weighAsNew(weights [][classes]float64, word string) {
 func (l *Lexicon) HasNoun(e Eojeol) bool {
 	isLoneParticle := e.Ending == "" && len(e.Stem) == syllableBytes && l.IsEnding(e.Stem)
 	isWholeWord := e.Ending == "" && e.label() == labelWhole
-	if e.class != noun || isLoneParticle || isWholeWord || !HasSyllable(e.Stem) {
+	if e.class != noun || isLoneParticle || isWholeWord || e.label() == labelFunctionNoun || !HasSyllable(e.Stem) {
 		return false
 	}
 	return e.label() == labelNoun || len(e.Stem) > syllableBytes && isCore(e.Ending) || l.isCompound(e.Stem)

@@ -101,7 +101,7 @@ func (l *Listing) FileDocuments(e Entry, f *File, opts Options, before int64, vi
 	if f.Table == nil {
 		return eachLine(f.Text, func(at Place, line string) error {
 			if opts.ID != "" || opts.Label != "" {
-				return errors.New("this is not a table, so it has no column for --id or --label; give --format csv if it is one")
+				return errors.New("this is not a table, so it has no column of ids, labels or groups; give --format csv if it is one")
 			}
 			number++
 			at.File = name

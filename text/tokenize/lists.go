@@ -73,9 +73,9 @@ func (t *Tokenizer) normalize(chunk string) string {
 }
 
 // Keep lists words never to split, such as "C++" or a name that ends like a
-// particle. An entry of several words becomes one token, as "new_york". Keep
-// returns how many of the entries are usable: not blank, and with no word of
-// over 256 bytes.
+// particle. An entry of several words becomes one token, as "new_york", and one
+// with Hangul matches however it is spaced. Keep returns how many of the entries
+// are usable: not blank, and with no word of over 256 bytes.
 func (t *Tokenizer) Keep(entries ...string) (usable int) {
 	var phrases [][]string
 	for _, entry := range entries {
@@ -86,7 +86,7 @@ func (t *Tokenizer) Keep(entries ...string) (usable int) {
 		for _, word := range words {
 			t.kept = addSequence(t.kept, strings.Split(word, ""))
 		}
-		if len(words) > 1 {
+		if !t.addSpelling(words) && len(words) > 1 {
 			phrases = append(phrases, words)
 		}
 		usable++
@@ -116,12 +116,23 @@ func (t *Tokenizer) AddPhrases(phrases [][]string) {
 	}
 }
 
-// PhraseLayers returns the number of layers of phrases.
-func (t *Tokenizer) PhraseLayers() int { return len(t.phrases) }
+// PhraseLayers returns the number of layers of phrases. Entries with Hangul are the first.
+func (t *Tokenizer) PhraseLayers() int {
+	if t.spellings != nil {
+		return 1 + len(t.phrases)
+	}
+	return len(t.phrases)
+}
 
 // Phrases returns the phrases of a layer. Reading from the left, the longest
 // that matches is joined.
 func (t *Tokenizer) Phrases(layer int) (phrases []Phrase) {
+	if t.spellings != nil {
+		if layer == 0 {
+			return t.spellingPhrases()
+		}
+		layer--
+	}
 	for key := range sequences(t.phrases[layer]) {
 		words := strings.Split(strings.TrimSuffix(key, separator), separator)
 		phrases = append(phrases, Phrase{Words: words, Token: strings.Join(words, phraseJoiner)})

@@ -20,6 +20,7 @@ func (t *Tokenizer) tables() []storedTable {
 	list := []storedTable{
 		{"tokenizer.cohesions", &t.cohesions, 1},
 		{"tokenizer.kept", &t.kept, 1},
+		{"tokenizer.spellings", &t.spellings, 1},
 		{"tokenizer.stop", &t.stop, 1},
 	}
 	t.lexicon.EachTable(func(name string, table **vocab.Table, width int) {

@@ -63,6 +63,8 @@ type Tokenizer struct {
 	kept    *vocab.Table
 	phrases []*vocab.Table
 	stop    *vocab.Table
+	// spellings holds where the entries with Hangul have spaces.
+	spellings *vocab.Table
 }
 
 // Validate reports settings that do not go together.
@@ -101,6 +103,9 @@ func (t *Tokenizer) Tokens(text string) []string {
 	}
 	for _, word := range t.JoinStopPhrases(words) {
 		tokens = t.AppendParts(tokens, word)
+	}
+	if t.spellings != nil {
+		tokens = t.joinSpellings(tokens)
 	}
 	for layer := range t.phrases {
 		tokens = t.joinPhrases(layer, tokens)
