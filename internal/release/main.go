@@ -1,17 +1,13 @@
-// Command release builds the archives that users download. Run it at the root of a checkout.
+// Command release builds the archives and wheels that users download. Run it at the root of a checkout.
 //
 //	go run ./internal/release v1.2.3 [linux/amd64 ...]
 package main
 
 import (
-	"archive/tar"
-	"archive/zip"
-	"bytes"
 	"cmp"
-	"compress/gzip"
 	"crypto/sha256"
+	"errors"
 	"fmt"
-	"io/fs"
 	"log"
 	"maps"
 	"os"
@@ -20,11 +16,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"testing/fstest"
-	"time"
 )
 
-const program = "./cmd/wordloom"
+const mainPackage = "./cmd/wordloom"
 
 func main() {
 	log.SetFlags(0)
@@ -41,18 +35,23 @@ func main() {
 }
 
 func release(version string, targets []string) error {
-	common, err := commonFiles()
+	manual, err := manualFiles()
 	if err = cmp.Or(err, os.MkdirAll("dist", 0o755)); err != nil {
 		return err
 	}
 	var sums []byte
 	for _, target := range targets {
-		name, archive, err := build(version, target, common)
-		if err = cmp.Or(err, os.WriteFile(filepath.Join("dist", name), archive, 0o644)); err != nil {
+		built, err := build(version, target, manual)
+		if err != nil {
 			return err
 		}
-		sums = fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(archive), name)
-		log.Print("wrote dist/", name)
+		for _, name := range slices.Sorted(maps.Keys(built)) {
+			if err := os.WriteFile(filepath.Join("dist", name), built[name], 0o644); err != nil {
+				return err
+			}
+			sums = fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(built[name]), name)
+			log.Print("wrote dist/", name)
+		}
 	}
 	return os.WriteFile(filepath.Join("dist", "SHA256SUMS"), sums, 0o644)
 }
@@ -77,21 +76,22 @@ func (f files) add(folder, pattern string) (err error) {
 	return err
 }
 
-func commonFiles() (files, error) {
+func manualFiles() (files, error) {
 	f := files{}
-	err := cmp.Or(f.add("", "*.md"), f.add("", "LICENSE"), f.add("docs/", "docs/*"), f.add("licences/page/", "view/explore/static/licences.txt"))
+	err := cmp.Or(f.add("", "*.md"), f.add("docs/", "docs/*"))
 	for shell, name := range map[string]string{"bash": "wordloom.bash", "zsh": "_wordloom", "fish": "wordloom.fish", "powershell": "wordloom.ps1"} {
 		if err == nil {
-			f["completions/"+name], err = goCommand(nil, "run", program, "completion", shell)
+			f["completions/"+name], err = goCommand(nil, "run", mainPackage, "completion", shell)
 		}
 	}
 	return f, err
 }
 
-// addLicences adds those of Go and of every module that is linked.
+// addLicences adds our own, and those of the page, of Go and of every module that is linked.
 func (f files) addLicences(env []string) error {
 	const format = `{{if eq .ImportPath "runtime"}}go {{.Root}}{{end}}{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}`
-	modules, err := goCommand(env, "list", "-deps", "-f", format, program)
+	modules, err := goCommand(env, "list", "-deps", "-f", format, mainPackage)
+	err = errors.Join(err, f.add("", "LICENSE"), f.add("licences/page/", "view/explore/static/licences.txt"))
 	for _, line := range slices.Compact(slices.Sorted(strings.Lines(string(modules)))) {
 		module, dir, _ := strings.Cut(strings.TrimSpace(line), " ")
 		before := len(f)
@@ -105,36 +105,33 @@ func (f files) addLicences(env []string) error {
 	return err
 }
 
-func build(version, target string, common files) (name string, archive []byte, err error) {
+// compile returns the name and content of the program for a system, with the licences of all that it links.
+func compile(version, target string) (name string, program []byte, licences files, err error) {
 	system, arch, _ := strings.Cut(target, "/")
-	env, f := []string{"GOOS=" + system, "GOARCH=" + arch}, maps.Clone(common)
-	binary := "wordloom" + map[string]string{"windows": ".exe"}[system]
-	path := filepath.Join("dist", binary)
-	defer os.Remove(path)
-	_, err = goCommand(env, "build", "-trimpath", "-ldflags", "-s -w -X main.release="+version, "-o", path, program)
-	if err = cmp.Or(err, f.add("", path), f.addLicences(env)); err != nil {
-		return "", nil, err
-	}
-	name = strings.Join([]string{"wordloom", version, system, arch}, "-")
-	tree := fstest.MapFS{}
-	for file, data := range f {
-		mode := map[bool]fs.FileMode{false: 0o644, true: 0o755}[file == binary]
-		tree[name+"/"+file] = &fstest.MapFile{Data: data, Mode: mode, ModTime: fixedTime}
-		for dir := filepath.Dir(name + "/" + file); dir != "."; dir = filepath.Dir(dir) {
-			tree[filepath.ToSlash(dir)] = &fstest.MapFile{Mode: fs.ModeDir | 0o755, ModTime: fixedTime}
-		}
-	}
-	var out bytes.Buffer
+	env := []string{"GOOS=" + system, "GOARCH=" + arch}
+	name = "wordloom"
 	if system == "windows" {
-		w := zip.NewWriter(&out)
-		err = cmp.Or(w.AddFS(tree), w.Close())
-		return name + ".zip", out.Bytes(), err
+		name += ".exe"
 	}
-	zipper := gzip.NewWriter(&out)
-	w := tar.NewWriter(zipper)
-	err = cmp.Or(w.AddFS(tree), w.Close(), zipper.Close())
-	return name + ".tar.gz", out.Bytes(), err
+	path := filepath.Join("dist", name)
+	defer os.Remove(path)
+	if _, err := goCommand(env, "build", "-trimpath", "-ldflags", "-s -w -X main.release="+version, "-o", path, mainPackage); err != nil {
+		return "", nil, nil, err
+	}
+	licences = files{}
+	program, err = os.ReadFile(path)
+	return name, program, licences, errors.Join(err, licences.addLicences(env))
 }
 
-// fixedTime lets one commit always give the same archives.
-var fixedTime = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
+// build returns the archive and the wheel for a system.
+func build(version, target string, manual files) (files, error) {
+	name, program, licences, err := compile(version, target)
+	if err != nil {
+		return nil, err
+	}
+	built := files{}
+	content := files{name: program}
+	maps.Copy(content, manual)
+	maps.Copy(content, licences)
+	return built, errors.Join(built.addArchive(version, target, name, content), built.addWheel(version, target, name, program, licences))
+}

@@ -60,7 +60,23 @@ def test_a_frame_is_read_as_an_event_log(command, need, tmp_path):
         "time": [start + datetime.timedelta(seconds=r.randrange(400_000)) for _ in range(20_000)],
     }
     pd.DataFrame(rows).to_csv(tmp_path / "a.csv", index=False)
-    command(*["train", "skipgram", "a.csv", "--column", "item", "--group-by", "user", "--order-by", "time", "--gap", "30m", "-o", "cli.wl"])
+    command(
+        *[
+            "train",
+            "skipgram",
+            "a.csv",
+            "--column",
+            "item",
+            "--group-by",
+            "user",
+            "--order-by",
+            "time",
+            "--gap",
+            "30m",
+            "-o",
+            "cli.wl",
+        ]
+    )
     for frame in (pd.DataFrame(rows), pd.DataFrame(rows).astype({"item": float}), pl.DataFrame(rows), pa.table(rows)):
         model = wordloom.train(
             frame, "skipgram", column="item", group_by="user", order_by="time", gap=datetime.timedelta(minutes=30)
