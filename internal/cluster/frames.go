@@ -103,7 +103,11 @@ func readRecord(in io.Reader, length uint64) (record []byte, err error) {
 // receive returns the records of so many map tasks, if every one has come exactly once.
 func receive(in io.Reader, maps int) (records [][]byte, err error) {
 	var all []framed
-	if err := readFrames(in, func(f framed) error { all = append(all, f); return nil }); err != nil {
+	err = readFrames(in, func(f framed) error {
+		all = append(all, f)
+		return nil
+	})
+	if err != nil {
 		return nil, err
 	}
 	slices.SortFunc(all, func(a, b framed) int { return cmp.Or(cmp.Compare(a.Map, b.Map), cmp.Compare(a.Number, b.Number)) })

@@ -37,11 +37,11 @@ func Confine() {
 	confined.Store(true)
 }
 
-// ErrMemory is wrapped by the errors of a [Use].
+// ErrMemory is wrapped by the errors of a [Use], in the middle of their sentence.
 var ErrMemory = errors.New("of memory")
 
-// small is the size below which a step is not worth a check or a collection.
-const small = 8 << 20
+// negligibleBytes is the size below which a step is not worth a check or a collection.
+const negligibleBytes = 8 << 20
 
 // Use is something that takes memory, in the words of its refusal.
 type Use struct {
@@ -54,7 +54,7 @@ type Use struct {
 
 // Need refuses a step that will take so many bytes, unless they fit beside those in use.
 func (u *Use) Need(bytes uint64) error {
-	if bytes < small {
+	if bytes < negligibleBytes {
 		return nil
 	}
 	have := Memory()
@@ -65,14 +65,14 @@ func (u *Use) Need(bytes uint64) error {
 	if need <= have {
 		return nil
 	}
-	how := "at least"
+	qualifier := "at least"
 	if u.Done != nil {
 		if done := u.Done(); done > 0 && done < 1 {
-			how = "about"
+			qualifier = "about"
 			need += uint64(float64(u.checked+bytes) * (1/done - 1))
 		}
 	}
-	return fmt.Errorf("%s needs %s %s %w, and there are %s; %s", u.What, how, humanize.IBytes(need), ErrMemory, humanize.IBytes(have), u.Remedy)
+	return fmt.Errorf("%s needs %s %s %w, and there are %s; %s", u.What, qualifier, humanize.IBytes(need), ErrMemory, humanize.IBytes(have), u.Remedy)
 }
 
 // Need is [Use.Need] for a single step.
@@ -86,7 +86,7 @@ func Fits(bytes uint64) bool { return new(Use).Need(bytes) == nil }
 // Grown is [Use.Need] for something that has grown to size bytes, and will take
 // as many again to move or to finish. It is cheap, since it looks only now and then.
 func (u *Use) Grown(size uint64) error {
-	if size < u.checked+max(small, u.checked/8) {
+	if size < u.checked+max(negligibleBytes, u.checked/8) {
 		return nil
 	}
 	u.checked = size
@@ -103,7 +103,7 @@ type reader struct {
 }
 
 func (r *reader) Read(p []byte) (int, error) {
-	n, err := r.r.Read(p[:min(len(p), small)])
+	n, err := r.r.Read(p[:min(len(p), negligibleBytes)])
 	r.read += uint64(n)
 	if err != nil {
 		return n, err
@@ -139,7 +139,7 @@ func usedWithoutGarbage() uint64 {
 // Release returns garbage to the system before a step that will take about so
 // many bytes, so that the two do not add up. It does nothing without [Confine].
 func Release(bytes uint64) {
-	if confined.Load() && bytes >= 4*small {
+	if confined.Load() && bytes >= 4*negligibleBytes {
 		debug.FreeOSMemory()
 	}
 }

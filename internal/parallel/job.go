@@ -51,16 +51,28 @@ func (j *job) help() {
 			return
 		}
 		j.work(core)
-		var next *job
-		found := int(lingering.Add(1)) < Cores(0) && spin(func() bool {
-			next = latest.Load()
-			return next != nil && next != j
-		})
-		if lingering.Add(-1); !found {
+		j = jobAfter(j)
+		if j == nil {
 			return
 		}
-		j = next
 	}
+}
+
+// jobAfter waits a moment for another job, unless enough helpers already do. It may return nil.
+func jobAfter(done *job) (next *job) {
+	waiting := int(lingering.Add(1))
+	defer lingering.Add(-1)
+	if waiting >= Cores(0) {
+		return nil
+	}
+	found := spin(func() bool {
+		next = latest.Load()
+		return next != nil && next != done
+	})
+	if !found {
+		return nil
+	}
+	return next
 }
 
 // work starts at the core's own share of the tasks, and goes on to the others'.
@@ -75,6 +87,7 @@ func (j *job) work(core int) {
 	}
 }
 
+// try runs a task, and keeps a panic for the caller of [For].
 func (j *job) try(core, task int) {
 	defer func() {
 		if p := recover(); p != nil {

@@ -5,6 +5,7 @@ import "io"
 // Write writes items [0, n) in order, formatting pieces of the given size on
 // all cores while earlier pieces are being written.
 func Write(w io.Writer, n, size int, appendItem func(out []byte, item int) []byte) error {
+	// A wave formats so many pieces into next, while its task 0 writes those that are ready.
 	wave := 4 * Cores(0)
 	ready, next := make([][]byte, wave), make([][]byte, wave)
 	for first := 0; ; first += wave * size {

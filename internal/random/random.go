@@ -34,6 +34,7 @@ func (r Stream) At(n uint64) uint64 {
 // does not need to one other outcome.
 type Alias []column
 
+// column gives its own outcome for a coin below keep, and else the other.
 type column struct{ keep, other uint32 }
 
 func (c column) outcome(own, coin uint32) uint32 {
@@ -55,7 +56,8 @@ func newAlias(weights []float64) Alias {
 	var small, large []uint32
 	for i, w := range weights {
 		table[i].other = uint32(i)
-		if need[i] = w / total * float64(len(weights)); need[i] < 1 {
+		need[i] = w / total * float64(len(weights))
+		if need[i] < 1 {
 			small = append(small, uint32(i))
 		} else {
 			large = append(large, uint32(i))
@@ -64,9 +66,11 @@ func newAlias(weights []float64) Alias {
 	for len(small) > 0 && len(large) > 0 {
 		s, l := small[len(small)-1], large[len(large)-1]
 		small = small[:len(small)-1]
-		table[s].keep, table[s].other = uint32(need[s]*math.MaxUint32), l
-		if need[l] = max(0, need[l]-(1-need[s])); need[l] < 1 {
-			small, large = append(small, l), large[:len(large)-1]
+		table[s] = column{keep: uint32(need[s] * math.MaxUint32), other: l}
+		need[l] = max(0, need[l]-(1-need[s]))
+		if need[l] < 1 {
+			large = large[:len(large)-1]
+			small = append(small, l)
 		}
 	}
 	return table

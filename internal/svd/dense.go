@@ -9,9 +9,6 @@ import (
 	"github.com/wordloom/wordloom/internal/simd"
 )
 
-// dense does the algebra on tall matrices.
-type dense struct{ threads int }
-
 // tallBlock is how many rows are multiplied at a time.
 const tallBlock = 96
 
@@ -19,40 +16,42 @@ const tallBlock = 96
 const gramParts = 16
 
 // Gram returns mᵀ·m.
-func Gram(m *simd.Matrix, threads int) *mat.SymDense { return dense{threads}.gram(m) }
-
-// gram returns mᵀ·m. Sums of a few thousand rows are added up in float64.
-func (d dense) gram(m *simd.Matrix) *mat.SymDense {
-	const parts = gramParts
-	n := m.Dim()
-	sums := make([][]float64, parts)
-	parallel.For(d.threads, parts, func(_, part int) {
-		partial := simd.NewMatrix(n+simd.BlockRows, n)
-		sums[part] = make([]float64, n*n)
-		end := (part + 1) * m.Rows() / parts
-		for from, blocks := part*m.Rows()/parts, 1; from < end; from, blocks = from+tallBlock, blocks+1 {
-			block := m.Slice(from, min(end, from+tallBlock))
-			if simd.MulAdd(partial, block.Dense().T(), block); blocks%16 != 0 && from+tallBlock < end {
-				continue
-			}
-			for i := range n {
-				for k, x := range partial.Row(uint32(i)) {
-					sums[part][i*n+k] += float64(x)
-				}
-			}
-			clear(partial.Data)
-		}
+func Gram(m *simd.Matrix, threads int) *mat.SymDense {
+	sums := make([][]float64, gramParts)
+	parallel.For(threads, gramParts, func(_, part int) {
+		sums[part] = gramOf(m.Slice(part*m.Rows()/gramParts, (part+1)*m.Rows()/gramParts))
 	})
 	for _, sum := range sums[1:] {
 		for i, x := range sum {
 			sums[0][i] += x
 		}
 	}
-	return mat.NewSymDense(n, sums[0])
+	return mat.NewSymDense(m.Dim(), sums[0])
+}
+
+// gramOf sums stretches of rows in float32, and those sums in float64.
+func gramOf(m *simd.Matrix) []float64 {
+	const stretch = 16 * tallBlock
+	n := m.Dim()
+	sum, partial := make([]float64, n*n), simd.NewMatrix(n+simd.BlockRows, n)
+	for first := 0; first < m.Rows(); first += stretch {
+		end := min(m.Rows(), first+stretch)
+		for from := first; from < end; from += tallBlock {
+			block := m.Slice(from, min(end, from+tallBlock))
+			simd.MulAdd(partial, block.Dense().T(), block)
+		}
+		for i := range n {
+			for k, x := range partial.Row(uint32(i)) {
+				sum[i*n+k] += float64(x)
+			}
+		}
+		clear(partial.Data)
+	}
+	return sum
 }
 
 // transform replaces m by m·T, where T has the given elements in its first columns and zeros after.
-func (d dense) transform(m *simd.Matrix, columns int, element func(i, k int) float64) {
+func transform(m *simd.Matrix, columns, threads int, element func(i, k int) float64) {
 	n := m.Dim()
 	t := simd.NewMatrix(n, n)
 	for i := range n {
@@ -60,7 +59,7 @@ func (d dense) transform(m *simd.Matrix, columns int, element func(i, k int) flo
 			t.Row(uint32(i))[k] = float32(element(i, k))
 		}
 	}
-	parallel.Ranges(d.threads, m.Rows(), 16*tallBlock, func(_, first, end int) {
+	parallel.Ranges(threads, m.Rows(), 16*tallBlock, func(_, first, end int) {
 		product := simd.NewMatrix(tallBlock, n)
 		for from := first; from < end; from += tallBlock {
 			block := m.Slice(from, min(end, from+tallBlock))
@@ -74,8 +73,8 @@ func (d dense) transform(m *simd.Matrix, columns int, element func(i, k int) flo
 // orthonormalize is Cholesky QR on columns scaled to length 1. A small shift
 // carries it past columns that rounding has made dependent: they come out as
 // noise, which the next pass makes a new direction of.
-func (d dense) orthonormalize(m *simd.Matrix) error {
-	g, n := d.gram(m), m.Dim()
+func orthonormalize(m *simd.Matrix, threads int) error {
+	g, n := Gram(m, threads), m.Dim()
 	scales := make([]float64, n)
 	for i := range scales {
 		if square := g.At(i, i); square > 0 {
@@ -103,6 +102,6 @@ func (d dense) orthonormalize(m *simd.Matrix) error {
 	if err := inverse.InverseTri(cholesky.RawU()); err != nil {
 		return errNumbers
 	}
-	d.transform(m, n, func(i, k int) float64 { return scales[i] * inverse.At(i, k) })
+	transform(m, n, threads, func(i, k int) float64 { return scales[i] * inverse.At(i, k) })
 	return nil
 }

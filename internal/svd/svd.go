@@ -68,23 +68,14 @@ func Decompose(ctx context.Context, a *matrix.Sparse, o Options) (*Result, error
 	if width < o.Dim {
 		return nil, &RankError{width, o.Dim}
 	}
-	d := dense{o.Threads}
-	at := a.Transpose(o.Threads)
+	transposed := a.Transpose(o.Threads)
 	left, right := simd.NewMatrix(a.Rows(), width), simd.NewMatrix(a.Width, width)
 	random.New(o.Seed).Fill(right, a.Width, 1, o.Threads)
 	for i := 0; i <= o.Iterations; i++ {
-		a.EachRow(o.Threads, func(row int) { a.MulRow(left, row, row, right) })
-		// In float32 one pass leaves the basis only roughly orthonormal, which
-		// is enough until the end.
-		err := d.orthonormalize(left)
-		for extra := 0; i == o.Iterations && extra < 2 && err == nil; extra++ {
-			err = d.orthonormalize(left)
+		if err := ctx.Err(); err != nil {
+			return nil, err
 		}
-		at.EachRow(o.Threads, func(row int) { at.MulRow(right, row, row, left) })
-		if i < o.Iterations && err == nil {
-			err = d.orthonormalize(right)
-		}
-		if err = errors.Join(err, ctx.Err()); err != nil {
+		if err := iterate(a, transposed, left, right, i == o.Iterations, o.Threads); err != nil {
 			return nil, err
 		}
 		machine.Release(8 * uint64(len(left.Data))) // or garbage would pile up as high as the matrices
@@ -92,15 +83,44 @@ func Decompose(ctx context.Context, a *matrix.Sparse, o Options) (*Result, error
 			o.Progress(i + 1)
 		}
 	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return extract(left, right, o)
+}
 
-	// Now right = Aᵀ·left, and its Gram matrix is W·Σ²·Wᵀ.
+// iterate sets left to an orthonormal basis of A·right, and then right to one of
+// Aᵀ·left, or the last time to that product itself.
+func iterate(a, transposed *matrix.Sparse, left, right *simd.Matrix, last bool, threads int) error {
+	a.EachRow(threads, func(row int) { a.MulRow(left, row, row, right) })
+	passes := 1 // in float32 it leaves the basis only roughly orthonormal, which is enough until the end
+	if last {
+		passes = 3
+	}
+	for range passes {
+		if err := orthonormalize(left, threads); err != nil {
+			return err
+		}
+	}
+	transposed.EachRow(threads, func(row int) { transposed.MulRow(right, row, row, left) })
+	if last {
+		return nil
+	}
+	return orthonormalize(right, threads)
+}
+
+// extract turns left and right = Aᵀ·left into U and V. The Gram matrix of right is
+// W·Σ²·Wᵀ, so U = left·W and V = right·W/Σ.
+func extract(left, right *simd.Matrix, o Options) (*Result, error) {
+	width := left.Dim()
 	var eigen mat.EigenSym
-	if !eigen.Factorize(d.gram(right), true) {
+	if !eigen.Factorize(Gram(right, o.Threads), true) {
 		return nil, errNumbers
 	}
 	var w mat.Dense
 	eigen.VectorsTo(&w)
-	squares, svd := eigen.Values(nil), &Result{}
+	squares := eigen.Values(nil) // in rising order
+	svd := &Result{U: left, V: right}
 	for k := range o.Dim {
 		if square := squares[width-1-k]; square > 1e-11*squares[width-1] {
 			svd.Values = append(svd.Values, math.Sqrt(square))
@@ -109,9 +129,8 @@ func Decompose(ctx context.Context, a *matrix.Sparse, o Options) (*Result, error
 	if len(svd.Values) < o.Dim {
 		return nil, &RankError{len(svd.Values), o.Dim}
 	}
-	svd.U, svd.V = left, right
-	d.transform(left, o.Dim, func(i, k int) float64 { return w.At(i, width-1-k) })
-	d.transform(right, o.Dim, func(i, k int) float64 { return w.At(i, width-1-k) / svd.Values[k] })
+	transform(left, o.Dim, o.Threads, func(i, k int) float64 { return w.At(i, width-1-k) })
+	transform(right, o.Dim, o.Threads, func(i, k int) float64 { return w.At(i, width-1-k) / svd.Values[k] })
 	return svd, nil
 }
 

@@ -1,7 +1,6 @@
 package count
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -24,13 +23,14 @@ const smallerMatrix = "raise --min-count or lower --window"
 
 // counter counts a stretch of the corpus at a time. It sorts the stretch's
 // positions by word, and so finishes one row before it starts the next. If there
-// are several stretches their rows are spilled, and summed at the end.
+// are several stretches their rows are spilled, and summed at the end. A span of
+// rows is a task for one core.
 type counter struct {
 	Config
 	corpus  *corpus.Corpus
 	weights []uint64  // by distance
 	keep    []float32 // by word
-	bounds  []int     // of the spans of rows that are tasks
+	bounds  []int     // span i is the rows [bounds[i], bounds[i+1])
 	sums    []*rowSum // by core
 
 	ids       []uint32 // the stretch, with a window's worth on either side
@@ -40,10 +40,10 @@ type counter struct {
 	// spilled has, by span, what reads each of its spills.
 	spilled [][]func() ([]uint64, error)
 
-	mu       sync.Mutex
-	finished int    // spans
-	held     uint64 // and their bytes
-	growth   machine.Use
+	mu            sync.Mutex
+	finishedSpans int
+	finishedBytes uint64
+	growth        machine.Use
 }
 
 func countContexts(ctx context.Context, c *corpus.Corpus, cfg Config) (_ *matrix.Sparse, err error) {
@@ -57,11 +57,11 @@ func countContexts(ctx context.Context, c *corpus.Corpus, cfg Config) (_ *matrix
 	case c.Cluster != nil:
 		parts, err = k.onCluster(ctx)
 	case c.Len() > k.stretch():
-		err = k.throughFile(ctx, parts)
+		err = k.countThroughFile(ctx, parts)
 	default:
 		err = k.count(ctx, 0, c.Len(), func(sum *rowSum, span int) error {
 			parts[span] = k.finish(sum, span, func(word int) { k.addRow(sum, word) })
-			return k.hold(&parts[span])
+			return k.account(&parts[span])
 		})
 	}
 	if err != nil {
@@ -78,12 +78,17 @@ func (k *counter) stretch() int64 { return min(k.corpus.Memory/12, math.MaxInt32
 func (k *counter) count(ctx context.Context, start, stop int64, do func(sum *rowSum, span int) error) error {
 	defer func() { k.ids, k.positions = nil, nil }()
 	before, err := k.margin(start, -1)
-	after, otherErr := k.margin(stop, 1)
-	if err = cmp.Or(err, otherErr); err != nil {
+	if err != nil {
 		return err
 	}
-	k.ids = append(raw.Grow(k.ids, int(min(stop-start, k.stretch()))+4*k.Window), before...)
-	for from, first := start, len(before); from < stop; from += k.stretch() {
+	after, err := k.margin(stop, 1)
+	if err != nil {
+		return err
+	}
+	k.ids = raw.Grow(k.ids, int(min(stop-start, k.stretch()))+4*k.Window)
+	k.ids = append(k.ids, before...)
+	first := len(before) // ids[first:end] are counted, and the others are only their contexts
+	for from := start; from < stop; from += k.stretch() {
 		to := min(stop, from+k.stretch())
 		if k.ids, err = k.read(k.ids, from, to); err != nil {
 			return err
@@ -94,10 +99,11 @@ func (k *counter) count(ctx context.Context, start, stop int64, do func(sum *row
 		} else {
 			k.ids = append(k.ids, after...)
 		}
-		k.index(first, end)
+		k.sortPositions(first, end)
 		if err := k.eachSpan(ctx, do); err != nil {
 			return err
 		}
+		// Keep the positions that wait, and a window before them.
 		first = min(end, k.Window)
 		k.ids = k.ids[:copy(k.ids, k.ids[end-first:])]
 	}
@@ -108,13 +114,15 @@ func (k *counter) count(ctx context.Context, start, stop int64, do func(sum *row
 func (k *counter) margin(at, direction int64) (ids []uint32, err error) {
 	for reach := int64(k.Window); ; reach *= 2 {
 		far := max(0, min(k.corpus.Len(), at+direction*reach))
-		if ids, err = k.read(nil, min(at, far), max(at, far)); err != nil || len(ids) >= k.Window || far != at+direction*reach {
+		ids, err = k.read(nil, min(at, far), max(at, far)) // without the rare words there may be too few
+		atCorpusEnd := far != at+direction*reach
+		if err != nil || len(ids) >= k.Window || atCorpusEnd {
 			return ids, err
 		}
 	}
 }
 
-func (k *counter) throughFile(ctx context.Context, parts []matrix.Sparse) error {
+func (k *counter) countThroughFile(ctx context.Context, parts []matrix.Sparse) error {
 	file, err := fileio.NewScratch()
 	if err != nil {
 		return err
@@ -136,41 +144,52 @@ func (k *counter) throughFile(ctx context.Context, parts []matrix.Sparse) error 
 	}
 	return k.eachSpan(ctx, func(sum *rowSum, span int) (err error) {
 		parts[span], err = k.merge(sum, span)
-		return cmp.Or(err, k.hold(&parts[span]))
+		if err != nil {
+			return err
+		}
+		return k.account(&parts[span])
 	})
 }
 
-// hold accounts for a finished part of the matrix.
-func (k *counter) hold(part *matrix.Sparse) error {
+// account checks that the matrix still fits, with one more part finished.
+func (k *counter) account(part *matrix.Sparse) error {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	k.finished, k.held = k.finished+1, k.held+part.Bytes()
-	return k.growth.Grown(k.held)
+	k.finishedSpans++
+	k.finishedBytes += part.Bytes()
+	return k.growth.Grown(k.finishedBytes)
 }
 
 func newCounter(c *corpus.Corpus, cfg Config) *counter {
 	k := &counter{Config: cfg, corpus: c, weights: make([]uint64, cfg.Window+1), sums: make([]*rowSum, parallel.Cores(cfg.Threads))}
-	k.growth = machine.Use{What: "the matrix of counts", Remedy: smallerMatrix, Done: func() float64 { return float64(k.finished) / float64(len(k.bounds)) }}
+	k.growth = machine.Use{
+		What: "the matrix of counts", Remedy: smallerMatrix,
+		Done: func() float64 { return float64(k.finishedSpans) / float64(len(k.bounds)) },
+	}
 	for d := 1; d <= cfg.Window; d++ {
-		weight := map[Weights]float64{Flat: 1, Linear: float64(cfg.Window-d+1) / float64(cfg.Window), Harmonic: 1 / float64(d)}[cfg.Weights]
-		k.weights[d] = uint64(math.Round(unit * weight))
+		k.weights[d] = uint64(math.Round(unit * cfg.Weights.at(d, cfg.Window)))
 	}
 	total := float64(c.Vocab.Total())
 	for _, count := range c.Vocab.Counts {
 		k.keep = append(k.keep, float32(pairs.KeepChance(cfg.Sample, float64(count)/total)))
 	}
-	const mostSpans = 1 << 14
-	k.bounds = matrix.Spans(c.Vocab.Len(), max(1<<18, uint64(c.Len())*uint64(2*cfg.Window)/mostSpans), func(word int) uint64 { return c.Vocab.Counts[word] * uint64(2*cfg.Window) })
+	const maxSpans, minPairsPerSpan = 1 << 14, 1 << 18
+	contexts := uint64(2 * cfg.Window)
+	pairsPerSpan := max(minPairsPerSpan, uint64(c.Len())*contexts/maxSpans)
+	k.bounds = matrix.Spans(c.Vocab.Len(), pairsPerSpan, func(word int) uint64 { return c.Vocab.Counts[word] * contexts })
 	k.spilled = make([][]func() ([]uint64, error), len(k.bounds))
 	return k
 }
 
 func (k *counter) eachSpan(ctx context.Context, do func(sum *rowSum, span int) error) error {
 	return parallel.Try(k.Threads, len(k.bounds)-1, func(core, span int) error {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		if k.sums[core] == nil {
 			k.sums[core] = newRowSum(k.corpus.Vocab.Len())
 		}
-		return cmp.Or(ctx.Err(), do(k.sums[core], span))
+		return do(k.sums[core], span)
 	})
 }
 
@@ -184,8 +203,9 @@ func (k *counter) read(ids []uint32, from, to int64) ([]uint32, error) {
 	return slices.DeleteFunc(ids, func(id uint32) bool { return id == corpus.Rare }), nil
 }
 
-// index sorts the positions [first, end) by their word.
-func (k *counter) index(first, end int) {
+// sortPositions sorts the positions [first, end) by their word. It is a counting sort
+// in which starts[i+1] is the next place of word i, and so ends as the start of word i + 1.
+func (k *counter) sortPositions(first, end int) {
 	words := uint32(k.corpus.Vocab.Len())
 	k.starts = append(k.starts[:0], make([]uint32, words+2)...)
 	k.positions = raw.Grow(k.positions, end-first)[:end-first]
@@ -215,7 +235,7 @@ func (k *counter) addRow(sum *rowSum, word int) {
 		for _, p := range group {
 			for step := -1; step <= 1; step += 2 {
 				for d, at := 1, int(p)+step; d < len(weights) && uint(at) < uint(len(ids)); d, at = d+1, at+step {
-					if id := ids[at]; id < corpus.FileEnd {
+					if id := ids[at]; id < corpus.FileEnd { // a word
 						sum.add(id, weights[d])
 					} else if id != corpus.Rare {
 						break
@@ -255,6 +275,7 @@ func (k *counter) spill(sum *rowSum, span int) (cells []uint64) {
 	return cells
 }
 
+// merge makes the rows of a span from its spills.
 func (k *counter) merge(sum *rowSum, span int) (matrix.Sparse, error) {
 	var err error
 	// A span is a single frequent word, whose spills are read one by one, or
@@ -272,7 +293,8 @@ func (k *counter) merge(sum *rowSum, span int) (matrix.Sparse, error) {
 			for c := range n {
 				sum.add(uint32(cells[1+2*c]), cells[2+2*c])
 			}
-			if spills[i] = nil; word+1 < k.bounds[span+1] {
+			spills[i] = nil
+			if word+1 < k.bounds[span+1] {
 				spills[i] = cells[1+2*n:]
 			}
 		}

@@ -10,14 +10,13 @@ package count
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/matrix"
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/train"
+	"github.com/wordloom/wordloom/train/internal/derive"
 	"github.com/wordloom/wordloom/train/internal/pairs"
 	"github.com/wordloom/wordloom/train/internal/provenance"
 )
@@ -31,6 +30,17 @@ const (
 	Linear   Weights = "linear"   // (w − d + 1)/w
 	Harmonic Weights = "harmonic" // 1/d
 )
+
+func (w Weights) at(distance, window int) float64 {
+	switch w {
+	case Linear:
+		return float64(window-distance+1) / float64(window)
+	case Harmonic:
+		return 1 / float64(distance)
+	default:
+		return 1
+	}
+}
 
 // Config says how to count contexts. A zero field takes its value from [Plain].
 type Config struct {
@@ -55,14 +65,18 @@ func (c Config) withDefaults() Config {
 	if c.Window == train.WholeSentence {
 		c.Weights = cmp.Or(c.Weights, Flat)
 	}
-	c.Window, c.Weights, c.Sample = cmp.Or(c.Window, Plain.Window), cmp.Or(c.Weights, Plain.Weights), cmp.Or(c.Sample, Plain.Sample)
+	c.Window = cmp.Or(c.Window, Plain.Window)
+	c.Weights = cmp.Or(c.Weights, Plain.Weights)
+	c.Sample = cmp.Or(c.Sample, Plain.Sample)
 	return c
 }
 
 // Validate reports the first option that is out of range.
 func (c Config) Validate() error {
-	if c = c.withDefaults(); c.Window == train.WholeSentence {
-		if c.Window = 1; c.Weights == Linear {
+	c = c.withDefaults()
+	if c.Window == train.WholeSentence {
+		c.Window = 1 // any that is in range
+		if c.Weights == Linear {
 			return &train.OptionError{Option: "weights", Value: c.Weights, Want: "flat or harmonic with --window all"}
 		}
 	}
@@ -72,9 +86,6 @@ func (c Config) Validate() error {
 		train.InRange("sample", c.Sample, 0, 1),
 	)
 }
-
-// countsKind is the kind of a model of counts.
-const countsKind = "counts"
 
 // Contexts returns the sparse model whose vector for a word counts the words
 // around it. Counting stays within the corpus's memory budget by spilling to
@@ -95,7 +106,7 @@ func Contexts(ctx context.Context, c *corpus.Corpus, cfg Config) (*embedding.Mod
 	if len(cells.Values) == 0 {
 		return nil, fmt.Errorf("%w: rare words fill every window; leave out --keep-gaps, or raise --window", train.ErrNoPairs)
 	}
-	return sparseModel(c, cells, provenance.Record(countsKind, c, cfg))
+	return sparseModel(c, cells, provenance.Record(derive.CountsKind, c, cfg))
 }
 
 // OneHot returns the sparse model in which each word is its own dimension.
@@ -110,28 +121,4 @@ func OneHot(c *corpus.Corpus) (*embedding.Model, error) {
 
 func sparseModel(c *corpus.Corpus, cells *matrix.Sparse, record embedding.Training) (*embedding.Model, error) {
 	return embedding.New(embedding.Data{Vocab: c.Vocab, Dim: cells.Width, Sparse: cells, Tokenizer: c.Tokenizer, Training: record})
-}
-
-// Derive makes a model from a model of counts. build gets the counts, and data
-// that has their words and record but no vectors.
-func Derive(counts *embedding.Model, build func(cells *embedding.Sparse, d *embedding.Data) error) (*embedding.Model, error) {
-	derived, err := derive(counts, build)
-	if err != nil {
-		return nil, err
-	}
-	return embedding.New(derived)
-}
-
-func derive(counts *embedding.Model, build func(*embedding.Sparse, *embedding.Data) error) (derived embedding.Data, err error) {
-	err = counts.View(func(d *embedding.Data) error {
-		if d.Sparse == nil || d.Training.Kind != countsKind {
-			return fmt.Errorf("this is a model of kind %q, not counts; make counts with: wordloom train counts CORPUS -o counts.wl", d.Training.Kind)
-		}
-		if slices.ContainsFunc(d.Sparse.Values, func(x float32) bool { return x <= 0 }) {
-			return errors.New("the counts are damaged: not all are above zero")
-		}
-		derived = embedding.Data{Vocab: d.Vocab.Clone(), Tokenizer: d.Tokenizer.Clone(), Training: d.Training}
-		return build(d.Sparse, &derived)
-	})
-	return derived, err
 }

@@ -125,7 +125,7 @@ func TestGoldenPPMI(t *testing.T) {
 		{Smoothing: 1, MinPMI: 0.5}: {{0, 0, 0}, {0, 0, .587787}, {0, .587787, 0}},
 		{Smoothing: 1, Shift: 1.7}:  {{0, 0, 0}, {0, 0, .057158}, {0, .057158, 0}},
 	} {
-		assertRows(t, denseRows(testenv.Must(cfg.Apply(counts))(t)), want)
+		assertRows(t, denseRows(testenv.Must(cfg.apply(counts))(t)), want)
 	}
 }
 

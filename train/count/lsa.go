@@ -63,43 +63,61 @@ func LSA(ctx context.Context, c *corpus.Corpus, cfg LSAConfig) (*embedding.Model
 
 // countDocuments returns a row of word counts for each document that has a word.
 func countDocuments(ctx context.Context, c *corpus.Corpus, end uint32) (*matrix.Sparse, error) {
-	documents, sum, ended := &matrix.Sparse{Width: c.Vocab.Len(), Starts: []uint64{0}}, newRowSum(c.Vocab.Len()), 0
+	documents := &matrix.Sparse{Width: c.Vocab.Len(), Starts: []uint64{0}}
+	sum := newRowSum(c.Vocab.Len())
+	endDocument := func() {
+		before := len(documents.Values)
+		for word, count := range sum.drain {
+			documents.Add(word, float32(count))
+		}
+		if len(documents.Values) > before {
+			documents.EndRow()
+		}
+	}
 	read := 0
-	growth := machine.Use{What: "the matrix of documents", Remedy: "raise --min-count, or give less text", Done: func() float64 { return float64(read) / float64(c.Len()) }}
-	return documents, c.Sentences(ctx, func(ids []uint32) error {
+	growth := machine.Use{
+		What: "the matrix of documents", Remedy: "raise --min-count, or give less text",
+		Done: func() float64 { return float64(read) / float64(c.Len()) },
+	}
+	err := c.Sentences(ctx, func(ids []uint32) error {
 		read += len(ids)
 		for _, id := range ids {
-			if id < corpus.FileEnd {
+			if id < corpus.FileEnd { // a word
 				sum.add(id, 1)
 			} else if id <= end {
-				for word, count := range sum.drain {
-					documents.Add(word, float32(count))
-				}
-				if len(documents.Values) > ended {
-					documents.EndRow()
-					ended = len(documents.Values)
-				}
+				endDocument()
 			}
 		}
 		return growth.Grown(2 * documents.Bytes()) // it is weighed into a copy
 	})
+	return documents, err
 }
 
-func (c LSAConfig) weigh(documents *matrix.Sparse) *matrix.Sparse {
-	type spread struct{ documents, count, sum float64 } // sum is Σ tf·ln tf
-	words := make([]spread, documents.Width)
+// globalWeights returns the factor of each word that all documents share; see [TermWeights].
+func (c LSAConfig) globalWeights(documents *matrix.Sparse) []float64 {
+	words := make([]struct{ df, count, tfLogTF float64 }, documents.Width)
 	for k, word := range documents.Columns {
 		w, tf := &words[word], float64(documents.Values[k])
-		if w.documents, w.count = w.documents+1, w.count+tf; tf > 1 {
-			w.sum += tf * math.Log(tf)
+		w.df++
+		w.count += tf
+		if tf > 1 {
+			w.tfLogTF += tf * math.Log(tf)
 		}
 	}
 	global, n := make([]float64, len(words)), float64(documents.Rows())
 	for i, w := range words {
-		if global[i] = math.Log(n / w.documents); c.Weights == LogEntropy {
-			global[i] = 1 + (w.sum/w.count-math.Log(w.count))/math.Log(n+1)
+		if c.Weights == LogEntropy {
+			pLogP := w.tfLogTF/w.count - math.Log(w.count)
+			global[i] = 1 + pLogP/math.Log(n+1)
+		} else {
+			global[i] = math.Log(n / w.df)
 		}
 	}
+	return global
+}
+
+func (c LSAConfig) weigh(documents *matrix.Sparse) *matrix.Sparse {
+	global := c.globalWeights(documents)
 	return unitRows(documents.Map(c.Threads, func(_ int, word uint32, tf float32) (float32, bool) {
 		local := float64(tf)
 		if c.Weights == LogEntropy {

@@ -7,7 +7,9 @@ import (
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/machine"
+	"github.com/wordloom/wordloom/internal/matrix"
 	"github.com/wordloom/wordloom/train"
+	"github.com/wordloom/wordloom/train/internal/derive"
 	"github.com/wordloom/wordloom/train/internal/provenance"
 )
 
@@ -44,40 +46,31 @@ func (c PPMIConfig) Validate() error {
 
 // PPMI returns the sparse model of a model of counts' PPMI.
 func PPMI(counts *embedding.Model, cfg PPMIConfig) (*embedding.Model, error) {
-	return Derive(counts, func(cells *embedding.Sparse, d *embedding.Data) (err error) {
-		d.Dim, d.Training = cells.Width, provenance.Extend(d.Training, "ppmi", cfg.WithDefaults())
-		d.Sparse, err = cfg.Apply(cells)
+	d, err := derive.FromCounts(counts, func(cells *matrix.Sparse, d *embedding.Data) (err error) {
+		d.Dim = cells.Width
+		d.Training = provenance.Extend(d.Training, "ppmi", cfg.WithDefaults())
+		d.Sparse, err = cfg.apply(cells)
 		return err
 	})
+	if err != nil {
+		return nil, err
+	}
+	return embedding.New(d)
 }
 
-// Apply returns the PPMI of a matrix of counts.
-func (c PPMIConfig) Apply(counts *embedding.Sparse) (*embedding.Sparse, error) {
-	if err := cmp.Or(c.Validate(), machine.Need(counts.Bytes(), "the matrix of PPMI", smallerMatrix)); err != nil {
+// apply returns the PPMI of a matrix of counts.
+func (c PPMIConfig) apply(counts *matrix.Sparse) (*matrix.Sparse, error) {
+	if err := c.Validate(); err != nil {
+		return nil, err
+	}
+	if err := machine.Need(counts.Bytes(), "the matrix of PPMI", smallerMatrix); err != nil {
 		return nil, err
 	}
 	c = c.WithDefaults()
-	rows, columns := make([]float64, counts.Rows()), make([]float64, counts.Width)
-	for i := range rows {
-		cols, values := counts.Row(i)
-		sum := 0.0
-		for k, x := range values {
-			sum += float64(x)
-			columns[cols[k]] += float64(x)
-		}
-		rows[i] = 1 / sum
-	}
-	total := 0.0
-	for j, sum := range columns {
-		columns[j] = math.Pow(sum, c.Smoothing)
-		total += columns[j]
-	}
-	for j, smoothed := range columns {
-		columns[j] = 1 / ((smoothed/total + c.Additive) * c.Shift)
-	}
-	least := math.Exp(c.MinPMI) * (1 + 1e-9) // so that rounding keeps no cell of PMI 0
+	byRow, byColumn := c.factors(counts)
+	threshold := math.Exp(c.MinPMI) * (1 + 1e-9) // so that rounding keeps no cell of PMI 0
 	ppmi := counts.Map(c.Threads, func(i int, j uint32, x float32) (float32, bool) {
-		if ratio := float64(x) * rows[i] * columns[j]; ratio > least {
+		if ratio := float64(x) * byRow[i] * byColumn[j]; ratio > threshold {
 			return float32(math.Log(ratio)), true
 		}
 		return 0, false
@@ -86,4 +79,29 @@ func (c PPMIConfig) Apply(counts *embedding.Sparse) (*embedding.Sparse, error) {
 		return nil, errors.New("no pair of words has a PMI above the threshold; lower --shift, --min-pmi or --add-smoothing, or add text")
 	}
 	return ppmi, nil
+}
+
+// factors returns those in e^PMI(i, j) = count·byRow[i]·byColumn[j].
+func (c PPMIConfig) factors(counts *matrix.Sparse) (byRow, byColumn []float64) {
+	byRow = make([]float64, counts.Rows())
+	columnSums := make([]float64, counts.Width)
+	for i := range byRow {
+		columns, values := counts.Row(i)
+		rowSum := 0.0
+		for k, x := range values {
+			rowSum += float64(x)
+			columnSums[columns[k]] += float64(x)
+		}
+		byRow[i] = 1 / rowSum
+	}
+	total := 0.0
+	for j, sum := range columnSums {
+		columnSums[j] = math.Pow(sum, c.Smoothing)
+		total += columnSums[j]
+	}
+	byColumn = make([]float64, counts.Width)
+	for j, smoothed := range columnSums {
+		byColumn[j] = 1 / ((smoothed/total + c.Additive) * c.Shift)
+	}
+	return byRow, byColumn
 }

@@ -13,8 +13,8 @@ type rowSum struct {
 	used, groups []uint64
 
 	part matrix.Sparse // scratch
-	sink uint32
-	_    [64]byte
+	sink uint32        // keeps reads that only warm the cache from being optimised away
+	_    [64]byte      // keeps the next core's off this cache line
 }
 
 func newRowSum(width int) *rowSum {
@@ -32,7 +32,8 @@ func (s *rowSum) add(column uint32, amount uint64) {
 // drain yields the row's cells in order, and empties it.
 func (s *rowSum) drain(yield func(column uint32, total uint64) bool) {
 	for g, group := range s.groups {
-		for s.groups[g] = 0; group != 0; group &= group - 1 {
+		s.groups[g] = 0
+		for ; group != 0; group &= group - 1 {
 			u := g*64 + bits.TrailingZeros64(group)
 			for used := s.used[u]; used != 0; used &= used - 1 {
 				column := u*64 + bits.TrailingZeros64(used)

@@ -11,6 +11,7 @@ import (
 	"github.com/wordloom/wordloom/internal/svd"
 	"github.com/wordloom/wordloom/train"
 	"github.com/wordloom/wordloom/train/internal/check"
+	"github.com/wordloom/wordloom/train/internal/derive"
 	"github.com/wordloom/wordloom/train/internal/provenance"
 )
 
@@ -89,11 +90,13 @@ func SVD(ctx context.Context, counts *embedding.Model, cfg SVDConfig) (*embeddin
 	if err := cfg.Validate(); err != nil {
 		return nil, err
 	}
-	cfg.Matrix, cfg.Vectors, cfg.PPMI.Threads = cmp.Or(cfg.Matrix, PPMIMatrix), cmp.Or(cfg.Vectors, WordVectors), cfg.Threads
+	cfg.Matrix = cmp.Or(cfg.Matrix, PPMIMatrix)
+	cfg.Vectors = cmp.Or(cfg.Vectors, WordVectors)
+	cfg.PPMI.Threads = cfg.Threads
 	// Only a copy leaves this step, so that counts that the caller no longer
 	// needs are not in memory beside the SVD.
 	var cells *matrix.Sparse
-	d, err := derive(counts, func(counted *matrix.Sparse, d *embedding.Data) (err error) {
+	d, err := derive.FromCounts(counts, func(counted *matrix.Sparse, d *embedding.Data) (err error) {
 		machine.Release(counted.Bytes())
 		if err := check.Memory(counted.Bytes(), counted.Rows(), cmp.Or(cfg.Dim, DefaultDim)); err != nil {
 			return err
@@ -120,13 +123,15 @@ func (c *SVDConfig) weigh(counts *matrix.Sparse, d *embedding.Data) (*matrix.Spa
 	case Normalized:
 		return unitRows(counts, c.Threads), nil
 	default:
-		c.PPMI.Shift, c.DampRare = cmp.Or(c.PPMI.Shift, DefaultShift), cmp.Or(c.DampRare, DefaultDampRare)
+		c.PPMI.Shift = cmp.Or(c.PPMI.Shift, DefaultShift)
+		c.DampRare = cmp.Or(c.DampRare, DefaultDampRare)
 		d.Training = provenance.Extend(d.Training, "", c.PPMI.WithDefaults())
-		ppmi, err := c.PPMI.Apply(counts)
-		if err == nil {
-			dampRare(ppmi, d.Vocab.Counts, c.DampRare, c.Threads)
+		ppmi, err := c.PPMI.apply(counts)
+		if err != nil {
+			return nil, err
 		}
-		return ppmi, err
+		dampRare(ppmi, d.Vocab.Counts, c.DampRare, c.Threads)
+		return ppmi, nil
 	}
 }
 
@@ -158,19 +163,29 @@ func unitRows(m *matrix.Sparse, threads int) *matrix.Sparse {
 	})
 }
 
+// affordableIterations returns as many as a fixed amount of work allows, from 4 to 40.
+func affordableIterations(m *matrix.Sparse, dim int) int {
+	const budget = 4e9
+	basis := svd.Basis(dim)
+	// For each vector of the basis: a sparse product, and dense ones that run 8 times as fast.
+	sparse, dense := float64(len(m.Values)), float64(basis)*float64(m.Rows()+m.Width+50*basis)
+	work := float64(basis) * (sparse + dense/8)
+	return int(max(4, min(40, budget/work)))
+}
+
 // factorize fills d's vectors from the rows of m, and f's zero fields.
 func (f *Factors) factorize(ctx context.Context, m *matrix.Sparse, vectors Vectors, d *embedding.Data) error {
-	f.Dim, f.Exponent = cmp.Or(f.Dim, DefaultDim), cmp.Or(f.Exponent, new(DefaultExponent))
-	basis := svd.Basis(f.Dim)
-	work := float64(basis) * (float64(len(m.Values)) + float64(basis)*float64(m.Rows()+m.Width+50*basis)/8)
-	f.Iterations = cmp.Or(f.Iterations, int(max(4, min(40, 4e9/work))))
+	f.Dim = cmp.Or(f.Dim, DefaultDim)
+	f.Exponent = cmp.Or(f.Exponent, new(DefaultExponent))
+	f.Iterations = cmp.Or(f.Iterations, affordableIterations(m, f.Dim))
 	if err := check.Memory(svd.Bytes(m, f.Dim), m.Rows(), f.Dim); err != nil {
 		return err
 	}
 	result, err := svd.Decompose(ctx, m, svd.Options{
 		Dim: f.Dim, Iterations: f.Iterations, Threads: f.Threads, Seed: f.Seed,
 		Progress: func(done int) {
-			if steps := f.Iterations + 1; f.Progress != nil {
+			if f.Progress != nil {
+				steps := f.Iterations + 1
 				f.Progress(train.Progress{Epoch: done, Epochs: steps, EpochEnded: true, Done: float64(done) / float64(steps)})
 			}
 		},

@@ -17,6 +17,7 @@ import (
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/machine"
+	"github.com/wordloom/wordloom/internal/matrix"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/internal/sgd"
@@ -24,6 +25,7 @@ import (
 	"github.com/wordloom/wordloom/train"
 	"github.com/wordloom/wordloom/train/count"
 	"github.com/wordloom/wordloom/train/internal/check"
+	"github.com/wordloom/wordloom/train/internal/derive"
 	"github.com/wordloom/wordloom/train/internal/loop"
 	"github.com/wordloom/wordloom/train/internal/provenance"
 )
@@ -50,9 +52,13 @@ type Config struct {
 var Defaults = Config{Dim: 100, Epochs: 5, Rate: 0.05, XMax: 10, Matrix: count.RawCounts, Vectors: count.SumVectors}
 
 func (c Config) withDefaults() Config {
-	d := Defaults
-	c.Dim, c.Epochs, c.Rate, c.XMax = cmp.Or(c.Dim, d.Dim), cmp.Or(c.Epochs, d.Epochs), cmp.Or(c.Rate, d.Rate), cmp.Or(c.XMax, d.XMax)
-	c.Matrix, c.Vectors, c.PPMI.Threads = cmp.Or(c.Matrix, d.Matrix), cmp.Or(c.Vectors, d.Vectors), c.Threads
+	c.Dim = cmp.Or(c.Dim, Defaults.Dim)
+	c.Epochs = cmp.Or(c.Epochs, Defaults.Epochs)
+	c.Rate = cmp.Or(c.Rate, Defaults.Rate)
+	c.XMax = cmp.Or(c.XMax, Defaults.XMax)
+	c.Matrix = cmp.Or(c.Matrix, Defaults.Matrix)
+	c.Vectors = cmp.Or(c.Vectors, Defaults.Vectors)
+	c.PPMI.Threads = c.Threads
 	return c
 }
 
@@ -72,57 +78,83 @@ func Train(ctx context.Context, counts *embedding.Model, cfg Config) (*embedding
 		return nil, err
 	}
 	cfg = cfg.withDefaults()
-	err := counts.View(func(d *embedding.Data) error { return cfg.checkMemory(cmp.Or(d.Sparse, &embedding.Sparse{})) }) // before the long SVD
-	var first *embedding.Model
-	if err == nil && !cfg.Checkpoint.Resumes() {
-		first, err = firstVectors(ctx, counts, cfg)
-	}
+	// Before the long SVD.
+	err := counts.View(func(d *embedding.Data) error { return cfg.checkMemory(cmp.Or(d.Sparse, &matrix.Sparse{})) })
 	if err != nil {
 		return nil, err
 	}
-	return count.Derive(counts, func(cells *embedding.Sparse, d *embedding.Data) (err error) {
+	var first *embedding.Model
+	if !cfg.Checkpoint.Resumes() {
+		if first, err = firstVectors(ctx, counts, cfg); err != nil {
+			return nil, err
+		}
+	}
+	d, err := derive.FromCounts(counts, func(cells *matrix.Sparse, d *embedding.Data) (err error) {
 		if cfg.Matrix == count.PPMIMatrix {
 			d.Training = provenance.Extend(d.Training, "", cfg.PPMI.WithDefaults())
-			if cells, err = cfg.PPMI.Apply(cells); err != nil {
+			if cells, err = ppmiOf(counts, cfg.PPMI); err != nil {
 				return err
 			}
 		}
-		machine.Release(cells.Bytes())
-		if err := cfg.checkMemory(cells); err != nil {
-			return err
-		}
-		f := newFit(cells, cfg)
 		d.Training = provenance.Extend(d.Training, "glove", cfg)
-		l := f.newLoop(d)
-		resumed, err := l.Resume()
-		if err == nil && !resumed {
-			err = f.start(first)
-		}
-		if err == nil {
-			d.Training.Loss, err = l.Run(ctx)
-		}
-		if err != nil {
+		return cfg.train(ctx, cells, first, d)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return embedding.New(d)
+}
+
+func ppmiOf(counts *embedding.Model, cfg count.PPMIConfig) (cells *matrix.Sparse, err error) {
+	ppmi, err := count.PPMI(counts, cfg)
+	if err != nil {
+		return nil, err
+	}
+	err = ppmi.View(func(d *embedding.Data) error {
+		cells = d.Sparse // no file is behind them, so they outlive the view
+		return nil
+	})
+	return cells, err
+}
+
+// train fits cells, and fills d with the result.
+func (c Config) train(ctx context.Context, cells *matrix.Sparse, first *embedding.Model, d *embedding.Data) error {
+	machine.Release(cells.Bytes())
+	if err := c.checkMemory(cells); err != nil {
+		return err
+	}
+	f := newFit(cells, c)
+	l := f.newLoop(d)
+	resumed, err := l.Resume()
+	if err != nil {
+		return err
+	}
+	if !resumed {
+		if err := f.start(first); err != nil {
 			return err
 		}
-		return f.export(d)
-	})
+	}
+	if d.Training.Loss, err = l.Run(ctx); err != nil {
+		return err
+	}
+	return f.export(d)
 }
 
 // checkMemory allows for the blocks, the parameters and their copy in the model.
-func (c Config) checkMemory(cells *embedding.Sparse) error {
+func (c Config) checkMemory(cells *matrix.Sparse) error {
 	return check.Memory(2*cells.Bytes()+uint64(cells.Rows())*uint64(16*c.Dim+128), cells.Rows(), c.Dim)
 }
 
 // newLoop takes the diagonals of blocks in a new order each epoch.
 func (f *fit) newLoop(d *embedding.Data) *loop.Loop {
-	byBlock := make([]sgd.Loss, f.side)
+	byBlock := make([]sgd.Loss, f.bands)
 	return &loop.Loop{
-		Control: f.Control, Epochs: f.Epochs, Steps: f.side, MaxLoss: 1e4, Rate: &f.Rate,
+		Control: f.Control, Epochs: f.Epochs, Steps: f.bands, MaxLoss: 1e4, Rate: &f.Rate,
 		State: [][]byte{raw.Bytes(f.matrix.Slice(0, len(f.states)).Data), raw.Memory(f.states)},
 		Step: func(epoch, step int) (total sgd.Loss, _ error) {
-			shift := rand.New(rand.NewPCG(f.Seed, ^uint64(epoch))).Perm(f.side)[step]
-			parallel.For(f.Threads, f.side, func(core, column int) {
-				byBlock[column] = f.workers[core].train(&f.blocks[(column+shift)%f.side*f.side+column])
+			shift := rand.New(rand.NewPCG(f.Seed, ^uint64(epoch))).Perm(f.bands)[step]
+			parallel.For(f.Threads, f.bands, func(core, column int) {
+				byBlock[column] = f.workers[core].train(f.block((column+shift)%f.bands, column))
 			})
 			for _, loss := range byBlock {
 				total.Add(loss)
@@ -137,15 +169,18 @@ func (f *fit) newLoop(d *embedding.Data) *loop.Loop {
 			return embedding.New(snapshot)
 		},
 		Identify: func() (loop.Identity, error) {
-			return loop.Identify(d.Training, map[string]loop.Hasher{"the corpus, or the way to count it,": func() (uint64, error) {
-				hash := d.Vocab.Hash()
-				for _, b := range f.blocks {
-					hash = xxh3.HashSeed(raw.Memory(b.runs), xxh3.HashSeed(raw.Memory(b.cells), hash))
-				}
-				return hash, nil
-			}})
+			hash := func() (uint64, error) { return f.hashBlocks(d.Vocab.Hash()), nil }
+			return loop.Identify(d.Training, map[string]loop.Hasher{"the corpus, or the way to count it,": hash})
 		},
 	}
+}
+
+func (f *fit) hashBlocks(hash uint64) uint64 {
+	for _, b := range f.blocks {
+		hash = xxh3.HashSeed(raw.Memory(b.cells), hash)
+		hash = xxh3.HashSeed(raw.Memory(b.runs), hash)
+	}
+	return hash
 }
 
 func (f *fit) export(d *embedding.Data) error {
@@ -154,7 +189,8 @@ func (f *fit) export(d *embedding.Data) error {
 	biases, outputBiases := make([]float32, n), make([]float32, n)
 	for id := range n {
 		word, context := f.wordRow(id), f.contextRow(id)
-		vectors, outputs = append(vectors, f.matrix.Row(word)...), append(outputs, f.matrix.Row(context)...)
+		vectors = append(vectors, f.matrix.Row(word)...)
+		outputs = append(outputs, f.matrix.Row(context)...)
 		biases[id], outputBiases[id] = f.states[word].bias, f.states[context].bias
 	}
 	if f.Vectors == count.SumVectors {

@@ -41,7 +41,7 @@ func TestStepsFollowFiniteDifferences(t *testing.T) {
 		return rows
 	}
 	for row := range f.states { // with sums this large, a step is the rate times the gradient
-		f.states[row] = state{bias: float32(row%5) / 10, biasSum: 1e6, sum: 1e6}
+		f.states[row] = state{bias: float32(row%5) / 10, biasSquares: 1e6, squares: 1e6}
 	}
 	f.Rate *= 1e3
 	rows := read()

@@ -15,8 +15,8 @@ import (
 // as they allow, or nil. From a random start each block would choose its own
 // axes, and rare words, which move little, would never be brought to agree.
 func firstVectors(ctx context.Context, counts *embedding.Model, cfg Config) (*embedding.Model, error) {
-	const highest = 1024
-	return svd.UpTo(min(cfg.Dim, highest), func(dim int) (*embedding.Model, error) {
+	const maxDim = 1024
+	return svd.UpTo(min(cfg.Dim, maxDim), func(dim int) (*embedding.Model, error) {
 		factors := count.Factors{Dim: dim, Exponent: new(0.5), Iterations: 2, Seed: cfg.Seed, Threads: cfg.Threads}
 		return count.SVD(ctx, counts, count.SVDConfig{Factors: factors})
 	})
@@ -25,12 +25,14 @@ func firstVectors(ctx context.Context, counts *embedding.Model, cfg Config) (*em
 // start adds the first vectors, at a usual length, to the small random ones.
 func (f *fit) start(first *embedding.Model) error {
 	const length = 2
-	if f.fitBiases(); first == nil {
+	f.fitBiases()
+	if first == nil {
 		return nil
 	}
 	return first.View(func(d *embedding.Data) error {
 		for id := range d.Vocab.Len() {
-			unit, word, context := slices.Clone(d.Row(id)), f.matrix.Row(f.wordRow(id)), f.matrix.Row(f.contextRow(id))
+			word, context := f.matrix.Row(f.wordRow(id)), f.matrix.Row(f.contextRow(id))
+			unit := slices.Clone(d.Row(id))
 			embedding.Normalize(unit)
 			simd.Mix(word[:len(unit)], unit, 1, length)
 			simd.Mix(context[:len(unit)], unit, 1, length)
@@ -43,34 +45,44 @@ func (f *fit) start(first *embedding.Model) error {
 // setting those of the words and of the contexts to their cells' mean error.
 // Otherwise the vectors would first have to stand in for them.
 func (f *fit) fitBiases() {
-	sums := make([][2]float32, len(f.states))
+	errs := make([]weightedError, len(f.states))
 	for turn := range 4 {
 		byWord := turn%2 == 0
-		clear(sums)
-		parallel.For(f.Threads, f.side, func(_, band int) {
-			for other := range f.side {
-				b := &f.blocks[other*f.side+band]
+		clear(errs)
+		parallel.For(f.Threads, f.bands, func(_, band int) {
+			for other := range f.bands {
 				if byWord {
-					b = &f.blocks[band*f.side+other]
-				}
-				for _, r := range b.runs {
-					for _, c := range b.cells[r.from:r.to] {
-						s := &sums[c.row]
-						if byWord {
-							s = &sums[r.row]
-						}
-						s[0] += c.weight * (c.target - f.states[r.row].bias - f.states[c.row].bias)
-						s[1] += c.weight
-					}
+					f.addBiasErrors(errs, f.block(band, other), byWord)
+				} else {
+					f.addBiasErrors(errs, f.block(other, band), byWord)
 				}
 			}
 		})
-		for row, s := range sums {
-			if step := s[0] / s[1]; s[1] > 0 && turn == 0 {
-				f.states[row].bias = step / 2 // the contexts take the other half
-			} else if s[1] > 0 {
-				f.states[row].bias += step
+		for row, e := range errs {
+			if e.weight == 0 {
+				continue
 			}
+			mean := e.sum / e.weight
+			if turn == 0 {
+				mean /= 2 // the contexts take the other half
+			}
+			f.states[row].bias += mean
+		}
+	}
+}
+
+type weightedError struct{ sum, weight float32 }
+
+// addBiasErrors adds what the biases miss of each cell to the row of its word, or of its context.
+func (f *fit) addBiasErrors(errs []weightedError, b *block, byWord bool) {
+	for _, r := range b.runs {
+		for _, c := range b.cells[r.from:r.to] {
+			e := &errs[c.row]
+			if byWord {
+				e = &errs[r.row]
+			}
+			e.sum += c.weight * (c.target - f.states[r.row].bias - f.states[c.row].bias)
+			e.weight += c.weight
 		}
 	}
 }

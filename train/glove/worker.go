@@ -14,17 +14,21 @@ const scratchRows = 1
 // four rows, whose products give both the errors and the lengths that AdaGrad needs.
 const stepCells = 3
 
-// overshoot caps a step at the share 1/overshoot of what would cancel its error.
-const overshoot = 2
+// maxStepShare caps a step at this share of the one that would cancel its error.
+const maxStepShare = 0.5
 
 // worker steps through blocks.
 type worker struct {
 	*fit
-	zeros, rows        [4]uint32
+	zeros [4]uint32 // the row of zeros, four times
+
+	// Arguments of the kernels, which would otherwise be allocated in each step.
+	rows               [4]uint32
 	dots               [4]simd.Quad
 	toWord, toContexts [1]simd.Quad
 	next, word         [1]uint32
-	_                  [64]byte
+
+	_ [64]byte // keeps the next worker off this cache line
 }
 
 func newWorker(f *fit, zero uint32) *worker {
@@ -41,7 +45,8 @@ func (w *worker) train(b *block) (loss sgd.Loss) {
 		for cells := b.cells[r.from:r.to]; len(cells) > 0; {
 			n := min(stepCells, len(cells))
 			sum, weight := w.step(r.row, cells[:n])
-			loss.Sum, loss.Weight, cells = loss.Sum+float64(sum), loss.Weight+float64(weight), cells[n:]
+			loss.Add(sgd.Loss{Sum: float64(sum), Weight: float64(weight)})
+			cells = cells[n:]
 		}
 	}
 	return loss
@@ -49,39 +54,54 @@ func (w *worker) train(b *block) (loss sgd.Loss) {
 
 func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 
-// step moves a word and some of its contexts down half the gradient.
-func (w *worker) step(row uint32, cells []cell) (sum, weight float32) {
+// step moves a word and some of its contexts down half the gradient. A cell has the
+// slope g = f(X)·(w·c + b_w + b_c − ln X), and each parameter moves by
+//
+//	−rate·gradient / √(sum of its squared gradients)
+func (w *worker) step(row uint32, cells []cell) (loss, weight float32) {
 	w.rows = w.zeros
 	for i, c := range cells {
-		w.rows[i%4] = c.row
+		w.rows[i%4] = c.row // the %4 here and below spares a bounds check
 	}
 	w.rows[stepCells] = row
 	w.matrix.Dots(w.dots[:], &w.rows, w.rows[:])
 
-	word, dots, rate, perDim := &w.states[row], &w.dots[stepCells], float32(w.Rate), 1/float32(w.Dim)
-	var slopes, toContexts simd.Quad
-	var total, squares, gradient, curvature float32
+	word, withWord := &w.states[row], &w.dots[stepCells]
+	rate, perDim := float32(w.Rate), 1/float32(w.Dim)
+	wordNorm := withWord[stepCells] // norms are squared
+	var (
+		slopes, toContexts simd.Quad
+		// For the word: Σ g, Σ g², Σ g²·|c|² and Σ f(X)·|c|².
+		biasGradient, biasSquares, squares, curvature float32
+	)
 	for i, c := range cells {
-		context := &w.states[c.row]
-		miss := dots[i%4] + word.bias + context.bias - c.target
+		context, contextNorm := &w.states[c.row], w.dots[i%4][i%4]
+		miss := withWord[i%4] + word.bias + context.bias - c.target
 		g := c.weight * miss
-		sum, weight, slopes[i%4] = sum+g*miss, weight+c.weight, g
-		total, squares, gradient = total+g, squares+g*g, gradient+g*g*w.dots[i%4][i%4]
+		slopes[i%4] = g
+		loss += g * miss
+		weight += c.weight
 
-		context.biasSum += g * g
-		context.sum += g * g * dots[stepCells] * perDim
-		context.bias -= rate * g / sqrt(context.biasSum)
-		toContexts[i%4] = -rate * g / max(sqrt(context.sum), rate*c.weight*dots[stepCells]*overshoot)
-		curvature += c.weight * w.dots[i%4][i%4]
+		biasGradient += g
+		biasSquares += g * g
+		squares += g * g * contextNorm
+		curvature += c.weight * contextNorm
+
+		context.biasSquares += g * g
+		context.squares += g * g * wordNorm * perDim
+		context.bias -= rate * g / sqrt(context.biasSquares)
+		toContexts[i%4] = -rate * g / max(sqrt(context.squares), rate*c.weight*wordNorm/maxStepShare)
 	}
-	word.biasSum += squares
-	word.sum += gradient * perDim
-	word.bias -= rate * total / sqrt(word.biasSum)
-	a := -rate / max(sqrt(word.sum), rate*curvature*overshoot)
-	w.toWord[0], w.toContexts[0] = simd.Quad{a * slopes[0], a * slopes[1], a * slopes[2]}, toContexts
+	word.biasSquares += biasSquares
+	word.squares += squares * perDim
+	word.bias -= rate * biasGradient / sqrt(word.biasSquares)
+	factor := -rate / max(sqrt(word.squares), rate*curvature/maxStepShare)
+	w.toWord[0] = simd.Quad{factor * slopes[0], factor * slopes[1], factor * slopes[2]}
+	w.toContexts[0] = toContexts
 
-	w.word[0], w.rows[stepCells] = row, w.zeros[0]
+	w.word[0] = row
+	w.rows[stepCells] = w.zeros[0]
 	w.matrix.Scatter(&w.rows, w.word[:], w.toWord[:], nil)
 	w.matrix.Exchange(&w.zeros, &w.rows, w.word[:], w.toContexts[:], nil) // only its gather has an effect
-	return sum, weight
+	return loss, weight
 }

@@ -5,8 +5,8 @@ import (
 	"github.com/wordloom/wordloom/internal/simd"
 )
 
-// none is the target of a row that only fills a batch.
-const none = ^uint32(0)
+// noTarget is the target of a row that only fills a batch.
+const noTarget = ^uint32(0)
 
 // batch is the positions of one step, a row for each, in shards that cores take
 // one at a time. A shard reads some lanes of text side by side, so position t of
@@ -18,7 +18,7 @@ type batch struct {
 
 	inputs, targets []uint32     // the symbols of each row: one for each offset, and one
 	embedded        *simd.Matrix // a row for each of inputs
-	x, hidden       *simd.Matrix
+	x, hidden       *simd.Matrix // see network
 	// top is hidden after dropout. Some rows follow it for the head's use.
 	top    *simd.Matrix
 	states *simd.Matrix // RNNLM's, for each lane
@@ -31,10 +31,15 @@ type batch struct {
 func (n *network) newBatch(shards, lanes, depth, spare int) *batch {
 	rows := shards * lanes * depth
 	b := &batch{network: n, shards: shards, lanes: lanes, depth: depth, offsets: n.offsets(), targets: make([]uint32, rows)}
-	b.inputs, b.embedded = make([]uint32, rows*len(b.offsets)), simd.NewMatrix(rows*len(b.offsets), n.Dim)
-	b.x, b.hidden, b.top = b.embedded.Joined(len(b.offsets)), simd.NewMatrix(rows, n.width()), simd.NewMatrix(rows+spare, n.width())
+	b.inputs = make([]uint32, rows*len(b.offsets))
+	b.embedded = simd.NewMatrix(len(b.inputs), n.Dim)
+	b.hidden = simd.NewMatrix(rows, n.width())
+	b.top = simd.NewMatrix(rows+spare, n.width())
 	if n.Kind == RNNLM {
-		b.x, b.states = simd.NewMatrix(rows, n.Dim), simd.NewMatrix(shards*lanes, n.Dim)
+		b.x = simd.NewMatrix(rows, n.Dim)
+		b.states = simd.NewMatrix(shards*lanes, n.Dim)
+	} else {
+		b.x = b.embedded.Joined(len(b.offsets))
 	}
 	return b
 }
@@ -59,8 +64,9 @@ func (b *batch) place(shard, lane int, around []uint32, length int) {
 	first, _ := b.rows(shard)
 	for t := range b.depth {
 		row := first + t*b.lanes + lane
-		if b.targets[row] = around[b.Window+t]; t >= length {
-			b.targets[row] = none
+		b.targets[row] = around[b.Window+t]
+		if t >= length {
+			b.targets[row] = noTarget
 		}
 		for k, offset := range b.offsets {
 			b.inputs[row*len(b.offsets)+k] = around[b.Window+t+offset]
@@ -68,15 +74,17 @@ func (b *batch) place(shard, lane int, around []uint32, length int) {
 	}
 }
 
+// maskPlaces is the number of places in masks at which a line's mask can start.
 const maskPlaces = 1 << 13
 
 func newMasks(dropout float64, seed uint64) []float32 {
 	if dropout == 0 {
 		return nil
 	}
-	masks, draws := make([]float32, maskPlaces+MaxSize), random.New(seed, maskStream)
+	masks, draws := make([]float32, maskPlaces+maxSize), random.New(seed, maskStream)
 	for i := range masks {
-		if float64(draws.At(uint64(i))>>11)/(1<<53) >= dropout {
+		uniform := float64(draws.At(uint64(i))>>11) / (1 << 53)
+		if uniform >= dropout {
 			masks[i] = float32(1 / (1 - dropout))
 		}
 	}
@@ -90,33 +98,42 @@ func (b *batch) drop(line []float32, key int) {
 	}
 }
 
+func (b *batch) dropInput(line []float32, input int) { b.drop(line, input) }
+func (b *batch) dropHidden(line []float32, row int)  { b.drop(line, -1-row) }
+
 // forward works out a shard's top. For RNNLM it goes on from states, and updates them.
 func (b *batch) forward(shard int, states *simd.Matrix) {
 	from, to := b.rows(shard)
 	for i := from * len(b.offsets); i < to*len(b.offsets); i++ {
 		copy(b.embedded.Line(i), b.input.Line(int(b.inputs[i])))
-		b.drop(b.embedded.Line(i), i)
+		b.dropInput(b.embedded.Line(i), i)
 	}
 	for i := from; i < to; i++ {
 		copy(b.hidden.Line(i), b.bias.Data)
 	}
-	if hidden := b.hidden.Slice(from, to); b.Kind == RNNLM {
+	hidden := b.hidden.Slice(from, to)
+	if b.Kind == RNNLM {
 		simd.Mix(hidden.Data, b.embedded.Slice(from, to).Data, 1, 1)
-		b.recur(from, to, states)
-	} else if simd.MulAdd(hidden, b.x.Slice(from, to).Dense(), b.weights.Matrix); b.Kind == NNLM {
+		b.recurrentForward(from, to, states)
+	} else {
+		simd.MulAdd(hidden, b.x.Slice(from, to).Dense(), b.weights.Matrix)
+	}
+	if b.Kind == NNLM {
 		simd.Tanh(hidden.Data)
 	}
 	for i := from; i < to; i++ {
 		copy(b.top.Line(i), b.hidden.Line(i))
-		b.drop(b.top.Line(i), -1-i)
+		b.dropHidden(b.top.Line(i), i)
 	}
 }
 
-func (b *batch) recur(from, to int, states *simd.Matrix) {
+// recurrentForward sets hidden = tanh(hidden + state·weights), one position of all lanes at a time.
+func (b *batch) recurrentForward(from, to int, states *simd.Matrix) {
 	units := simd.Range(b.Dim)
 	for ; from < to; from += b.lanes {
 		x, hidden := b.x.Slice(from, from+b.lanes), b.hidden.Slice(from, from+b.lanes)
-		if copy(x.Data, states.Data); b.lanes == 1 {
+		copy(x.Data, states.Data)
+		if b.lanes == 1 { // too few rows for MulAdd to pay
 			b.weights.Combine(states, 0, units, x.Data, nil)
 			simd.Mix(hidden.Data, states.Data, 1, 1)
 		} else {

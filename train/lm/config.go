@@ -26,8 +26,8 @@ const (
 
 // Limits on a [Config].
 const (
-	MaxSize   = 4096
-	MaxWindow = 256
+	maxSize   = 4096
+	maxWindow = 256
 )
 
 // Config holds the options. A zero field takes its value from [Defaults].
@@ -74,9 +74,14 @@ func Defaults(kind Kind) Config {
 // fitted fills the zero fields for a corpus of so many tokens.
 func (c Config) fitted(tokens int64) Config {
 	d, millions := Defaults(c.Kind), max(1, float64(tokens)/1e6)
-	c.Dim, c.Hidden, c.Window = cmp.Or(c.Dim, d.Dim), cmp.Or(c.Hidden, d.Hidden), cmp.Or(c.Window, d.Window)
-	c.Rate, c.Epochs = cmp.Or(c.Rate, d.Rate), cmp.Or(c.Epochs, max(2, int(float64(d.Epochs)/math.Sqrt(millions)+0.5)))
-	c.Dropout = cmp.Or(c.Dropout, new(math.Round(100**d.Dropout/math.Sqrt(millions))/100))
+	epochs := max(2, int(float64(d.Epochs)/math.Sqrt(millions)+0.5))
+	dropoutPercent := math.Round(100 * *d.Dropout / math.Sqrt(millions))
+	c.Dim = cmp.Or(c.Dim, d.Dim)
+	c.Hidden = cmp.Or(c.Hidden, d.Hidden)
+	c.Window = cmp.Or(c.Window, d.Window)
+	c.Rate = cmp.Or(c.Rate, d.Rate)
+	c.Epochs = cmp.Or(c.Epochs, epochs)
+	c.Dropout = cmp.Or(c.Dropout, new(dropoutPercent/100))
 	return c
 }
 
@@ -88,8 +93,8 @@ func (c Config) Validate() error {
 	c = c.fitted(0)
 	return cmp.Or(
 		train.OneOf("kind", c.Kind, NNLM, RNNLM, HLBL, CW),
-		train.InRange("dim", c.Dim, 1, MaxSize), train.InRange("hidden", c.width(), 1, MaxSize),
-		train.InRange("window", c.Window, 1, MaxWindow), train.InRange("dropout", *c.Dropout, 0, 0.9),
+		train.InRange("dim", c.Dim, 1, maxSize), train.InRange("hidden", c.width(), 1, maxSize),
+		train.InRange("window", c.Window, 1, maxWindow), train.InRange("dropout", *c.Dropout, 0, 0.9),
 		train.InRange("epochs", c.Epochs, 1, check.MaxEpochs), train.InRange("rate", c.Rate, 1e-9, 1e3),
 	)
 }
@@ -103,7 +108,8 @@ func (c Config) offsets() (offsets []int) {
 		return []int{-1}
 	}
 	for d := 1; d <= c.Window; d++ {
-		if offsets = append(offsets, -d); c.Kind == CW {
+		offsets = append(offsets, -d)
+		if c.Kind == CW {
 			offsets = append(offsets, d)
 		}
 	}

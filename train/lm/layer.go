@@ -35,19 +35,21 @@ const (
 	decay = 0.05
 )
 
-// descent returns the optimiser of a step, counted from 1. A row that has
+// rmsProp returns the optimiser of a step, counted from 1. A row that has
 // missed steps makes up for their forgetting and decay.
-func descent(step uint32, rate float32) optimiser {
+func rmsProp(step uint32, rate float32) optimiser {
 	warmUp := min(1, float32(step)/100)
-	known := float32(1 - math.Exp(-forgetting*float64(step))) // the weight of all that a mean has seen
+	correction := float32(1 - math.Exp(-forgetting*float64(step))) // Adam's correction for a mean that starts at 0
 	return func(l *layer, row int, gradient []float32) {
 		h, keep := &l.history[row], float32(1)
 		missed := float32(step - h.step)
-		h.square, h.step = h.square/(1+forgetting*missed)+forgetting*simd.Dot(gradient, gradient)/float32(l.Dim()), step
+		h.square = h.square/(1+forgetting*missed) + forgetting*simd.Dot(gradient, gradient)/float32(l.Dim())
+		h.step = step
 		if l.decays {
 			keep /= 1 + decay*rate*missed
 		}
-		simd.Mix(l.Line(row), gradient, keep, -l.speed*warmUp*rate/(float32(math.Sqrt(float64(h.square/known)))+1e-4))
+		rms := float32(math.Sqrt(float64(h.square / correction)))
+		simd.Mix(l.Line(row), gradient, keep, -l.speed*warmUp*rate/(rms+1e-4))
 	}
 }
 
@@ -110,9 +112,9 @@ func transpose(threads int, dst, m *simd.Matrix, rows []uint32) {
 	parallel.Ranges(threads, len(rows), 64, func(_, from, to int) { m.Transpose(dst, from, rows[from:to]) })
 }
 
-// tally is the gradient of a layer of which a step touches few rows. Each term
+// sparseGradient is the gradient of a layer of which a step touches few rows. Each term
 // adds a weight times a row of source to one of them.
-type tally struct {
+type sparseGradient struct {
 	weights, biases *layer // a bias, if there are any, gets the sum of its terms' bias
 	source          *simd.Matrix
 	terms           []term
@@ -123,14 +125,14 @@ type tally struct {
 type term struct {
 	source       uint32
 	weight, bias float32
-	before       int32 // as last
+	before       int32 // the row's term before this one, numbered as in last
 }
 
-func newTally(weights, biases *layer, source *simd.Matrix) *tally {
-	return &tally{weights: weights, biases: biases, source: source, last: make([]int32, weights.Rows())}
+func newSparseGradient(weights, biases *layer, source *simd.Matrix) *sparseGradient {
+	return &sparseGradient{weights: weights, biases: biases, source: source, last: make([]int32, weights.Rows())}
 }
 
-func (t *tally) add(row uint32, source int, weight, bias float32) {
+func (t *sparseGradient) add(row uint32, source int, weight, bias float32) {
 	if t.last[row] == 0 {
 		t.touched = append(t.touched, row)
 	}
@@ -138,20 +140,27 @@ func (t *tally) add(row uint32, source int, weight, bias float32) {
 	t.last[row] = int32(len(t.terms))
 }
 
-// apply moves the rows, and empties the tally.
-func (t *tally) apply(threads int, move optimiser) {
+// apply moves the rows, and empties the sparseGradient.
+func (t *sparseGradient) apply(threads int, move optimiser) {
 	parallel.Ranges(threads, len(t.touched), 64, func(_, from, to int) {
-		sum := make([]float32, simd.Stride(t.source.Dim())+simd.Stride(1))
-		sum, bias := sum[:len(sum)-simd.Stride(1)], sum[len(sum)-simd.Stride(1):]
-		for i, row := range t.touched[from:to] {
-			t.weights.Acquire(t.touched[min(to, from+i+2):min(to, from+i+3)])
+		line := simd.Stride(t.source.Dim())
+		scratch := make([]float32, line+simd.Stride(1))
+		sum, bias := scratch[:line], scratch[line:]
+		for i := from; i < to; i++ {
+			row := t.touched[i]
+			if i+2 < to {
+				t.weights.Acquire(t.touched[i+2:][:1])
+			}
 			bias[0] = 0
-			for at, keep := t.last[row], float32(0); at > 0; at, keep = t.terms[at-1].before, 1 {
+			keep := float32(0) // the first term replaces the last row's sum
+			for at := t.last[row]; at > 0; at = t.terms[at-1].before {
 				term := t.terms[at-1]
 				simd.Mix(sum, t.source.Line(int(term.source)), keep, term.weight)
 				bias[0] += term.bias
+				keep = 1
 			}
-			if move(t.weights, int(row), sum); t.biases != nil {
+			move(t.weights, int(row), sum)
+			if t.biases != nil {
 				move(t.biases, int(row), bias)
 			}
 			t.last[row] = 0

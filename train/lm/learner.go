@@ -25,7 +25,7 @@ type learner struct {
 	// slopes are those of the loss by the top, and then by the hidden layer's
 	// sums. inputSlopes are by the rows of embedded, with room for two more for each row.
 	slopes, xSlopes, inputSlopes *simd.Matrix
-	inputTally                   *tally
+	inputGradient                *sparseGradient
 }
 
 func (n *network) newLearner(shards int, counts []uint64) *learner {
@@ -33,22 +33,25 @@ func (n *network) newLearner(shards int, counts []uint64) *learner {
 	if n.Kind == RNNLM {
 		depth = n.Window
 	}
-	l := &learner{batch: n.newBatch(shards, simd.BlockRows, depth, samples), dense: newDense(n.weights)}
+	l := &learner{batch: n.newBatch(shards, simd.BlockRows, depth, sampledSymbols), dense: newDense(n.weights)}
 	rows := len(l.targets)
-	l.masks, l.slopes, l.inputSlopes = newMasks(*n.Dropout, n.Seed), simd.NewMatrix(rows, n.width()), simd.NewMatrix(len(l.inputs)+2*rows, n.Dim)
-	l.xSlopes, l.inputTally = l.inputSlopes.Joined(len(l.offsets)), newTally(n.input, nil, l.inputSlopes)
+	l.masks = newMasks(*n.Dropout, n.Seed)
+	l.slopes = simd.NewMatrix(rows, n.width())
+	l.inputSlopes = simd.NewMatrix(len(l.inputs)+2*rows, n.Dim)
+	l.xSlopes = l.inputSlopes.Joined(len(l.offsets))
+	l.inputGradient = newSparseGradient(n.input, nil, l.inputSlopes)
 	switch n.Kind {
 	case CW:
 		l.head = newRanking(l, counts)
 	case HLBL:
-		l.head = newBranching(l)
+		l.head = newHierarchicalSoftmax(l)
 	default:
-		l.head = newSampling(l, counts)
+		l.head = newSampledSoftmax(l, counts)
 	}
 	return l
 }
 
-// gradients has fill fill each shard, and returns the loss.
+// gradients works out those of one step, whose shards fill reads, and returns its loss.
 func (l *learner) gradients(draws random.Stream, fill func(shard int) error) (total sgd.Loss, err error) {
 	l.draws = draws
 	l.dense.prepare(l.Threads)
@@ -73,26 +76,27 @@ func (l *learner) gradients(draws random.Stream, fill func(shard int) error) (to
 func (l *learner) backward(shard int) {
 	from, to := l.rows(shard)
 	for i := from; i < to; i++ {
-		l.drop(l.slopes.Line(i), -1-i)
+		l.dropHidden(l.slopes.Line(i), i)
 	}
 	slopes, xSlopes := l.slopes.Slice(from, to), l.xSlopes.Slice(from, to)
 	switch l.Kind {
 	case RNNLM:
 		for at := to - l.lanes; at >= from; at -= l.lanes {
 			now := l.slopes.Slice(at, at+l.lanes)
-			if simd.TanhSlope(now.Data, l.hidden.Slice(at, to).Data); at > from {
+			simd.TanhSlope(now.Data, l.hidden.Slice(at, to).Data)
+			if at > from { // back through time
 				simd.MulAdd(l.slopes.Slice(at-l.lanes, at), now.Dense(), l.dense.transposed)
 			}
 		}
 		copy(xSlopes.Data, slopes.Data)
 	case NNLM:
 		simd.TanhSlope(slopes.Data, l.hidden.Slice(from, to).Data)
-		fallthrough
+		l.dense.backward(xSlopes, slopes)
 	default:
 		l.dense.backward(xSlopes, slopes)
 	}
 	for i := from * len(l.offsets); i < to*len(l.offsets); i++ {
-		l.drop(l.inputSlopes.Line(i), i)
+		l.dropInput(l.inputSlopes.Line(i), i)
 	}
 }
 
@@ -102,7 +106,7 @@ func (l *learner) apply(move optimiser) {
 	l.dense.apply(l.Threads, l.x, l.slopes, move)
 	move(l.bias, 0, sumRows(make([]float32, len(l.bias.Data)), l.slopes))
 	for i, symbol := range l.inputs {
-		l.inputTally.add(symbol, i, 1, 0)
+		l.inputGradient.add(symbol, i, 1, 0)
 	}
-	l.inputTally.apply(l.Threads, move)
+	l.inputGradient.apply(l.Threads, move)
 }

@@ -6,7 +6,6 @@
 package lm
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -38,9 +37,9 @@ type trainer struct {
 	text   *text
 	counts []uint64
 	// Each lane trains on its span of the text, from start to end in each epoch.
-	spans []span
-	steps int
-	judge *judge
+	spans     []span
+	steps     int
+	validator *validator
 }
 
 // Train returns the model, whose vectors are the network's inputs.
@@ -73,9 +72,10 @@ func Train(ctx context.Context, c *corpus.Corpus, cfg Config) (*embedding.Model,
 }
 
 func newTrainer(c *corpus.Corpus, cfg Config) (*trainer, error) {
-	// A step is a small part of the corpus, but large enough to keep the cores busy.
-	shards := int(max(1, min(8, float64(c.Len())/50_000), min(64, math.Sqrt(float64(c.Len()))/256)))
-	batchNumbers := uint64(shards*simd.BlockRows*max(16, cfg.Window)) * uint64(2*cfg.inputSize()+4*cfg.width()+samples)
+	shards := shardsFor(c.Len())
+	batchRows := uint64(shards * simd.BlockRows * max(16, cfg.Window))
+	batchNumbers := batchRows * uint64(2*cfg.inputSize()+4*cfg.width()+sampledSymbols)
+	// Four copies of the parameters: those that train, the best so far, a scorer's and the model's.
 	if err := check.Memory(4*(4*cfg.parameters(c.Vocab.Len())+batchNumbers), c.Vocab.Len(), cfg.Dim); err != nil {
 		return nil, err
 	}
@@ -84,9 +84,18 @@ func newTrainer(c *corpus.Corpus, cfg Config) (*trainer, error) {
 	t.learner = newNetwork(cfg, c.Vocab.Len()).newLearner(shards, t.counts)
 	t.spans = divide(c.Len(), int64(shards*t.lanes))
 	var err error
-	t.judge, err = t.newJudge()
+	if t.validator, err = t.newValidator(); err != nil {
+		return nil, err
+	}
 	t.steps = stepsOf(t.spans, t.depth)
-	return t, err
+	return t, nil
+}
+
+// shardsFor makes a step a small part of the corpus, but large enough to keep the cores busy.
+func shardsFor(tokens int64) int {
+	ofSmall := min(8, float64(tokens)/50_000)
+	ofLarge := min(64, math.Sqrt(float64(tokens))/256)
+	return int(max(1, ofSmall, ofLarge))
 }
 
 func stepsOf(spans []span, depth int) (steps int) {
@@ -96,24 +105,26 @@ func stepsOf(spans []span, depth int) (steps int) {
 	return steps
 }
 
-// filler returns what reads a step's part of each lane's span.
-func (b *batch) filler(t *text, spans []span, step int) func(shard int) error {
-	return func(shard int) (err error) {
+// fillStep returns what reads a step's part of each lane's span.
+func (b *batch) fillStep(t *text, spans []span, step int) func(shard int) error {
+	return func(shard int) error {
 		for lane, s := range spans[shard*b.lanes:][:b.lanes] {
-			err = cmp.Or(err, b.fill(shard, lane, t, span{s.from + int64(step*b.depth), s.to}))
+			if err := b.fill(shard, lane, t, span{s.from + int64(step*b.depth), s.to}); err != nil {
+				return err
+			}
 		}
-		return err
+		return nil
 	}
 }
 
 func (t *trainer) newLoop(ctx context.Context) *loop.Loop {
 	l := &loop.Loop{
 		Control: t.Control, Epochs: t.Epochs, Steps: t.steps, Tokens: t.text.Stats.Tokens,
-		MaxLoss: 3 * math.Log(float64(t.symbols())), Rate: &t.Rate, Extra: &t.judge.verdicts,
-		State:    slices.Concat(t.memory(), t.judge.best),
+		MaxLoss: 3 * math.Log(float64(t.symbols())), Rate: &t.Rate, Extra: &t.validator.validationHistory,
+		State:    slices.Concat(t.memory(), t.validator.best),
 		Snapshot: func() (*embedding.Model, error) { return t.model(nil) },
 		Identify: func() (loop.Identity, error) {
-			return loop.Identify(t.record(), map[string]loop.Hasher{"the corpus": t.text.Hash, "the validation text": t.judge.text.Hash})
+			return loop.Identify(t.record(), map[string]loop.Hasher{"the corpus": t.text.Hash, "the validation text": t.validator.text.Hash})
 		},
 	}
 	for _, layer := range t.layers() {
@@ -123,28 +134,33 @@ func (t *trainer) newLoop(ctx context.Context) *loop.Loop {
 		l.State = append(l.State, raw.Bytes(t.states.Data))
 	}
 	l.Step = func(epoch, step int) (sgd.Loss, error) {
-		loss, err := t.gradients(random.New(t.Seed, stepStream, uint64(epoch), uint64(step)), t.filler(t.text, t.spans, step))
-		if err == nil {
-			t.apply(descent(uint32(epoch*t.steps+step+1), float32(t.Rate*(1-l.Done(epoch, step))*t.judge.pace())))
+		draws := random.New(t.Seed, stepStream, uint64(epoch), uint64(step))
+		loss, err := t.gradients(draws, t.fillStep(t.text, t.spans, step))
+		if err != nil {
+			return loss, err
 		}
-		return loss, err
+		rate := t.Rate * (1 - l.Done(epoch, step)) * t.validator.rateFactor()
+		t.apply(rmsProp(uint32(epoch*t.steps+step+1), float32(rate)))
+		return loss, nil
 	}
-	l.EndEpoch = func(epoch int) (validation float64, err error) {
-		// Once begun this must finish, or a checkpoint would lack its verdict.
-		ctx := context.WithoutCancel(ctx)
-		if validation, err = t.validate(ctx); err != nil {
-			return 0, err
-		}
-		if t.Kind == HLBL && epoch == min(1, t.Epochs/10) && t.Epochs > 1 {
-			t.judge.startAgain(validation)
-			return validation, t.replant(ctx)
-		}
-		return validation, t.judge.decide(validation)
-	}
+	// Once begun this must finish, or a checkpoint would lack the epoch's validation.
+	l.EndEpoch = func(epoch int) (float64, error) { return t.endEpoch(context.WithoutCancel(ctx), epoch) }
 	return l
 }
 
-// memory returns that of the parameters.
+func (t *trainer) endEpoch(ctx context.Context, epoch int) (validation float64, err error) {
+	if validation, err = t.validate(ctx); err != nil {
+		return 0, err
+	}
+	// HLBL learns its tree from the first epoch, or in a long run from the first two.
+	if t.Kind == HLBL && t.Epochs > 1 && epoch == min(1, t.Epochs/10) {
+		t.validator.startAgain(validation)
+		return validation, t.rebuildTree(ctx)
+	}
+	return validation, t.validator.keepOrUndo(validation)
+}
+
+// memory returns the parameters' memory.
 func (n *network) memory() (memory [][]byte) {
 	for _, l := range n.layers() {
 		memory = append(memory, raw.Bytes(l.Data))
@@ -152,14 +168,16 @@ func (n *network) memory() (memory [][]byte) {
 	return append(memory, raw.Bytes(n.parents))
 }
 
-// replant grows HLBL's tree from the mean top before each symbol.
-func (t *trainer) replant(ctx context.Context) error {
-	s, contexts, seen := t.newScorer(), simd.NewMatrix(t.symbols(), t.width()), make([]float32, t.symbols())
+// rebuildTree builds HLBL's tree from the mean top before each symbol.
+func (t *trainer) rebuildTree(ctx context.Context) error {
+	s := t.newScorer()
+	contexts, seen := simd.NewMatrix(t.symbols(), t.width()), make([]float32, t.symbols())
+	sample := max(1e6, 100*t.symbols()) // positions
 	for _, part := range t.spans {
-		part.to = min(part.to, part.from+int64(max(1e6, 100*t.symbols())/len(t.spans)))
+		part.to = min(part.to, part.from+int64(sample/len(t.spans)))
 		err := s.each(ctx, t.text, part, func(shards int) {
 			for row, target := range s.targets[:shards*s.depth] {
-				if target != none {
+				if target != noTarget {
 					seen[target]++
 					simd.Mix(contexts.Line(int(target)), s.top.Line(row), 1-1/seen[target], 1/seen[target])
 				}
@@ -169,7 +187,7 @@ func (t *trainer) replant(ctx context.Context) error {
 			return err
 		}
 	}
-	t.plant(growTree(contexts, t.counts), t.counts)
+	t.setTree(buildTree(contexts, t.counts), t.counts)
 	return nil
 }
 
@@ -182,7 +200,9 @@ func (t *trainer) model(losses []float64) (*embedding.Model, error) {
 		return nil, err
 	}
 	d := embedding.Data{Vocab: t.text.Vocab, Tokenizer: t.text.Tokenizer, Training: t.record()}
-	d.Training.Loss, d.Training.Validation, d.Training.HeldOut = losses, slices.Clone(t.judge.Losses), t.judge.heldOut
+	d.Training.Loss = losses
+	d.Training.Validation = slices.Clone(t.validator.Losses)
+	d.Training.HeldOut = t.validator.heldOut
 	t.export(&d)
 	return embedding.New(d)
 }

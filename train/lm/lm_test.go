@@ -41,7 +41,7 @@ func agreement(seed uint64, lines int) string {
 
 func TestGradientsFollowFiniteDifferences(t *testing.T) {
 	var many strings.Builder // more words than a step samples
-	for i := range 2 * samples {
+	for i := range 2 * sampledSymbols {
 		fmt.Fprint(&many, "w", i, " ")
 	}
 	for _, c := range []*corpus.Corpus{read(t, agreement(1, 12)), read(t, agreement(1, 9)+many.String())} {
@@ -64,7 +64,7 @@ func checkGradients(t *testing.T, tr *trainer) {
 		if tr.states != nil {
 			clear(tr.states.Data)
 		}
-		return testenv.Must(tr.gradients(7, tr.filler(tr.text, tr.spans, 0)))(t).Sum
+		return testenv.Must(tr.gradients(7, tr.fillStep(tr.text, tr.spans, 0)))(t).Sum
 	}
 	for i, l := range tr.layers() {
 		direction, got := simd.NewMatrix(l.Rows(), l.Dim()), 0.0

@@ -49,7 +49,8 @@ func (c Config) parameters(words int) uint64 {
 
 func newNetwork(cfg Config, words int) *network {
 	n, width := &network{Config: cfg, words: words}, cfg.width()
-	n.input, n.weights, n.bias = newLayer(n.symbols(), cfg.Dim), newLayer(cfg.inputSize(), width), newLayer(1, width)
+	n.input = newLayer(n.symbols(), cfg.Dim)
+	n.weights, n.bias = newLayer(cfg.inputSize(), width), newLayer(1, width)
 	if cfg.Kind == CW {
 		n.output, n.middle = newLayer(1, width), newLayer(cfg.Dim, width)
 	} else {
@@ -86,7 +87,7 @@ func (n *network) start(counts []uint64) {
 	fill(0, n.input, 0.1)
 	fill(1, n.weights, 1/math.Sqrt(float64(n.weights.Rows())))
 	for row := range n.weights.Rows() {
-		if row%simd.Stride(n.Dim) >= n.Dim {
+		if row%simd.Stride(n.Dim) >= n.Dim { // it meets an input's padding
 			n.weights.Clear(uint32(row), 1)
 		}
 	}
@@ -95,7 +96,7 @@ func (n *network) start(counts []uint64) {
 		fill(2, n.output, 1/math.Sqrt(float64(n.width())))
 		fill(3, n.middle, 1/math.Sqrt(float64(n.Dim)))
 	case HLBL:
-		n.plant(huffman.Parents(counts), counts)
+		n.setTree(huffman.Parents(counts), counts)
 	default: // the unigram model
 		for symbol, count := range counts {
 			n.outputBias.Line(symbol)[0] = float32(math.Log(float64(count)))
@@ -124,7 +125,7 @@ func (n *network) export(d *embedding.Data) {
 // load undoes export.
 func load(d *embedding.Data) (*network, error) {
 	cfg := Config{Kind: Kind(d.Training.Kind)}
-	if cfg.Kind != NNLM && cfg.Kind != RNNLM && cfg.Kind != HLBL || d.Arrays["lm.weights"].Type == "" {
+	if !slices.Contains([]Kind{NNLM, RNNLM, HLBL}, cfg.Kind) || d.Arrays["lm.weights"].Type == "" {
 		return nil, errors.New("this model gives no probabilities; those of nnlm, rnnlm and hlbl do, in the .wl file that training wrote")
 	}
 	damaged := fmt.Errorf("%w: its network does not fit its options; train it again", embedding.ErrDamaged)
@@ -135,7 +136,9 @@ func load(d *embedding.Data) (*network, error) {
 	if d.Training.Decode(&cfg) != nil || cfg.Validate() != nil {
 		return nil, damaged
 	}
-	if cfg = cfg.fitted(0); cfg.Dim != d.Dim || cfg.parameters(d.Vocab.Len()) > 64*uint64(stored) { // Validate took zeros for defaults
+	cfg = cfg.fitted(0) // Validate took zeros for defaults
+	// Padding cannot make a network 64 times as large as its arrays.
+	if cfg.Dim != d.Dim || cfg.parameters(d.Vocab.Len()) > 64*uint64(stored) {
 		return nil, damaged
 	}
 	if err := machine.Need(4*cfg.parameters(d.Vocab.Len()), "the network", "use a larger machine"); err != nil {
@@ -143,7 +146,7 @@ func load(d *embedding.Data) (*network, error) {
 	}
 	n := newNetwork(cfg, d.Vocab.Len())
 	for _, l := range n.layers() {
-		values, _ := embedding.ValuesOf[float32](d.Arrays[l.name]) // then their number is wrong
+		values, _ := embedding.ValuesOf[float32](d.Arrays[l.name]) // on failure the length below is wrong
 		if l.layer == n.input {
 			values = slices.Concat(d.Vectors, values)
 		}

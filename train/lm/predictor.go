@@ -36,11 +36,12 @@ type Predictor struct {
 func NewPredictor(m *embedding.Model, threads int) (p *Predictor, err error) {
 	err = m.View(func(d *embedding.Data) error {
 		n, err := load(d)
-		if err == nil {
-			n.Threads = threads
-			p = &Predictor{Tokenizer: d.Tokenizer.Clone(), words: d.Vocab.Clone(), scorer: n.newScorer()}
+		if err != nil {
+			return err
 		}
-		return err
+		n.Threads = threads
+		p = &Predictor{Tokenizer: d.Tokenizer.Clone(), words: d.Vocab.Clone(), scorer: n.newScorer()}
+		return nil
 	})
 	return p, err
 }
@@ -61,14 +62,14 @@ func (p *Predictor) Perplexity(ctx context.Context, c *corpus.Corpus) (Perplexit
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	t := newText(c, p.words)
-	if slices.Min(t.symbols) == t.unknown {
+	if !t.hasKnownWord() {
 		return Perplexity{}, errNoKnownWord
 	}
 	loss, err := p.scorer.loss(ctx, t, span{0, c.Len()})
 	return Perplexity{math.Exp(loss.Mean()), int64(loss.Weight), c.Len() - int64(loss.Weight)}, err
 }
 
-var errNoKnownWord = errors.New("none of the text's words is in the model; give text of the kind that it is trained on")
+var errNoKnownWord = errors.New("noTarget of the text's words is in the model; give text of the kind that it is trained on")
 
 // Next returns the n likeliest symbols after the start of a sentence, with their
 // probabilities as scores. Its term lists the tokens that the model does not know.
@@ -78,8 +79,9 @@ func (p *Predictor) Next(prefix string, n int) embedding.Answer {
 	s, term := p.scorer, embedding.Term{Text: prefix}
 	symbols := slices.Repeat([]uint32{s.end()}, s.Window)
 	for _, token := range p.Tokenizer.Tokens(prefix) {
-		id, known := p.words.ID(token)
-		if symbols = append(symbols, min(uint32(id), s.unknown())); !known {
+		symbol := symbolOf(p.words, token)
+		symbols = append(symbols, symbol)
+		if symbol == s.unknown() {
 			term.Unknown = append(term.Unknown, token)
 		}
 	}

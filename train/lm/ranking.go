@@ -6,8 +6,8 @@ import (
 	"github.com/wordloom/wordloom/internal/simd"
 )
 
-// rivals is how many random words each true one is ranked against.
-const rivals = 4
+// negatives is how many random words each true one is ranked against.
+const negatives = 4
 
 // ranking is Collobert and Weston's loss, max(0, 1 − s(true) + s(random)), where
 // s(word) = output·tanh(top + word·middle). Each row brings one random word, and
@@ -40,7 +40,8 @@ func (r *ranking) prepare(draws random.Stream) {
 func (r *ranking) backward(shard int) (loss sgd.Loss) {
 	from, to := r.rows(shard)
 	for i := from; i < to; i++ {
-		r.words[2*i], r.words[2*i+1] = min(r.targets[i], r.end()), r.noise.Draw(r.draws.At(uint64(i)))
+		r.words[2*i] = min(r.targets[i], r.end()) // any valid row serves for noTarget
+		r.words[2*i+1] = r.noise.Draw(r.draws.At(uint64(i)))
 	}
 	for i := 2 * from; i < 2*to; i++ {
 		copy(r.vectors.Line(i), r.input.Line(int(r.words[i])))
@@ -53,7 +54,7 @@ func (r *ranking) backward(shard int) (loss sgd.Loss) {
 	simd.MulAdd(sums, r.vectors.Slice(2*from, 2*to).Dense(), r.middle.Matrix)
 	scratch := simd.NewMatrix(3, r.width())
 	for i := from; i < to; i++ {
-		if r.targets[i] != none {
+		if r.targets[i] != noTarget {
 			loss.Add(sgd.Loss{Sum: float64(r.rank(shard, i, scratch)), Weight: 1})
 		}
 	}
@@ -61,7 +62,7 @@ func (r *ranking) backward(shard int) (loss sgd.Loss) {
 	return loss
 }
 
-// rank returns the mean loss of row i against its rivals, and adds up its slopes.
+// rank returns the mean loss of row i against its negatives, and adds up its slopes.
 func (r *ranking) rank(shard, i int, scratch *simd.Matrix) (loss float32) {
 	own, other, slope := scratch.Line(0), scratch.Line(1), scratch.Line(2)
 	score := func(hidden []float32, word int) float32 {
@@ -70,7 +71,7 @@ func (r *ranking) rank(shard, i int, scratch *simd.Matrix) (loss float32) {
 		simd.Tanh(hidden)
 		return simd.Dot(hidden, r.output.Data)
 	}
-	push := func(hidden []float32, word int, by float32) {
+	addSlopes := func(hidden []float32, word int, by float32) {
 		simd.Mix(r.dOutput.Line(shard), hidden, 1, by)
 		copy(slope, r.output.Data)
 		simd.TanhSlope(slope, hidden)
@@ -78,16 +79,19 @@ func (r *ranking) rank(shard, i int, scratch *simd.Matrix) (loss float32) {
 		simd.Mix(r.dSums.Line(word), slope, 1, by)
 	}
 	from, to := r.rows(shard)
-	best, beaten := score(own, 2*i), float32(0)
-	for k := range rivals {
-		rival := 2*(from+(i+k-from)%(to-from)) + 1
-		if miss := 1 - best + score(other, rival); miss > 0 {
-			loss, beaten = loss+miss/rivals, beaten+1.0/rivals
-			push(other, rival, 1.0/rivals)
+	ownScore := score(own, 2*i)
+	var violated float32 // the share of the negatives within the margin
+	for k := range negatives {
+		lender := from + (i+k-from)%(to-from)
+		negative := 2*lender + 1
+		if miss := 1 - ownScore + score(other, negative); miss > 0 {
+			loss += miss / negatives
+			violated += 1.0 / negatives
+			addSlopes(other, negative, 1.0/negatives)
 		}
 	}
-	if beaten > 0 {
-		push(own, 2*i, -beaten)
+	if violated > 0 {
+		addSlopes(own, 2*i, -violated)
 	}
 	return loss
 }
@@ -96,6 +100,6 @@ func (r *ranking) apply(move optimiser) {
 	r.dense.apply(r.Threads, r.vectors, r.dSums, move)
 	move(r.output, 0, sumRows(make([]float32, len(r.output.Data)), r.dOutput))
 	for i, word := range r.words {
-		r.inputTally.add(word, len(r.inputs)+i, 1, 0)
+		r.inputGradient.add(word, len(r.inputs)+i, 1, 0)
 	}
 }

@@ -11,39 +11,45 @@ import (
 	"github.com/wordloom/wordloom/internal/simd"
 )
 
-// samples is how many symbols a step weighs its targets against. With a target
+// sampledSymbols is how many symbols a step weighs its targets against. With a target
 // they fill whole cache lines.
-const samples = 511
+const sampledSymbols = 511
 
-// sampling is the softmax, trained on a sample of the symbols (Bengio and
+// sampledSoftmax is the softmax, trained on a sample of the symbols (Bengio and
 // Senécal 2003). Each is in it with a known chance, the frequent ones always, and
 // the chance's logarithm is taken off its score. With few symbols it is exact.
-type sampling struct {
+type sampledSoftmax struct {
 	*learner
 	// sums[i] adds up the chances of the symbols up to i.
 	sums       []float64
 	logChances []float32
 
-	chosen         []uint32 // in order
-	vectors, panel *simd.Matrix
+	chosen         []uint32     // in order
+	vectors, panel *simd.Matrix // their output rows, and those transposed
 	biases         []float32
 	scores         *simd.Matrix // for each row, those of chosen and then of its target
 	biasSlopes     *simd.Matrix // for each shard
 	targetSlopes   []float32
-	tally          *tally
+	outputGradient *sparseGradient
 }
 
-func newSampling(l *learner, counts []uint64) *sampling {
-	k := min(samples, len(counts))
-	s := &sampling{
-		learner: l, chosen: make([]uint32, k), vectors: simd.NewMatrix(k, l.width()), panel: simd.NewMatrix(l.width(), k+1),
-		biases: slices.Repeat([]float32{simd.Lowest}, simd.Stride(k+1)), scores: simd.NewMatrix(len(l.targets), k+1),
-		biasSlopes: simd.NewMatrix(l.shards, k+1), targetSlopes: make([]float32, len(l.targets)), tally: newTally(l.output, l.outputBias, l.top),
+func newSampledSoftmax(l *learner, counts []uint64) *sampledSoftmax {
+	k := min(sampledSymbols, len(counts))
+	s := &sampledSoftmax{
+		learner: l, chosen: make([]uint32, k),
+		vectors:        simd.NewMatrix(k, l.width()),
+		panel:          simd.NewMatrix(l.width(), k+1),
+		biases:         slices.Repeat([]float32{simd.Lowest}, simd.Stride(k+1)),
+		scores:         simd.NewMatrix(len(l.targets), k+1),
+		biasSlopes:     simd.NewMatrix(l.shards, k+1),
+		targetSlopes:   make([]float32, len(l.targets)),
+		outputGradient: newSparseGradient(l.output, l.outputBias, l.top),
 	}
 	sum := 0.0
 	for _, chance := range chances(counts, k) {
 		sum += chance
-		s.sums, s.logChances = append(s.sums, sum), append(s.logChances, float32(math.Log(chance)))
+		s.sums = append(s.sums, sum)
+		s.logChances = append(s.logChances, float32(math.Log(chance)))
 	}
 	return s
 }
@@ -55,12 +61,17 @@ func chances(counts []uint64, k int) []float64 {
 		weights[i] = math.Pow(float64(count), 0.75)
 		rest += weights[i]
 	}
-	scale := math.Inf(1)
-	for sure, weight := range slices.Backward(slices.Sorted(slices.Values(weights))) {
-		if left := float64(k - (len(counts) - 1 - sure)); weight*left < rest && k < len(counts) {
-			scale = left / rest
+	if k == len(counts) {
+		return slices.Repeat([]float64{1}, k)
+	}
+	// From the heaviest down, a symbol is certain while its share of the places left is 1 or more.
+	places, scale := float64(k), 0.0
+	for _, weight := range slices.Backward(slices.Sorted(slices.Values(weights))) {
+		if weight*places < rest {
+			scale = places / rest
 			break
 		}
+		places--
 		rest -= weight
 	}
 	for i, weight := range weights {
@@ -70,11 +81,12 @@ func chances(counts []uint64, k int) []float64 {
 }
 
 // prepare samples systematically: it takes the symbols at u, u + 1, … along the sums.
-func (s *sampling) prepare(draws random.Stream) {
+func (s *sampledSoftmax) prepare(draws random.Stream) {
 	u := (float64(draws.At(0)>>48) + 0.5) / (1 << 16)
 	for i := range s.chosen {
 		symbol := min(sort.SearchFloat64s(s.sums, u+float64(i)), len(s.sums)-1)
-		s.chosen[i], s.biases[i] = uint32(symbol), s.outputBias.Line(symbol)[0]-s.logChances[symbol]
+		s.chosen[i] = uint32(symbol)
+		s.biases[i] = s.outputBias.Line(symbol)[0] - s.logChances[symbol]
 	}
 	parallel.Ranges(s.Threads, len(s.chosen), 64, func(_, from, to int) {
 		for i := from; i < to; i++ {
@@ -85,31 +97,33 @@ func (s *sampling) prepare(draws random.Stream) {
 }
 
 // sampled returns the scores of chosen alone.
-func (s *sampling) sampled() simd.Dense {
+func (s *sampledSoftmax) sampled() simd.Dense {
 	scores := s.scores.Dense()
 	scores.Cols--
 	return scores
 }
 
-func (s *sampling) backward(shard int) (loss sgd.Loss) {
+func (s *sampledSoftmax) backward(shard int) (loss sgd.Loss) {
 	from, to := s.rows(shard)
 	for i := from; i < to; i++ {
 		copy(s.scores.Line(i), s.biases)
 	}
 	simd.MulAdd(s.scores.Slice(from, to), s.top.Slice(from, to).Dense(), s.panel)
-	for i, k := from, len(s.chosen); i < to; i++ {
+	k := len(s.chosen)
+	for i := from; i < to; i++ {
 		line, target := s.scores.Line(i), int(s.targets[i])
-		if s.targets[i] == none {
+		if s.targets[i] == noTarget {
 			clear(line)
 			clear(s.slopes.Line(i))
 			continue
 		}
-		if twin, sampled := slices.BinarySearch(s.chosen, s.targets[i]); sampled {
-			line[twin] = simd.Lowest
+		if place, sampled := slices.BinarySearch(s.chosen, s.targets[i]); sampled {
+			line[place] = simd.Lowest // the target must not count twice
 		}
 		score := s.score(i, target) - s.logChances[target]
 		line[k] = score
-		loss.Add(sgd.Loss{Sum: float64(simd.Softmax(line, simd.Quad{1, 1, 1, 1}, true)[0] - score), Weight: 1})
+		logSum := simd.Softmax(line, simd.Quad{1, 1, 1, 1}, true)[0] // line becomes probabilities
+		loss.Add(sgd.Loss{Sum: float64(logSum - score), Weight: 1})
 		s.targetSlopes[i] = line[k] - 1
 		simd.Mix(s.slopes.Line(i), s.output.Line(target), 0, s.targetSlopes[i])
 	}
@@ -123,17 +137,18 @@ func (b *batch) score(row, output int) float32 {
 	return simd.Dot(b.top.Line(row), b.output.Line(output)) + b.outputBias.Line(output)[0]
 }
 
-func (s *sampling) apply(move optimiser) {
+func (s *sampledSoftmax) apply(move optimiser) {
 	rows := len(s.targets)
+	// The gradients of the chosen symbols go into the spare rows after the top.
 	product{s.sampled(), s.top, s.top.Slice(rows, rows+len(s.chosen))}.each(s.Threads, func(int, []float32) {})
 	biasSlopes := sumRows(make([]float32, len(s.biases)), s.biasSlopes)
 	for i, symbol := range s.chosen {
-		s.tally.add(symbol, rows+i, 1, biasSlopes[i])
+		s.outputGradient.add(symbol, rows+i, 1, biasSlopes[i])
 	}
 	for i, target := range s.targets {
-		if target != none {
-			s.tally.add(target, i, s.targetSlopes[i], s.targetSlopes[i])
+		if target != noTarget {
+			s.outputGradient.add(target, i, s.targetSlopes[i], s.targetSlopes[i])
 		}
 	}
-	s.tally.apply(s.Threads, move)
+	s.outputGradient.apply(s.Threads, move)
 }

@@ -1,7 +1,6 @@
 package lm
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -46,12 +45,16 @@ func (n *network) newScorer() *scorer {
 func (s *scorer) each(ctx context.Context, t *text, rest span, full func(shards int)) error {
 	states := simd.NewMatrix(1, s.Dim)
 	for rest.from < rest.to {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		shards := 0
-		for ; shards < s.shards && rest.from < rest.to; shards, rest.from = shards+1, rest.from+int64(s.depth) {
-			if err := cmp.Or(ctx.Err(), s.fill(shards, 0, t, rest)); err != nil {
+		for ; shards < s.shards && rest.from < rest.to; shards++ {
+			if err := s.fill(shards, 0, t, rest); err != nil {
 				return err
 			}
-			if s.Kind == RNNLM {
+			rest.from += int64(s.depth)
+			if s.Kind == RNNLM { // each shard needs the state of the one before
 				s.forward(shards, states)
 			}
 		}
@@ -83,7 +86,7 @@ func (s *scorer) loss(ctx context.Context, t *text, part span) (total sgd.Loss, 
 	return total, err
 }
 
-// logWeight is the logarithm of a symbol's probability at a row, but for logSums.
+// logWeight is the logarithm of a symbol's probability at a row, plus that row's logSums.
 func (s *scorer) logWeight(row int, symbol uint32) (sum float64) {
 	if s.Kind != HLBL {
 		return float64(s.score(row, int(symbol)))

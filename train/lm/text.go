@@ -29,11 +29,20 @@ func divide(length, parts int64) (spans []span) {
 func newText(c *corpus.Corpus, words *vocab.Vocabulary) *text {
 	t := &text{Corpus: c, end: uint32(words.Len()), unknown: uint32(words.Len() + 1)}
 	for word := range c.Vocab.Len() {
-		id, _ := words.ID(raw.String(c.Vocab.Bytes(word)))
-		t.symbols = append(t.symbols, min(uint32(id), t.unknown))
+		t.symbols = append(t.symbols, symbolOf(words, raw.String(c.Vocab.Bytes(word))))
 	}
 	return t
 }
+
+// symbolOf returns a word's id, or the symbol for unknown words.
+func symbolOf(words *vocab.Vocabulary, word string) uint32 {
+	if id, known := words.ID(word); known {
+		return uint32(id)
+	}
+	return uint32(words.Len() + 1)
+}
+
+func (t *text) hasKnownWord() bool { return slices.Min(t.symbols) != t.unknown }
 
 // read fills symbols from a position on. Sentence ends lie on both sides of the text.
 func (t *text) read(symbols []uint32, from int64) error {
@@ -61,5 +70,6 @@ func (t *text) read(symbols []uint32, from int64) error {
 // counts returns how often each symbol occurs in the text that made the vocabulary, but at least 1.
 func (t *text) counts() []uint64 {
 	rare := uint64(t.Stats.Dropped)
-	return append(slices.Clone(t.Vocab.Counts), max(1, uint64(t.Len())-t.Vocab.Total()-rare), max(1, rare))
+	ends := uint64(t.Len()) - t.Vocab.Total() - rare
+	return append(slices.Clone(t.Vocab.Counts), max(1, ends), max(1, rare))
 }

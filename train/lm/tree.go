@@ -9,11 +9,11 @@ import (
 	"github.com/wordloom/wordloom/internal/simd"
 )
 
-// plant gives HLBL a new tree, whose nodes start as the unigram model.
-func (n *network) plant(parents []int32, counts []uint64) {
+// setTree gives HLBL a new tree, whose nodes start as the unigram model.
+func (n *network) setTree(parents []int32, counts []uint64) {
 	copy(n.parents, parents)
 	n.tree = huffman.FromParents(parents)
-	below := make([][2]float64, len(counts)-1)
+	below := make([][2]float64, len(counts)-1) // each node's counts, by the signs −1 and 1
 	for symbol, count := range counts {
 		nodes, signs := n.tree.Path(uint32(symbol))
 		for k, node := range nodes {
@@ -26,64 +26,66 @@ func (n *network) plant(parents []int32, counts []uint64) {
 	}
 }
 
-// grower builds a tree in which symbols that follow like contexts lie together.
+// treeBuilder builds a tree in which symbols that follow like contexts lie together.
 // That is what makes HLBL good: with a Huffman tree, unrelated words share nodes.
-type grower struct {
+type treeBuilder struct {
 	contexts *simd.Matrix // each symbol's mean top
 	weights  []float32
 	parents  []int32
-	next     int32 // node
-	sides    []float32
+	next     int32     // node
+	margins  []float32 // of each symbol in the current split: below 0 on the low side
 }
 
-func growTree(contexts *simd.Matrix, counts []uint64) []int32 {
+func buildTree(contexts *simd.Matrix, counts []uint64) []int32 {
 	n := len(counts)
-	g := &grower{contexts: contexts, parents: make([]int32, 2*n-1), next: int32(n), sides: make([]float32, n)}
+	b := &treeBuilder{contexts: contexts, parents: make([]int32, 2*n-1), next: int32(n), margins: make([]float32, n)}
 	for _, count := range counts {
-		g.weights = append(g.weights, float32(math.Pow(float64(count), 0.7)))
+		b.weights = append(b.weights, float32(math.Pow(float64(count), 0.7)))
 	}
-	g.grow(simd.Range(n))
-	return g.parents
+	b.build(simd.Range(n))
+	return b.parents
 }
 
-// grow returns the node above some symbols.
-func (g *grower) grow(symbols []uint32) int32 {
+// build returns the node above some symbols.
+func (b *treeBuilder) build(symbols []uint32) int32 {
 	if len(symbols) == 1 {
 		return int32(symbols[0])
 	}
-	cut := g.split(symbols)
-	low, high := g.grow(symbols[:cut]), g.grow(symbols[cut:])
-	g.parents[low], g.parents[high] = 2*g.next, 2*g.next+1
-	g.next++
-	return g.next - 1
+	cut := b.split(symbols)
+	low, high := b.build(symbols[:cut]), b.build(symbols[cut:])
+	b.parents[low], b.parents[high] = 2*b.next, 2*b.next+1
+	b.next++
+	return b.next - 1
 }
 
 // split is 2-means. It sorts the symbols from one mean to the other, and returns
 // where to cut them. Neither side gets less than a tenth, which bounds the depth.
-func (g *grower) split(symbols []uint32) (cut int) {
+func (b *treeBuilder) split(symbols []uint32) (cut int) {
 	const rounds = 8
-	means := simd.NewMatrix(2, g.contexts.Dim())
+	means := simd.NewMatrix(2, b.contexts.Dim())
 	least := max(1, len(symbols)/10)
 	cut = len(symbols) / 2
 	for range min(rounds, len(symbols)-2) {
 		for side, some := range [][]uint32{symbols[:cut], symbols[cut:]} {
 			var total float32
 			for _, symbol := range some {
-				total += g.weights[symbol]
-				share := g.weights[symbol] / total
-				simd.Mix(means.Line(side), g.contexts.Line(int(symbol)), 1-share, share)
+				total += b.weights[symbol]
+				share := b.weights[symbol] / total
+				simd.Mix(means.Line(side), b.contexts.Line(int(symbol)), 1-share, share)
 			}
 		}
 		low, high := means.Line(0), means.Line(1)
 		middle := (simd.Dot(high, high) - simd.Dot(low, low)) / 2
-		simd.Mix(high, low, 1, -1)
+		direction := high // in place: high − low
+		simd.Mix(direction, low, 1, -1)
 		cut = 0
 		for _, symbol := range symbols {
-			if g.sides[symbol] = simd.Dot(high, g.contexts.Line(int(symbol))) - middle; g.sides[symbol] < 0 {
+			b.margins[symbol] = simd.Dot(direction, b.contexts.Line(int(symbol))) - middle
+			if b.margins[symbol] < 0 {
 				cut++
 			}
 		}
-		slices.SortFunc(symbols, func(a, b uint32) int { return cmp.Or(cmp.Compare(g.sides[a], g.sides[b]), cmp.Compare(a, b)) })
+		slices.SortFunc(symbols, func(x, y uint32) int { return cmp.Or(cmp.Compare(b.margins[x], b.margins[y]), cmp.Compare(x, y)) })
 		cut = max(least, min(len(symbols)-least, cut))
 	}
 	return cut
