@@ -51,7 +51,7 @@ func newReading(ctx context.Context, s Source, o Options) (*reading, error) {
 }
 
 func (r *reading) asEventLog(o Options) error {
-	r.events = &events.Config{Options: r.Options, GroupBy: o.GroupBy, OrderBy: o.OrderBy, Gap: o.Gap, DateOrder: events.DateOrder(o.DateOrder), TimeUnit: o.TimeUnit}
+	r.events = &events.Config{Options: r.Options, GroupBy: o.GroupBy, OrderBy: o.OrderBy, Gap: o.Gap, DateOrder: o.DateOrder, TimeUnit: o.TimeUnit}
 	if len(o.Column) == 1 {
 		r.events.Item = o.Column[0]
 	}

@@ -28,8 +28,8 @@ const (
 
 // bzip2Reader cuts a file at its marks, and has the standard library decode the
 // blocks on all cores. Each goroutine ends with its block, so there is nothing to
-// close. (cosnicolaou/pbzip2 does the same, but adds 20 ms to the start of every
-// program that links it.)
+// close. (cosnicolaou/pbzip2 does the same, but builds 10 MB of tables at the start
+// of every program that links it.)
 type bzip2Reader struct {
 	scanner  *bufio.Scanner
 	firstBit int        // of the next section, in its first byte
@@ -126,9 +126,10 @@ func (z *bzip2Reader) endStream(trailer *section) error {
 // one section further ahead each time, so that reading a file's head costs little.
 func (z *bzip2Reader) nextSection() *section {
 	most := 2 * runtime.GOMAXPROCS(0)
-	for range 2 {
-		if len(z.queue) == 0 || len(z.queue) <= most && decoding.Load() < int64(most) {
-			z.scanner.Scan()
+	for range 2 { // one in place of the section taken, and one more
+		hasRoom := len(z.queue) <= most && decoding.Load() < int64(most)
+		if len(z.queue) == 0 || hasRoom {
+			z.scanner.Scan() // which calls split
 		}
 	}
 	if len(z.queue) == 0 {

@@ -70,18 +70,20 @@ func writeStream(ctx context.Context, out Output) error {
 // copyToStream uses a descriptor as it was opened, at its place or appending.
 // Opening it again by name would start at the beginning of a file.
 func copyToStream(path string, r io.Reader) (err error) {
-	stream := os.Stdout
-	if number, ok := descriptor(followLinks(path)); number != 1 {
-		if ok {
-			stream, err = duplicate(number)
-		} else {
-			stream, err = os.OpenFile(path, os.O_WRONLY, 0)
-		}
-		if err != nil {
-			return err
-		}
-		defer stream.Close()
+	var stream *os.File
+	switch number, isDescriptor := descriptor(followLinks(path)); {
+	case number == 1:
+		_, err = io.Copy(os.Stdout, r)
+		return err
+	case isDescriptor:
+		stream, err = duplicate(number)
+	default:
+		stream, err = os.OpenFile(path, os.O_WRONLY, 0)
 	}
+	if err != nil {
+		return err
+	}
+	defer stream.Close()
 	_, err = io.Copy(stream, r)
 	return err
 }

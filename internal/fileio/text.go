@@ -28,17 +28,31 @@ func ReadLines(path string) ([]string, error) {
 		return nil, fmt.Errorf("cannot read %s: %w", path, Cause(err))
 	}
 	defer file.Close()
-	plain, _, err := Decompress(file)
-	var text strings.Builder
-	for r, piece, ended := (&machine.Use{What: "the list", Remedy: "give a shorter one"}).Reader(Text(plain)), make([]byte, 1<<16), false; err == nil && !ended; {
-		var n int
-		n, ended, err = Fill(r, piece)
-		if text.Write(piece[:n]); slices.Contains(piece[:n], 0) {
-			err = ErrBinary
-		}
-	}
+	text, err := readText(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, Cause(err))
 	}
-	return strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text.String()), "\n"), nil
+	return strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n"), nil
+}
+
+// readText reads piece by piece, so that it refuses a large binary file at once.
+func readText(file io.Reader) (string, error) {
+	plain, _, err := Decompress(file)
+	if err != nil {
+		return "", err
+	}
+	memory := machine.Use{What: "the list", Remedy: "give a shorter one"}
+	r := memory.Reader(Text(plain))
+	var text strings.Builder
+	piece := make([]byte, 1<<16)
+	for {
+		n, ended, err := Fill(r, piece)
+		if slices.Contains(piece[:n], 0) {
+			return "", ErrBinary
+		}
+		text.Write(piece[:n])
+		if ended || err != nil {
+			return text.String(), err
+		}
+	}
 }

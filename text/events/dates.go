@@ -7,23 +7,20 @@ import (
 	"time"
 )
 
-// DateOrder says what comes first in a date such as 1/2/2024 or 24/01/02.
-type DateOrder string
-
-// The orders of a date.
+// The values of [Config.DateOrder].
 const (
-	DayFirst   DateOrder = "dmy"
-	MonthFirst DateOrder = "mdy"
-	YearFirst  DateOrder = "ymd"
+	dayFirst   = "dmy"
+	monthFirst = "mdy"
+	yearFirst  = "ymd"
 )
 
-var dateOrders = [...]DateOrder{MonthFirst, DayFirst, YearFirst}
+var dateOrders = [...]string{monthFirst, dayFirst, yearFirst}
 
 const secondsPerDay = 24 * 60 * 60
 
 // calendar holds the different dates of a log, which are few.
 type calendar struct {
-	asked   DateOrder
+	asked   string
 	dates   []date
 	indexes map[writtenDate]int32
 }
@@ -55,10 +52,10 @@ func (c *calendar) index(l *layout, cell cell) (index int32, ok bool) {
 	for i, order := range dateOrders {
 		year, month, day := 0, 1, 2 // the place of each
 		switch {
-		case l.unordered && order == DayFirst:
+		case l.unordered && order == dayFirst:
 			year, day = 2, 0
-		case l.unordered && order == MonthFirst:
-			if l.dotted && c.asked != MonthFirst { // no country puts the month first with dots
+		case l.unordered && order == monthFirst:
+			if l.dotted && c.asked != monthFirst { // no country puts the month first with dots
 				continue
 			}
 			year, month, day = 2, 0, 1
@@ -126,13 +123,13 @@ func (c *calendar) yearsSpanned(order int) int {
 	return max(0, last-first)
 }
 
-// doubt returns the error for a date that two orders read differently, if there is one.
-func (c *calendar) doubt(a, b int) error {
+// ambiguity returns the error for a date that two orders read differently, if there is one.
+func (c *calendar) ambiguity(a, b int) error {
 	i := slices.IndexFunc(c.dates, func(d date) bool { return d.midnight[a] != d.midnight[b] })
 	if i < 0 {
 		return nil
 	}
-	first := map[DateOrder]string{DayFirst: "day", MonthFirst: "month", YearFirst: "year"}
+	first := map[string]string{dayFirst: "day", monthFirst: "month", yearFirst: "year"}
 	return fmt.Errorf("%s could start with the %s or with the %s; say which with --date-order dmy, mdy or ymd",
 		c.dates[i].example, first[dateOrders[b]], first[dateOrders[a]])
 }

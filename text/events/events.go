@@ -24,8 +24,9 @@ type Config struct {
 	Item, GroupBy, OrderBy string
 	// Gap, if set, ends a sequence where more time than this passes.
 	Gap time.Duration
-	// DateOrder settles dates such as 1/2/2024, where the log itself does not.
-	DateOrder DateOrder
+	// DateOrder settles dates such as 1/2/2024, where the log itself does not:
+	// "dmy", "mdy" or "ymd".
+	DateOrder string
 	// TimeUnit is what plain numbers count, where their size does not tell: "days",
 	// "s", "ms", "us" or "ns".
 	TimeUnit string
@@ -96,7 +97,7 @@ func Load(ctx context.Context, paths []string, cfg Config) (*Log, error) {
 		reasons := append([]string{"there are no events to read"}, listing.Notes()...)
 		return nil, fmt.Errorf("%s: %s", source.Entry{Path: paths[0]}.Name(), strings.Join(reasons, "; "))
 	}
-	times, err := r.clock.judge(r.events, cfg)
+	times, err := r.clock.infer(r.events, cfg)
 	if err != nil {
 		return nil, err
 	}
@@ -104,12 +105,12 @@ func Load(ctx context.Context, paths []string, cfg Config) (*Log, error) {
 		listing.Note("without --time-unit, --gap takes plain numbers as seconds in", cfg.OrderBy)
 	}
 	r.groups = vocab.Vocabulary{Counts: r.groups.Counts} // their names can go
-	log := &Log{Files: r.files, items: r.items, arrangement: r.arrange(times.reading)}
-	for _, doubt := range times.doubts {
-		other := times.reading
-		doubt.change(&other)
+	log := &Log{Files: r.files, items: r.items, arrangement: r.arrange(times.interpretation)}
+	for _, alternative := range times.alternatives {
+		other := times.interpretation
+		alternative.change(&other)
 		if a := r.arrange(other); !slices.Equal(a.events, log.events) || !slices.Equal(a.ends, log.ends) {
-			return nil, doubt.err
+			return nil, alternative.err
 		}
 	}
 	if cfg.OrderBy == "" && log.sortedByItem() {
@@ -120,7 +121,7 @@ func Load(ctx context.Context, paths []string, cfg Config) (*Log, error) {
 }
 
 // arrange sorts the events by group and time, and finds where sequences end.
-func (r *reader) arrange(times reading) arrangement {
+func (r *reader) arrange(times interpretation) arrangement {
 	sizes := r.groups.Counts
 	next := make([]int, len(sizes)) // the place of each group's next event
 	for g := 1; g < len(sizes); g++ {
@@ -150,21 +151,25 @@ func (r *reader) arrange(times reading) arrangement {
 
 // sortedByItem reports whether items nearly always rise, or nearly always fall, as numbers or as text.
 func (l *Log) sortedByItem() bool {
-	var pairs, asNumbers, asText int // the last two are falls less rises
+	const fewestPairs, enoughPairs = 100, 100_000
+	pairs := 0                      // of different neighbours
+	textTrend, numericTrend := 0, 0 // rises less falls
 	for items := range l.Sequences() {
-		for i, item := range items[1:] {
-			before := items[i]
-			if order := strings.Compare(before, item); order != 0 {
-				pairs++
-				asText += order
-				asNumbers += cmp.Or(cmp.Compare(len(before), len(item)), order)
+		for i := 1; i < len(items); i++ {
+			textOrder := strings.Compare(items[i], items[i-1])
+			if textOrder == 0 {
+				continue
 			}
+			pairs++
+			textTrend += textOrder
+			numericTrend += cmp.Or(cmp.Compare(len(items[i]), len(items[i-1])), textOrder) // the longer number is the larger
 		}
-		if pairs > 100_000 {
+		if pairs > enoughPairs {
 			break
 		}
 	}
-	return pairs >= 100 && max(asNumbers, -asNumbers, asText, -asText) > pairs*9/10
+	strongest := max(textTrend, -textTrend, numericTrend, -numericTrend)
+	return pairs >= fewestPairs && strongest > pairs*9/10
 }
 
 // Sequences yields each sequence. It is valid until the next.

@@ -49,16 +49,17 @@ func TestDatesThatReadEitherWay(t *testing.T) {
 	const log = "u;a;1/2/2024\nu;b;2/1/2024\n"
 	for _, c := range []struct {
 		log   string
-		order DateOrder
+		order string
 		want  string
 	}{
 		{log, "", `line 2: "1/2/2024" could start with the day`},
-		{log, DayFirst, `["b" "a"]`},
-		{log, MonthFirst, `["a" "b"]`},
+		{log, dayFirst, `["b" "a"]`},
+		{log, monthFirst, `["a" "b"]`},
 		{log + "v;c;13/1/2024\n", "", `["b" "a"]["c"]`},
 		{"u;b;1/3/2024\nu;a;1/2/2024\n", "", `["a" "b"]`},
 		{"u;a;13/1/2024\nu;b;1/13/2024\n", "", "does not fit"},
 		{"u;a;soon\n", "", `line 2: "soon" is not a time`},
+		{"u;a;5\nu;b;\n", "", "line 3 has no time"},
 		{"u;a;5\nu;b;2024-01-01\n", "", "plain number among dates"},
 	} {
 		if got, err := sequences(c.log, Config{DateOrder: c.order}); !strings.Contains(fmt.Sprint(got, err), c.want) {

@@ -5,14 +5,19 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // The shapes of a number with a decimal point or a decimal comma. Its digits may
 // be in groups, so 1,375 and 1.375 have both.
 var (
-	pointShape = regexp.MustCompile(`^[-+]?((0+|0{1,3}([,\pZ'’]000)+)(\.0*)?|\.0+)([eE][-+]?0+)?$`)
-	commaShape = regexp.MustCompile(`^[-+]?(0+|0{1,3}([.\pZ'’]000)+)(,0+)?([eE][-+]?0+)?$`)
+	pointShape = compileOnce(`^[-+]?((0+|0{1,3}([,\pZ'’]000)+)(\.0*)?|\.0+)([eE][-+]?0+)?$`)
+	commaShape = compileOnce(`^[-+]?(0+|0{1,3}([.\pZ'’]000)+)(,0+)?([eE][-+]?0+)?$`)
 )
+
+func compileOnce(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
 
 // marks is what a log's numbers tell of points and commas.
 type marks struct {
@@ -90,13 +95,13 @@ var powersOfTen = func() (powers [19]int64) {
 type stamp struct {
 	digits string
 	// order, if set, is the --date-order without which such a number is just a number.
-	order DateOrder
+	order string
 }
 
 var stamps = []stamp{
 	{"YYYYMMDD", ""}, {"YYYYMMDDhh", ""}, {"YYYYMMDDhhmm", ""}, {"YYYYMMDDhhmmss", ""}, {"YYYYMMDDhhmmssfff", ""},
-	{"YYMMDD", YearFirst}, {"YYMMDDhhmm", YearFirst}, {"YYMMDDhhmmss", YearFirst},
-	{"DDMMYYYY", DayFirst}, {"MMDDYYYY", MonthFirst},
+	{"YYMMDD", yearFirst}, {"YYMMDDhhmm", yearFirst}, {"YYMMDDhhmmss", yearFirst},
+	{"DDMMYYYY", dayFirst}, {"MMDDYYYY", monthFirst},
 }
 
 // hasLength reports whether n has the stamp's digits, but for a day's or month's leading zero.
@@ -137,7 +142,7 @@ func (s stamp) read(at instant) (t instant, ok bool) {
 			milli = value
 		}
 	}
-	if s.order == YearFirst {
+	if s.order == yearFirst {
 		year += 2000
 	}
 	if year < 1900 || year > 2099 || hour > 23 || minute > 59 || second > 59 {

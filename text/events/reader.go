@@ -31,14 +31,14 @@ type reader struct {
 	_      [64]byte // keeps the other core's fields off this cache line
 	items  vocab.Vocabulary
 	groups vocab.Vocabulary
-	events pieces
+	events eventList
 	count  int
 }
 
-// pieces is a list of events that never has to move as it grows.
-type pieces [][]event
+// eventList is a list of events that never has to move as it grows.
+type eventList [][]event
 
-func (p pieces) all(yield func(*event) bool) {
+func (p eventList) all(yield func(*event) bool) {
 	for _, piece := range p {
 		for i := range piece {
 			if !yield(&piece[i]) {

@@ -10,7 +10,7 @@ import (
 )
 
 // instant is a cell of the column of times, as far as it can be read by itself.
-// A [reading] turns it into seconds.
+// An [interpretation] turns it into seconds.
 type instant struct {
 	whole int64
 	nanos int32
@@ -26,8 +26,13 @@ const (
 	undecidedComma             // 1375, written as 1,375
 )
 
+func (a instant) isNumber() bool { return a.kind <= number }
+
 func (a instant) compare(b instant) int {
-	return cmp.Or(cmp.Compare(a.whole, b.whole), cmp.Compare(a.nanos, b.nanos))
+	if a.whole != b.whole {
+		return cmp.Compare(a.whole, b.whole)
+	}
+	return cmp.Compare(a.nanos, b.nanos)
 }
 
 // since returns the seconds from b to a.
@@ -67,18 +72,21 @@ type spelling struct {
 	layout       *layout
 }
 
-func newClock(order DateOrder) *clock {
+func newClock(order string) *clock {
 	return &clock{calendar: calendar{asked: order, indexes: map[writtenDate]int32{}}, shapes: map[string]spelling{}}
 }
 
 func (c *clock) parse(cell cell) (instant, error) {
 	cell.text = strings.TrimSpace(cell.text)
+	if cell.text == "" {
+		return instant{}, fmt.Errorf("%s has no time; fill in or remove the row", cell.place)
+	}
 	at, ok := c.read(cell)
 	if !ok {
 		return instant{}, fmt.Errorf("%s: %.60q is not a time, or has a part that is not understood; "+
 			"give --order-by a column of numbers, or of times such as 2024-01-31 09:30:00 +09:00", cell.place, cell.text)
 	}
-	if at.kind <= number {
+	if at.isNumber() {
 		cell.keepFirst(&c.firstNumber)
 		if at.whole < 1e7 {
 			cell.keepFirst(&c.smallNumber)
@@ -138,7 +146,7 @@ func (c *clock) spellingOf(text string) spelling {
 		return s
 	}
 	shape := string(c.shape)
-	s = spelling{point: pointShape.MatchString(shape), comma: commaShape.MatchString(shape)}
+	s = spelling{point: pointShape().MatchString(shape), comma: commaShape().MatchString(shape)}
 	if !s.point && !s.comma {
 		s.layout = findLayout(shape)
 	}

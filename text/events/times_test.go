@@ -44,7 +44,7 @@ func TestNoPartOfATimeIsIgnored(t *testing.T) {
 		"2024-01-15 2:30 вечера", "2024-01-15 晚上8:30", "2024-01-15 14:30 CST", "2024-01-15 14:30 Asia/Seoul", "2024-01-15 14:30 AM",
 		"2024-01-15 오전 2:30 PM", "2024-01-15 14:30 KST JST", "2024-01-15 14:30 +25:00", "2024-01-15 24:30", "2024-01-15 14:61", "2024-02-30",
 		"2024-01-15 14:30 15:30", "2024-01-1514:30", "15 Marble 2024", "2024-01-15 monkey", "2024-01-15?", "~2024-01-15", "2024-01-15 7",
-		"1/2/3", "0x10", "1_000", "NaN", "1,23,4", "-", "",
+		"1/2/3", "0x10", "1_000", "NaN", "1,23,4", "-",
 	} {
 		if got := order(Config{}, "2024-01-15", text); !strings.Contains(got, "line 3: ") || !strings.Contains(got, "is not a time") {
 			t.Errorf("%s: got %s", text, got)
@@ -60,14 +60,14 @@ func TestTheWholeLogSettlesItsTimes(t *testing.T) {
 	}{
 		{Config{}, "23/12/30 24/01/02", "1 2"},
 		{Config{}, "23/12/20 24/01/12", "could start with the year or with the day; say which with --date-order"},
-		{Config{DateOrder: YearFirst}, "23/12/30 24/01/02", "1 2"},
-		{Config{DateOrder: DayFirst}, "23/12/30 24/01/02", "2 1"},
-		{Config{DateOrder: DayFirst}, "1/13/2024", "does not fit --date-order dmy"},
+		{Config{DateOrder: yearFirst}, "23/12/30 24/01/02", "1 2"},
+		{Config{DateOrder: dayFirst}, "23/12/30 24/01/02", "2 1"},
+		{Config{DateOrder: dayFirst}, "1/13/2024", "does not fit --date-order dmy"},
 		{Config{}, "31/12/23 01/01/24 15/01/24", "1 2 3"},
 		{Config{}, "23.12.31 24.01.01 24.01.15", "1 2 3"},
 		{Config{}, "12/31/23 1/2/24", "1 2"},
 		{Config{}, "02.01.2024 01.02.2024", "1 2"},
-		{Config{DateOrder: MonthFirst}, "02.01.2024 01.02.2024", "2 1"},
+		{Config{DateOrder: monthFirst}, "02.01.2024 01.02.2024", "2 1"},
 		{Config{}, "2024-01-01 09:30", "has no date"},
 		{gap, "10:31 09:30 10:00", "2 3/1"},
 
@@ -88,9 +88,9 @@ func TestTheWholeLogSettlesItsTimes(t *testing.T) {
 		{Config{Gap: 24 * time.Hour}, "20240131 20240201 20240203", "1 2/3"},
 		{gap, "202401010900 202401011100 202401011170", "202401011170 does not"},
 		{gap, "240101090000 240101110000", "could be a date as YYMMDDhhmmss"},
-		{Config{Gap: gap.Gap, DateOrder: YearFirst}, "240101095000 240101101000 240101110000", "1 2/3"},
+		{Config{Gap: gap.Gap, DateOrder: yearFirst}, "240101095000 240101101000 240101110000", "1 2/3"},
 		{Config{}, "31122023 01012024", "could be a date as DDMMYYYY"},
-		{Config{DateOrder: DayFirst}, "31122023 01012024", "1 2"},
+		{Config{DateOrder: dayFirst}, "31122023 01012024", "1 2"},
 		{gap, "1701010000 1701010100 1701020000", "1 2/3"},
 
 		{Config{}, "45292.5 45292.375", "2 1"},
@@ -124,27 +124,36 @@ func TestTimesThatTheStandardLibraryWrites(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := (&reading{dates: c.calendar.dates}).seconds(at); got.whole != want.Unix() {
+		if got := (&interpretation{dates: c.calendar.dates}).seconds(at); got.whole != want.Unix() {
 			t.Fatalf("%s is %d, not %d", text, want.Unix(), got.whole)
 		}
 	})
 }
 
 func FuzzTimes(f *testing.F) {
-	f.Add("15/Jan/2024:14:30:00 +0000", "1,705,329,000.5")
-	f.Add("24. 1. 15. 오후 2:30", "202401151430")
-	f.Add("1,375", "45292.5")
-	f.Fuzz(func(t *testing.T, a, b string) {
-		c := newClock("")
+	f.Add("15/Jan/2024:14:30:00 +0000", "1,705,329,000.5", uint8(0))
+	f.Add("24. 1. 15. 오후 2:30", "202401151430", uint8(3))
+	f.Add("1,375", "45292.5", uint8(0))
+	f.Add("31122023", "240101090000", uint8(1))
+	f.Fuzz(func(t *testing.T, a, b string, choice uint8) {
+		cfg := Config{Gap: time.Hour, DateOrder: []string{"", dayFirst, monthFirst, yearFirst}[choice%4]}
+		c := newClock(cfg.DateOrder)
 		var events []event
 		for _, text := range []string{a, b} {
 			if at, err := c.parse(cell{text: text}); err == nil {
 				events = append(events, event{at: at})
 			}
 		}
-		j, err := c.judge(pieces{events}, Config{Gap: time.Hour})
-		if err == nil && slices.ContainsFunc(events, func(e event) bool { return uint32(j.seconds(e.at).nanos) >= 1e9 }) {
-			t.Fatalf("%+v", events)
+		inf, err := c.infer(eventList{events}, cfg)
+		if err != nil {
+			return
+		}
+		for _, other := range append(inf.alternatives, alternative{change: func(*interpretation) {}}) {
+			times := inf.interpretation
+			other.change(&times)
+			if slices.ContainsFunc(events, func(e event) bool { return uint32(times.seconds(e.at).nanos) >= 1e9 }) {
+				t.Fatalf("%+v", events)
+			}
 		}
 	})
 }

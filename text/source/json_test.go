@@ -60,6 +60,7 @@ func TestJSONShapes(t *testing.T) {
 
 		{`{"a":NaN,"text":"NaN \" Infinity","b":[-Infinity,Infinity]}` + "\n" + `{"text":NaN}`, "text", `NaN " Infinity||`},
 		{`[{"a":NaN,"text":"still fine"}]`, "", "still fine|"},
+		{"{\"data\":[\n{\"text\":\"a b\"},\n]}", "", "error: line 1 is not a whole JSON object (line 3: invalid character ']'"},
 		{`{"a":None,"text":"b c"}`, "text", "error: line 1 is not a whole JSON object"},
 	} {
 		got := readJSON(c.content, c.columns)

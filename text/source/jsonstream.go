@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -135,10 +136,20 @@ func (s *jsonStream) takeObject(at Place) (string, error) {
 	case len(object) > longestRow:
 		return "", fmt.Errorf("%s does not end within the limit of %s; close it, or split its text over several rows", at, humanize.IBytes(longestRow))
 	case !whole || !gjson.ValidBytes(object):
-		return "", fmt.Errorf("%s is not a whole JSON object; correct or remove it, or give --format text", at)
+		return "", fmt.Errorf("%s is not a whole JSON object%s; correct or remove it, or give --format text", at, s.syntaxFault(object))
 	}
 	s.advance(len(object))
 	return raw.String(object), nil
+}
+
+// syntaxFault says, in brackets, where the object that unread starts with goes wrong.
+func (s *jsonStream) syntaxFault(object []byte) string {
+	fault, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(object, new(json.RawMessage)))
+	if !ok {
+		return ""
+	}
+	line := s.line + int64(bytes.Count(object[:max(0, fault.Offset-1)], []byte{'\n'}))
+	return fmt.Sprintf(" (line %d: %s)", line, fault)
 }
 
 // peekObject returns the object that unread starts with, or as much of it as

@@ -6,8 +6,8 @@ import (
 	"math"
 )
 
-// reading is one way to settle all that a log's times leave open.
-type reading struct {
+// interpretation is one way to settle all that a log's times leave open.
+type interpretation struct {
 	dates []date
 	order int // the place in dateOrders
 	// pointGroups and commaGroups say that 1.375 and 1,375 are 1375.
@@ -20,7 +20,7 @@ type reading struct {
 }
 
 // seconds puts a time on the log's one scale.
-func (r *reading) seconds(at instant) instant {
+func (r *interpretation) seconds(at instant) instant {
 	switch {
 	case at.kind >= 0:
 		at.whole += r.dates[at.kind].midnight[r.order]
@@ -40,7 +40,7 @@ func (r *reading) seconds(at instant) instant {
 	return inUnit(at, r.unit)
 }
 
-func (r *reading) stampOf(n int64) (s stamp, ok bool) {
+func (r *interpretation) stampOf(n int64) (s stamp, ok bool) {
 	for _, s := range r.stamps {
 		if s.hasLength(n) {
 			return s, true
@@ -49,27 +49,27 @@ func (r *reading) stampOf(n int64) (s stamp, ok bool) {
 	return stamp{}, false
 }
 
-// doubt is another reading that the log allows, and the error to give if it
+// alternative is another interpretation that the log allows, and the error to give if it
 // leads to other sequences.
-type doubt struct {
-	change func(*reading)
+type alternative struct {
+	change func(*interpretation)
 	err    error
 }
 
-// judgement is the likeliest reading of a whole log, and the doubts about it.
-type judgement struct {
-	reading
-	doubts []doubt
+// inference is the likeliest interpretation of a whole log, and the others that it allows.
+type inference struct {
+	interpretation
+	alternatives []alternative
 	// guessedSeconds says that nothing told the unit of the numbers.
 	guessedSeconds bool
 }
 
-func (j *judgement) doubt(err error, change func(*reading)) {
-	j.doubts = append(j.doubts, doubt{change, err})
+func (inf *inference) addAlternative(err error, change func(*interpretation)) {
+	inf.alternatives = append(inf.alternatives, alternative{change, err})
 }
 
-// judge weighs what the times show about each other.
-func (c *clock) judge(events pieces, cfg Config) (*judgement, error) {
+// infer settles the order of dates, decimal marks and units from the whole log.
+func (c *clock) infer(events eventList, cfg Config) (*inference, error) {
 	dated := len(c.calendar.dates) > 0
 	if c.timeAlone != "" && (dated || c.firstNumber != "") {
 		return nil, fmt.Errorf("%s has no date, unlike other times; write it as 2024-01-31 09:30:00", c.timeAlone)
@@ -81,46 +81,46 @@ func (c *clock) judge(events pieces, cfg Config) (*judgement, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := &judgement{reading: reading{dates: c.calendar.dates, order: orders[0], unit: units[cfg.TimeUnit]}}
+	inf := &inference{interpretation: interpretation{dates: c.calendar.dates, order: orders[0], unit: units[cfg.TimeUnit]}}
 	for _, other := range orders[1:] {
-		if err := c.calendar.doubt(j.order, other); err != nil {
-			j.doubt(err, func(r *reading) { r.order = other })
+		if err := c.calendar.ambiguity(inf.order, other); err != nil {
+			inf.addAlternative(err, func(r *interpretation) { r.order = other })
 		}
 	}
-	j.judgeMarks(c.marks)
+	inf.inferMarks(c.marks)
 	if c.firstNumber == "" || cfg.TimeUnit != "" {
-		return j, nil
+		return inf, nil
 	}
-	if err := j.judgeStamps(events, cfg, c.firstNumber); err != nil {
+	if err := inf.inferStamps(events, cfg, c.firstNumber); err != nil {
 		return nil, err
 	}
-	j.judgeUnit(events, cfg, c.firstNumber)
-	if dated && j.unit != 0 {
+	inf.inferUnit(events, cfg, c.firstNumber)
+	if dated && inf.unit != 0 {
 		return nil, fmt.Errorf("%s is a plain number among dates; write it as a date", cmp.Or(c.smallNumber, c.firstNumber))
 	}
-	return j, nil
+	return inf, nil
 }
 
-// judgeMarks settles numbers such as 1,375 by those that can be read only one way.
-func (j *judgement) judgeMarks(m marks) {
+// inferMarks settles numbers such as 1,375 by those that can be read only one way.
+func (inf *inference) inferMarks(m marks) {
 	const undecided = "%s could have decimals or thousands; write the column without marks between thousands, and with a decimal point"
 	if m.decimalPoint != m.decimalComma {
-		j.pointGroups = m.decimalComma
-		j.commaGroups = m.decimalPoint
+		inf.pointGroups = m.decimalComma
+		inf.commaGroups = m.decimalPoint
 		return
 	}
 	grouped := m.padded && m.bare
-	j.commaGroups = true
+	inf.commaGroups = true
 	if m.commaExample != "" && (!grouped || m.decimalComma) {
-		j.doubt(fmt.Errorf(undecided, m.commaExample), func(r *reading) { r.commaGroups = false })
+		inf.addAlternative(fmt.Errorf(undecided, m.commaExample), func(r *interpretation) { r.commaGroups = false })
 	}
 	if m.pointExample != "" && (grouped || m.decimalComma) {
-		j.doubt(fmt.Errorf(undecided, m.pointExample), func(r *reading) { r.pointGroups = true })
+		inf.addAlternative(fmt.Errorf(undecided, m.pointExample), func(r *interpretation) { r.pointGroups = true })
 	}
 }
 
-// judgeStamps takes numbers for dates if all of their length spell one.
-func (j *judgement) judgeStamps(events pieces, cfg Config, example string) error {
+// inferStamps takes numbers for dates if all of their length spell one.
+func (inf *inference) inferStamps(events eventList, cfg Config, example string) error {
 	const mostMisfits = 100 // after which the numbers are surely no dates
 	for _, s := range stamps {
 		var fits, misfits, others int
@@ -139,21 +139,21 @@ func (j *judgement) judgeStamps(events pieces, cfg Config, example string) error
 				break
 			}
 		}
-		_, taken := j.stampOf(fit)
+		_, taken := inf.stampOf(fit)
 		switch {
 		case fits == 0:
 		case s.order == "" && misfits == 0:
-			j.stamps = append(j.stamps, s)
+			inf.stamps = append(inf.stamps, s)
 		case s.order == "" && fits > misfits && cfg.Gap > 0:
 			return fmt.Errorf("%s and most others read as %s, but %d does not; correct it, or give --time-unit if they are not dates", example, s.digits, misfit)
 		case misfits+others > 0:
 		case s.order == cfg.DateOrder:
-			j.stamps = []stamp{s}
-			j.doubts = nil
+			inf.stamps = []stamp{s}
+			inf.alternatives = nil
 			return nil
 		case !taken && !isRecent(fit):
-			j.doubt(fmt.Errorf("%s could be a date as %s; give --date-order %s if so, or else --time-unit", example, s.digits, s.order),
-				func(r *reading) { r.stamps = []stamp{s} })
+			inf.addAlternative(fmt.Errorf("%s could be a date as %s; give --date-order %s if so, or else --time-unit", example, s.digits, s.order),
+				func(r *interpretation) { r.stamps = []stamp{s} })
 		}
 	}
 	return nil
@@ -162,12 +162,12 @@ func (j *judgement) judgeStamps(events pieces, cfg Config, example string) error
 // isRecent reports whether n is a time in 2001–2033 in seconds since 1970.
 func isRecent(n int64) bool { return n >= 1e9 && n < 2e9 }
 
-// judgeUnit finds the unit of the numbers that are no stamps.
-func (j *judgement) judgeUnit(events pieces, cfg Config, example string) {
+// inferUnit finds the unit of the numbers that are no stamps.
+func (inf *inference) inferUnit(events eventList, cfg Config, example string) {
 	least, most := int64(math.MaxInt64), int64(math.MinInt64)
 	allTimes := true
 	for e := range events.all {
-		if _, isStamp := j.stampOf(e.at.whole); e.at.kind <= number && !isStamp {
+		if _, isStamp := inf.stampOf(e.at.whole); e.at.isNumber() && !isStamp {
 			least = min(least, e.at.whole)
 			most = max(most, e.at.whole)
 			allTimes = allTimes && epochUnit(e.at.whole) != 0
@@ -177,15 +177,15 @@ func (j *judgement) judgeUnit(events pieces, cfg Config, example string) {
 		return
 	}
 	// One unit for all keeps their order, whatever they count.
-	j.stamps = nil
-	j.unit = epochUnit(most)
-	if j.unit == 0 {
-		j.unit = units["s"]
-		j.guessedSeconds = true
+	inf.stamps = nil
+	inf.unit = epochUnit(most)
+	if inf.unit == 0 {
+		inf.unit = units["s"]
+		inf.guessedSeconds = true
 	}
 	const day1970, day2100 = 25569, 73051 // as spreadsheets count days
 	if cfg.Gap > 0 && least >= day1970 && most < day2100 {
-		j.doubt(fmt.Errorf("%s could count days, as a spreadsheet does, or seconds; say which with --time-unit days or s", example),
-			func(r *reading) { r.unit = units["days"] })
+		inf.addAlternative(fmt.Errorf("%s could count days, as a spreadsheet does, or seconds; say which with --time-unit days or s", example),
+			func(r *interpretation) { r.unit = units["days"] })
 	}
 }
