@@ -19,6 +19,7 @@ type builder struct {
 	mu      sync.Mutex
 	batches []batch
 	stats   Stats
+	notes   []string // from learning to split
 }
 
 func newBuilder(cfg Config) (*builder, error) {
@@ -83,6 +84,7 @@ func (b *builder) finish(ctx context.Context) (*Corpus, error) {
 		return nil, err
 	}
 	c.Tokenizer = b.cfg.Tokenizer
+	c.Notes = b.notes
 	c.Items = b.cfg.Items
 	c.Memory = b.cfg.Memory
 	if b.documents != nil {

@@ -73,7 +73,7 @@ func (in *input) buildOnCluster(ctx context.Context, name string) (*Corpus, erro
 		}
 	}
 
-	c := &Corpus{Tokenizer: b.cfg.Tokenizer, Memory: r.Config.Memory, Cluster: in.cfg.Cluster}
+	c := &Corpus{Tokenizer: b.cfg.Tokenizer, Notes: b.notes, Memory: r.Config.Memory, Cluster: in.cfg.Cluster}
 	for _, p := range counted {
 		c.Stats.NotNouns += p.NotNouns
 		in.addReport(p)

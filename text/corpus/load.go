@@ -43,7 +43,7 @@ func Load(ctx context.Context, paths []string, cfg Config) (*Corpus, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.Notes = notes
+	c.Notes = append(notes, c.Notes...)
 	c.Stats.Files = int(in.filesOpened.Load())
 	c.Stats.Replaced = in.bytesReplaced.Load()
 	if c.Stats.Replaced > max(1000, c.Stats.Tokens) {

@@ -47,7 +47,7 @@ func FromDocuments(ctx context.Context, docs iter.Seq2[source.Document, error], 
 	if err != nil {
 		return nil, err
 	}
-	c.Notes = in.Notes()
+	c.Notes = append(in.Notes(), c.Notes...)
 	return c, nil
 }
 

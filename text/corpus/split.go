@@ -1,13 +1,13 @@
 package corpus
 
 import (
-	"cmp"
 	"context"
 	"sync/atomic"
 
 	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/raw"
+	"github.com/wordloom/wordloom/text/internal/lexicon"
 	"github.com/wordloom/wordloom/text/korean"
 	"github.com/wordloom/wordloom/text/vocab"
 )
@@ -22,6 +22,7 @@ func (b *builder) learn(ctx context.Context) error {
 		return nil
 	}
 	words, floor := &vocab.Vocabulary{}, uint64(0)
+	var runs lexicon.Sample
 	growth := machine.Use{What: "learning to split words", Remedy: "give --tokenizer words, or less text"}
 	err := b.mergeCounts(ctx, func(word []byte, count uint64) error {
 		if count > floor && tokenizer.CanSplit(raw.String(word)) {
@@ -31,9 +32,22 @@ func (b *builder) learn(ctx context.Context) error {
 			words = words.ByCount(mostLearned)
 			floor = words.Counts[mostLearned-1]
 		}
-		return growth.Grown(uint64(words.Size()))
+		if tokenizer.IsAuto() {
+			runs.Add(raw.String(word), count)
+		}
+		return growth.Grown(uint64(words.Size() + runs.Size()))
 	})
-	if err = cmp.Or(err, growth.Need(korean.BytesPerWord*uint64(words.Len()))); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := growth.Need(max(korean.BytesPerWord*uint64(words.Len()), uint64(runs.LearningSize()))); err != nil {
+		return err
+	}
+	err = tokenizer.LearnUnspaced(func(kept []string) (table *vocab.Table, err error) {
+		table, b.notes, err = runs.Learn(ctx, kept, b.cfg.Threads)
+		return table, err
+	})
+	if err != nil {
 		return err
 	}
 	if b.cfg.OnLearn != nil {

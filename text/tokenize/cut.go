@@ -3,6 +3,7 @@ package tokenize
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Cut returns a place near the end of an unfinished text where it can be cut in
@@ -18,11 +19,21 @@ func (t *Tokenizer) Cut(text string) int {
 		return 0
 	}
 	// Scripts without spaces have chunks as long as their lines.
-	if within := lastWordBreak(text[lastChunk:], t.Kind != MaxScore); within > 0 {
-		return lastChunk + within
+	within := strings.LastIndexAny(text[lastChunk:], wordBreaks)
+	if within <= 0 && t.Kind != MaxScore {
+		// This changes no token of Words. It parts a run of Auto, but only one of a whole block's length.
+		within = strings.LastIndexFunc(text[lastChunk:], isIdeograph)
 	}
-	return 0
+	if within <= 0 {
+		return 0
+	}
+	return lastChunk + within
 }
+
+// wordBreaks is punctuation before which UAX #29 breaks, whatever surrounds it.
+const wordBreaks = "。、\u00a0\u200b|([{-=+"
+
+func isIdeograph(r rune) bool { return unicode.Is(unicode.Unified_Ideograph, r) }
 
 // endOfChunkBefore returns where the last chunk ends that white space parts from text[at:].
 func endOfChunkBefore(text string, at int) int {

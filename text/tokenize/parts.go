@@ -58,7 +58,7 @@ func (t *Tokenizer) Splits() (bool, error) {
 	if t.Kind == Dictionary && analyse == nil {
 		return false, errors.New(`the dictionary tokenizer needs: import _ "github.com/wordloom/wordloom/text/tokenize/dictionary"`)
 	}
-	return t.Kind != Words && t.Kind != Space, nil
+	return t.Kind != Words && t.Kind != Space || t.unspaced.CutsAny(), nil
 }
 
 // AppendParts appends the parts of one word. They add up to the word, unless
@@ -67,43 +67,57 @@ func (t *Tokenizer) AppendParts(parts []string, word string) []string {
 	if word == SentenceEnd || isSequence(t.kept, word) || t.IsStopWord(word) {
 		return append(parts, word)
 	}
-	if t.NeedsLearning() || !t.CanSplit(word) {
-		if t.Nouns {
+	switch {
+	case !t.NeedsLearning() && t.CanSplit(word):
+		first := len(parts)
+		parts = t.split(parts, word)
+		if t.Nouns || t.hasFirstRules {
 			return parts
 		}
-		return append(parts, word)
+		return append(parts[:first], mendClusters(parts[first:], word)...)
+	case t.Nouns:
+		return parts
+	case t.unspaced.CutsAny():
+		return t.unspaced.Split(parts, word)
 	}
+	return append(parts, word)
+}
+
+// split appends the parts of a word that [Tokenizer.CanSplit] accepts.
+func (t *Tokenizer) split(parts []string, word string) []string {
 	if t.Kind == Korean {
 		return t.appendKorean(parts, word)
 	}
 	if from, to := t.keptWithin(word); to > 0 {
-		if from > 0 {
-			parts = t.AppendParts(parts, word[:from])
-		}
-		parts = append(parts, word[from:to])
-		switch rest := word[to:]; {
-		case rest == "" || t.Nouns:
-			return parts
-		case t.Kind == MaxScore:
-			return t.AppendParts(parts, rest)
-		default:
-			return append(parts, rest)
-		}
+		return t.splitAround(parts, word, from, to)
 	}
-
-	stem := len(word)
 	switch {
 	case t.Kind == MaxScore:
 		return korean.SplitMaxScore(parts, t.cohesions, word)
 	case t.Kind == Dictionary && analyse != nil:
 		return analyse(parts, word, t.Nouns)
 	case t.Kind == Cohesion:
-		stem = korean.SplitBest(t.cohesions, word)
+		if stem := korean.SplitBest(t.cohesions, word); stem < len(word) {
+			return append(parts, word[:stem], word[stem:])
+		}
 	}
-	if parts = append(parts, word[:stem]); stem < len(word) {
-		parts = append(parts, word[stem:])
+	return append(parts, word)
+}
+
+// splitAround appends the parts of a word, of which word[from:to] is kept whole.
+func (t *Tokenizer) splitAround(parts []string, word string, from, to int) []string {
+	if from > 0 {
+		parts = t.AppendParts(parts, word[:from])
 	}
-	return parts
+	parts = append(parts, word[from:to])
+	switch rest := word[to:]; {
+	case rest == "" || t.Nouns:
+		return parts
+	case t.Kind == MaxScore:
+		return t.AppendParts(parts, rest)
+	default:
+		return append(parts, rest)
+	}
 }
 
 // keptWithin finds a word never to split inside a longer one: at its start, or
@@ -113,8 +127,7 @@ func (t *Tokenizer) keptWithin(word string) (from, to int) {
 		return 0, 0
 	}
 	for from := range word {
-		n := longestSequence(t.kept, word[from:], func(int) bool { return true })
-		if n > 0 {
+		if n := longestSequence(t.kept, word[from:], func(int) bool { return true }); n > 0 {
 			return from, from + n
 		}
 		if t.Kind != MaxScore {
@@ -130,20 +143,28 @@ func (t *Tokenizer) keptPrefix(text string) int {
 	if t.kept == nil {
 		return 0
 	}
-	head := text[:min(len(text), longestKept)]
-	folded := t.foldCase(head)
-	if len(folded) != len(head) { // lengths would not carry over
-		folded = strings.Map(func(r rune) rune {
-			if lower := unicode.ToLower(r); utf8.RuneLen(lower) == utf8.RuneLen(r) {
-				return lower
-			}
-			return r
-		}, strings.ToValidUTF8(head, ""))
-	}
+	folded := t.foldCaseInPlace(text[:min(len(text), longestKept)])
 	return longestSequence(t.kept, folded, func(n int) bool {
+		if t.joinsRuns() && isRun(text[:n]) {
+			return false // the lexicon will find it
+		}
 		last, _ := utf8.DecodeLastRuneInString(text[:n])
 		next, _ := utf8.DecodeRuneInString(text[n:])
 		endsWord := !isAlphanumeric(next) || !isAlphanumeric(last) || korean.IsSyllable(next) || isUnspaced(text[n:])
-		return endsWord && (n > len(firstSegment(text)) || n == len(firstSegment(text)) && !isPlain(folded[:n]))
+		segment := len(firstSegment(text))
+		return endsWord && (n > segment || n == segment && !isPlain(folded[:n]))
 	})
+}
+
+// foldCaseInPlace leaves each character where it is, and so leaves out any change of length.
+func (t *Tokenizer) foldCaseInPlace(text string) string {
+	if folded := t.foldCase(text); len(folded) == len(text) {
+		return folded
+	}
+	return strings.Map(func(r rune) rune {
+		if lower := unicode.ToLower(r); utf8.RuneLen(lower) == utf8.RuneLen(r) {
+			return lower
+		}
+		return r
+	}, strings.ToValidUTF8(text, ""))
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/wordloom/wordloom/internal/tensors"
+	"github.com/wordloom/wordloom/text/internal/unspaced"
 	"github.com/wordloom/wordloom/text/vocab"
 )
 
@@ -19,6 +20,7 @@ type storedTable struct {
 func (t *Tokenizer) tables() []storedTable {
 	list := []storedTable{
 		{"tokenizer.cohesions", &t.cohesions, 1},
+		{"tokenizer.unspaced", &t.unspaced.Table, unspaced.Width},
 		{"tokenizer.kept", &t.kept, 1},
 		{"tokenizer.spellings", &t.spellings, 1},
 		{"tokenizer.stop", &t.stop, 1},

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wordloom/wordloom/text/internal/unspaced"
 	"github.com/wordloom/wordloom/text/korean"
 	"github.com/wordloom/wordloom/text/vocab"
 )
@@ -22,7 +23,8 @@ import (
 type Kind string
 
 const (
-	// Auto is Korean for a corpus with Hangul, and Words for any other.
+	// Auto is Korean for a corpus with Hangul, and Words for any other. Either way it
+	// also finds the words of Chinese, Japanese, Thai, Lao, Khmer and Burmese.
 	Auto Kind = "auto"
 	// Words finds Unicode words (UAX #29) and emoji, in NFC and lower case.
 	Words Kind = "words"
@@ -58,6 +60,8 @@ type Tokenizer struct {
 
 	lexicon   korean.Lexicon
 	cohesions *vocab.Table
+	// unspaced has no table unless Auto met a script without spaces.
+	unspaced unspaced.Lexicon
 	// kept holds the words never to split. It and each layer of phrases are
 	// prefix sets; see addSequence.
 	kept    *vocab.Table
@@ -94,6 +98,11 @@ func Chunks(text string) iter.Seq[string] { return strings.FieldsFuncSeq(text, i
 
 // Tokens takes a text through all stages.
 func (t *Tokenizer) Tokens(text string) []string {
+	if t.IsAuto() { // it has learned nothing
+		words := *t
+		words.Kind = Words
+		return words.Tokens(text)
+	}
 	if t.Kind != Space {
 		text = t.rules().cleanQuery(text)
 	}

@@ -46,7 +46,7 @@ func TestCuttingAChunkKeepsItsTokens(t *testing.T) {
 func TestSentenceEnds(t *testing.T) {
 	var words []string
 	for chunk := range Chunks(`Dr. J. Smith paid 3.50 in the U.S. today. "Really?" Yes! 좋다.정말 他走了。好 etc., ok`) {
-		words = (&Tokenizer{}).AppendChunk(words, chunk)
+		words = (&Tokenizer{Kind: Words}).AppendChunk(words, chunk)
 	}
 	want := "dr j smith paid 3.50 in the u.s today / really / yes / 좋다 / 정말 他 走 了 / 好 etc ok"
 	if got := strings.ReplaceAll(strings.Join(words, " "), SentenceEnd, "/"); got != want {

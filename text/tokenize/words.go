@@ -5,7 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/clipperhouse/uax29/v2/words"
+	uax29 "github.com/clipperhouse/uax29/v2/words"
 
 	"github.com/wordloom/wordloom/text/korean"
 )
@@ -22,71 +22,83 @@ func isPlain(chunk string) bool {
 	return true
 }
 
-func (t *Tokenizer) appendWords(out []string, chunk string) []string {
-	if word := strings.TrimSuffix(chunk, ","); t.kept == nil && word != "" && isPlain(word[1:]) && 'a' <= word[0]|0x20 && word[0]|0x20 <= 'z' {
-		return append(out, shortenRepeats(t.foldCase(word))) // the usual case: a capital, or a comma
+// asSimpleWord recognises most other chunks: a plain word with a capital, or a comma after it.
+func asSimpleWord(chunk string) (word string, ok bool) {
+	word = strings.TrimSuffix(chunk, ",")
+	if word == "" {
+		return "", false
+	}
+	startsWithLetter := 'a' <= word[0] && word[0] <= 'z' || 'A' <= word[0] && word[0] <= 'Z'
+	return word, startsWithLetter && isPlain(word[1:])
+}
+
+// appendWords is [Tokenizer.AppendChunk] for a chunk that is not plain.
+func (t *Tokenizer) appendWords(words []string, chunk string) []string {
+	if word, ok := asSimpleWord(chunk); ok && t.kept == nil {
+		return append(words, shortenRepeats(t.foldCase(word)))
 	}
 	rules := t.rules()
 	text := rules.normalize(rules.cleanChunk(chunk))
-	first := len(out)
-	for len(text) > 0 {
-		segment := firstSegment(text)
+	first := len(words)
+	for text != "" {
 		if n := t.keptPrefix(text); n > 0 {
-			out, text = append(out, t.foldCase(text[:n])), text[n:]
+			words = append(words, t.foldCase(text[:n]))
+			text = text[n:]
 			continue
 		}
-		for t.Kind == MaxScore && len(segment) < len(text) && isUnspaced(segment) && isUnspaced(firstSegment(text[len(segment):])) {
-			segment = text[:len(segment)+len(firstSegment(text[len(segment):]))]
+		segment := t.nextSegment(text)
+		text = text[len(segment):]
+		previous := "" // within the chunk
+		if len(words) > first {
+			previous = words[len(words)-1]
 		}
-		before := ""
-		if len(out) > first {
-			before = out[len(out)-1]
-		}
-		switch text = text[len(segment):]; {
+		switch {
 		case rules.isEmoji(segment):
-			if segment != before {
-				out = append(out, segment)
+			if segment != previous {
+				words = append(words, segment)
 			}
 		case strings.ContainsFunc(segment, isAlphanumeric):
-			out = append(out, shortenRepeats(t.foldCase(segment)))
-		case before != SentenceEnd && endsSentence(before, segment, text):
-			out = append(out, SentenceEnd)
+			words = append(words, shortenRepeats(t.foldCase(segment)))
+		case previous != SentenceEnd && endsSentence(previous, segment, text):
+			words = append(words, SentenceEnd)
 		}
 	}
-	return out
+	return words
+}
+
+// nextSegment returns the word, or the other character, that text starts with.
+func (t *Tokenizer) nextSegment(text string) string {
+	switch {
+	case t.Kind == MaxScore:
+		return segmentForMaxScore(text)
+	case t.joinsRuns():
+		return t.segmentWithRuns(text)
+	}
+	return firstSegment(text)
 }
 
 // firstSegment follows UAX #29, but for Korean as it is typed: ㅋㅋ is a word
 // of its own, and so is what follows a full stop without a space.
 func firstSegment(text string) string {
-	segment := words.FromString(text).First()
-	last := rune(0)
+	segment := uax29.FromString(text).First()
+	previous := rune(0)
 	for at, r := range segment {
-		hangul := korean.IsSyllable(r) || korean.IsSyllable(last)
-		if at > 0 && (korean.IsJamo(r) != korean.IsJamo(last) && !unicode.IsMark(r) || hangul && r != '_' && unicode.IsPunct(r)) {
+		if at > 0 && breaksInKorean(previous, r, segment[at+utf8.RuneLen(r):]) {
 			return segment[:at]
 		}
-		if next, _ := utf8.DecodeRuneInString(segment[at+utf8.RuneLen(r):]); at > 0 && r != '_' && korean.IsSyllable(next) && unicode.IsPunct(r) {
-			return segment[:at]
-		}
-		last = r
+		previous = r
 	}
 	return segment
 }
 
+// breaksInKorean reports whether a word ends before r: where jamo start or end,
+// and at punctuation beside a syllable.
+func breaksInKorean(previous, r rune, after string) bool {
+	if korean.IsJamo(r) != korean.IsJamo(previous) && !unicode.IsMark(r) {
+		return true
+	}
+	next, _ := utf8.DecodeRuneInString(after)
+	return (korean.IsSyllable(previous) || korean.IsSyllable(next)) && r != '_' && unicode.IsPunct(r)
+}
+
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }
-
-// isUnspaced reports whether a word starts in a script that is written without spaces.
-func isUnspaced(word string) bool {
-	r, _ := utf8.DecodeRuneInString(word)
-	return r >= 0xe00 && (r == 'ー' ||
-		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
-}
-
-// lastWordBreak looks for punctuation that neither joins words nor ends
-// sentences, or for an ideograph. UAX #29 breaks before each, whatever surrounds it.
-func lastWordBreak(chunk string, ideographs bool) int {
-	return max(0, strings.LastIndexFunc(chunk, func(r rune) bool {
-		return ideographs && unicode.Is(unicode.Unified_Ideograph, r) || strings.ContainsRune("。、\u00a0\u200b|([{-=+", r)
-	}))
-}
