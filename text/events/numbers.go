@@ -9,10 +9,10 @@ import (
 )
 
 // The shapes of a number with a decimal point or a decimal comma. Its digits may
-// be in groups, so 1,375 and 1.375 have both.
+// be in groups, by one kind of mark, so 1,375 and 1.375 have both.
 var (
-	pointShape = compileOnce(`^[-+]?((0+|0{1,3}([,\pZ'’]000)+)(\.0*)?|\.0+)([eE][-+]?0+)?$`)
-	commaShape = compileOnce(`^[-+]?(0+|0{1,3}([.\pZ'’]000)+)(,0+)?([eE][-+]?0+)?$`)
+	pointShape = compileOnce(`^[-+]?((0+|0{1,3}((,000)+|([\pZ'’]000)+))(\.0*)?|\.0+)([eE][-+]?0+)?$`)
+	commaShape = compileOnce(`^[-+]?(0+|0{1,3}((\.000)+|([\pZ'’]000)+))(,0+)?([eE][-+]?0+)?$`)
 )
 
 func compileOnce(pattern string) func() *regexp.Regexp {
