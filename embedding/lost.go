@@ -35,7 +35,11 @@ func lostCharacters(t *tokenize.Tokenizer, text string) string {
 
 // isSign reports whether r is a symbol, or punctuation other than that of ordinary sentences.
 func isSign(r rune) bool {
-	return unicode.IsSymbol(r) || strings.ContainsRune(`#%&*/@\§‰`, r)
+	switch r {
+	case '#', '%', '&', '*', '/', '@', '\\', '§', '‰':
+		return true
+	}
+	return (r < 'a' || r > 'z') && unicode.IsSymbol(r)
 }
 
 // hasSignPrefix reports whether a chunk starts as ".NET" and "-5" do.

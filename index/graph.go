@@ -126,9 +126,8 @@ func (c *cells) search(ids []int, k int) []topk.List {
 			for j, i := range some {
 				copy(queries.Row(uint32(j)), c.units.Row(uint32(ids[i])))
 			}
-			wholeBlocks := (len(some) + simd.BlockRows - 1) / simd.BlockRows * simd.BlockRows
 			clear(dots.Data)
-			simd.MulAdd(dots, queries.Dense().Slice(0, wholeBlocks), c.panels[cell])
+			simd.MulAdd(dots, queries.Dense().Slice(0, wholeBlocks(len(some))), c.panels[cell])
 			for j, i := range some {
 				addOthers(&best[i], ids[i], c.members[cell], dots.Row(uint32(j)))
 			}

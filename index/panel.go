@@ -20,14 +20,14 @@ type panel struct {
 	highest []float32    // each vector's highest cosine in the block
 }
 
-func (x *Index) newPanel(probes []*probe, n int) *panel {
+// newPanel returns a panel that keeps the n best, for blocks of up to so many rows.
+func (x *Index) newPanel(probes []*probe, n, rows int) *panel {
 	p := &panel{probes: probes, sparse: x.store.Sparse}
-	width := 0
-	for _, probe := range probes {
+	for range probes {
 		p.best = append(p.best, topk.New(n))
-		width += len(probe.vectors)
 	}
-	p.dots = simd.NewMatrix(blockRows, width)
+	width := countVectors(probes)
+	p.dots = simd.NewMatrix(rows, width)
 	p.highest = make([]float32, simd.Stride(width))
 	if p.sparse == nil || width > fewColumns {
 		p.columns = simd.NewMatrix(x.store.Dim, width)
@@ -58,9 +58,10 @@ func (p *panel) multiply(b *block) {
 			p.sparse.matrix().MulRowUnfused(p.dots, i, id, p.columns)
 		}
 	default:
-		for column, v := range p.separate {
-			for i, id := range b.ids {
-				p.dots.Row(uint32(i))[column] = p.sparse.matrix().Dot(id, v)
+		for i, id := range b.ids {
+			dots := p.dots.Line(i)
+			for column, v := range p.separate {
+				dots[column] = p.sparse.matrix().Dot(id, v)
 			}
 		}
 	}
@@ -118,7 +119,7 @@ func (p *probe) nextProduct(dots []float32, step int, scales []float32, i int, f
 		for end := i*step + terms; at < end; at++ {
 			denominator *= 0.5 + dots[at]*halfScale
 		}
-		if score := numerator / (denominator + 1e-6); score > floor {
+		if score := numerator / (denominator + productEpsilon); score > floor {
 			return i, score
 		}
 	}

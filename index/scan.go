@@ -68,6 +68,9 @@ func packPanels(probes []*probe) (panels [][]*probe) {
 	return panels
 }
 
+// wholeBlocks rounds a number of rows up to one that [simd.MulAdd] takes fastest.
+func wholeBlocks(rows int) int { return (rows + simd.BlockRows - 1) / simd.BlockRows * simd.BlockRows }
+
 // block is the rows that are being scored.
 type block struct {
 	ids    []int
@@ -78,12 +81,13 @@ type block struct {
 // scanPart returns, for each probe of a group, its n best among the places
 // [from, to) of the selection.
 func (x *Index) scanPart(ctx context.Context, rows selection, group [][]*probe, from, to, n int) []topk.List {
+	maxRows := min(blockRows, wholeBlocks(to-from))
 	panels := make([]*panel, len(group))
 	for i, probes := range group {
-		panels[i] = x.newPanel(probes, n)
+		panels[i] = x.newPanel(probes, n, maxRows)
 	}
 	reader := rowReader{store: &x.store}
-	b := block{ids: make([]int, blockRows), scales: make([]float32, blockRows)}
+	b := block{ids: make([]int, maxRows), scales: make([]float32, maxRows)}
 	for ; from < to && ctx.Err() == nil; from += blockRows {
 		size := min(blockRows, to-from)
 		b.ids, b.scales = b.ids[:size], b.scales[:size]

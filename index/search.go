@@ -25,6 +25,9 @@ type Query struct {
 	Exclude []int
 }
 
+// productEpsilon keeps 3CosMul from dividing by zero.
+const productEpsilon = 1e-6
+
 // Options say where to search and how much to return.
 type Options struct {
 	// N is the most hits for each query.
@@ -76,12 +79,12 @@ func (x *Index) search(ctx context.Context, rows selection, probes []*probe, n i
 	if x.store.Sparse != nil {
 		return x.searchSparse(ctx, rows, probes, n)
 	}
-	estimate := x.estimatorFor(rows, probes, n)
-	if estimate == nil {
+	newEstimator := x.estimatorsFor(rows, probes, n)
+	if newEstimator == nil {
 		x.scan(ctx, rows, probes, n)
 		return nil
 	}
-	for i, ids := range x.shortlists(ctx, estimate, rows, probes, n) {
+	for i, ids := range x.shortlists(ctx, newEstimator, rows, probes, n) {
 		if len(ids) > 0 {
 			x.scan(ctx, newSelection(&Filter{ids: ids}, rows.end), probes[i:i+1], n)
 		}
@@ -102,6 +105,13 @@ func newProbe(q Query) *probe {
 		return &probe{Query: q, vectors: [][]float32{q.Vector}}
 	}
 	return &probe{Query: q, vectors: slices.Concat(q.Plus, q.Minus)}
+}
+
+func countVectors(probes []*probe) (count int) {
+	for _, p := range probes {
+		count += len(p.vectors)
+	}
+	return count
 }
 
 func (p *probe) isCosine() bool { return p.Vector != nil }

@@ -2,115 +2,37 @@ package index
 
 import (
 	"context"
-	"slices"
+	"math"
 
-	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/internal/topk"
 )
 
-// A matrix product wastes most of its work on a lone query. So for a few queries
-// the cosines are first estimated, within known errors. That rules out nearly all
-// rows, and only a shortlist is scanned.
-const (
-	// estimateRows is how many rows are estimated at a time.
-	estimateRows = 256
-	// sketchAfter is the number of lone searches that cost as much as making the sketch.
-	sketchAfter = 32
-	// Above sketchBatch queries a matrix product is faster than the sketch, and
-	// below sketchNumbers the rows stay in the cache anyway.
-	sketchBatch, sketchNumbers = 12, 1 << 18
-)
-
-// An estimator estimates the cosines of rows [from, to) with each of some vectors.
-// That of row from+i and vector v is dots[v][i]·scales[i], give or take errors[i].
-type estimator func(dots *simd.Matrix, reader *rowReader, vectors *simd.Matrix, from, to int) (scales, errors []float32)
-
-// estimatorFor returns the estimator that these probes gain most from, or nil.
-func (x *Index) estimatorFor(rows selection, probes []*probe, n int) estimator {
-	switch {
-	case len(probes) > sketchBatch, slices.ContainsFunc(probes, func(p *probe) bool { return !p.isCosine() }):
-		return nil
-	case rows.count < rows.end/8: // it is cheaper to gather the filter's rows than to pass over all
-		return nil
-	case n > rows.count/32: // the shortlist would not be short
-		return nil
-	}
-	if rows.end*x.store.Dim >= sketchNumbers {
-		if x.loneSearches.Add(1) == sketchAfter && machine.Fits(uint64(len(x.scales)*(x.store.Dim+12))) {
-			x.sketch.Store(x.newSketch())
-		}
-		if s := x.sketch.Load(); s != nil {
-			return s.estimate
-		}
-	}
-	if len(probes) > fewColumns {
-		return nil
-	}
-	errors := slices.Repeat([]float32{x.roundingError()}, estimateRows)
-	return func(dots *simd.Matrix, reader *rowReader, vectors *simd.Matrix, from, to int) (_, _ []float32) {
-		block := reader.span(from, to)
-		for v := range vectors.Rows() {
-			simd.MatVec(dots.Line(v), block, vectors.Slice(v, v+1))
-		}
-		return x.scales[from:to], errors
-	}
-}
-
-// roundingError bounds how far two float32 sums of one cosine can differ by
-// their order: each is within dim·2⁻²⁴ of the truth.
-func (x *Index) roundingError() float32 { return 1e-5 + 1.2e-7*float32(x.store.Dim) }
-
-// sketch is the unit rows rounded to bytes. A lone query waits for memory, not
-// for arithmetic, so an index that is asked many of them keeps this copy.
-type sketch struct {
-	rows          *simd.Coarse
-	steps, errors []float32
-}
-
-func (x *Index) newSketch() *sketch {
-	n, dim := len(x.scales), x.store.Dim
-	s := &sketch{rows: simd.NewCoarse(n, dim), steps: make([]float32, n), errors: make([]float32, n)}
-	parallel.Ranges(0, n, 1024, func(_, from, to int) {
-		unit := make([]float32, dim)
-		for id := from; id < to; id++ {
-			x.readUnit(unit, id)
-			// By Cauchy and Schwarz, a cosine is off by at most the length of what was lost.
-			s.steps[id], s.errors[id] = s.rows.Set(id, unit)
-			s.errors[id] += x.roundingError()
-		}
-	})
-	return s
-}
-
-func (s *sketch) estimate(dots *simd.Matrix, _ *rowReader, vectors *simd.Matrix, from, to int) (scales, errors []float32) {
-	for v := range vectors.Rows() {
-		s.rows.Dots(dots.Line(v)[:simd.Stride(to-from)], from, vectors.Line(v))
-	}
-	return s.steps[from:to], s.errors[from:to]
-}
-
 // shortlists returns for each probe, in order, the rows that can be among its n best.
-func (x *Index) shortlists(ctx context.Context, estimate estimator, rows selection, probes []*probe, n int) [][]int {
-	vectors := simd.NewMatrix(len(probes), x.store.Dim)
+func (x *Index) shortlists(ctx context.Context, newEstimator func() estimator, rows selection, probes []*probe, n int) [][]int {
+	vectors := simd.NewMatrix(countVectors(probes), x.store.Dim)
+	firstVectors := make([]int, len(probes)+1)
 	for i, p := range probes {
-		p.spread(vectors.Line(i), 1, p.Vector)
+		for k, v := range p.vectors {
+			p.spread(vectors.Line(firstVectors[i]+k), 1, v)
+		}
+		firstVectors[i+1] = firstVectors[i] + len(p.vectors)
 	}
 	partRows := simd.Stride(rows.end/x.partsOf(rows.end) + 1)
 	parts := make([][]shortlist, (rows.end+partRows-1)/partRows)
 	parallel.Ranges(0, rows.end, partRows, func(_, from, to int) {
 		lists := make([]shortlist, len(probes))
 		for i, p := range probes {
-			lists[i] = shortlist{probe: p, rows: rows, lower: topk.New(n)}
+			lists[i] = shortlist{probe: p, firstVector: firstVectors[i], rows: rows, lower: topk.New(n), candidates: make([]topk.Item, 0, 128)}
 		}
 		parts[from/partRows] = lists
-		reader := &rowReader{store: &x.store}
-		dots := simd.NewMatrix(len(probes), estimateRows)
+		estimate := newEstimator()
+		e := &estimates{dots: simd.NewMatrix(vectors.Rows(), estimateRows)}
 		for ; from < to && ctx.Err() == nil; from += estimateRows {
-			scales, errors := estimate(dots, reader, vectors, from, min(to, from+estimateRows))
+			estimate(e, vectors, from, min(to, from+estimateRows))
 			for i := range lists {
-				lists[i].consider(from, dots.Line(i), scales, errors)
+				lists[i].consider(e, from)
 			}
 		}
 	})
@@ -120,6 +42,7 @@ func (x *Index) shortlists(ctx context.Context, estimate estimator, rows selecti
 		for _, lists := range parts[1:] {
 			lower.Merge(&lists[i].lower)
 		}
+		ids[i] = make([]int, 0, n)
 		for _, lists := range parts {
 			for _, candidate := range lists[i].candidates {
 				if candidate.Score >= lower.Floor() {
@@ -133,8 +56,9 @@ func (x *Index) shortlists(ctx context.Context, estimate estimator, rows selecti
 
 // shortlist narrows some rows down for one probe.
 type shortlist struct {
-	probe *probe
-	rows  selection
+	probe       *probe
+	firstVector int // of the probe, among those that are estimated
+	rows        selection
 	// lower keeps the n highest lower bounds, so n rows are sure to reach its floor.
 	lower topk.List
 	// candidates are the rows whose upper bounds, which are their scores here, reached it.
@@ -142,22 +66,27 @@ type shortlist struct {
 }
 
 // consider takes the estimates of the rows from first on.
-func (s *shortlist) consider(first int, dots, scales, errors []float32) {
+func (s *shortlist) consider(e *estimates, first int) {
+	dots := e.dots.Line(s.firstVector)
 	for i := 0; ; i++ {
-		i = nextReaching(dots, scales, errors, i, s.lower.Floor())
-		if i == len(scales) {
+		if s.probe.isCosine() {
+			i = nextCosineReaching(dots, e.scales, e.errors, i, s.lower.Floor())
+		} else {
+			i = s.nextProductReaching(e, i)
+		}
+		if i == len(e.scales) {
 			return
 		}
 		if id := first + i; s.rows.has(id) && !s.probe.excludes(id) {
-			cosine := dots[i] * scales[i]
-			s.lower.Add(topk.Item{ID: id, Score: cosine - errors[i]})
-			s.candidates = append(s.candidates, topk.Item{ID: id, Score: cosine + errors[i]})
+			lower, upper := s.bounds(e, i)
+			s.lower.Add(topk.Item{ID: id, Score: lower})
+			s.candidates = append(s.candidates, topk.Item{ID: id, Score: upper})
 		}
 	}
 }
 
-// nextReaching returns the first row from i on whose upper bound reaches floor, or len(scales).
-func nextReaching(dots, scales, errors []float32, i int, floor float32) int {
+// nextCosineReaching returns the first row from i on whose upper bound reaches floor, or len(scales).
+func nextCosineReaching(dots, scales, errors []float32, i int, floor float32) int {
 	dots, errors = dots[:len(scales)], errors[:len(scales)]
 	for ; uint(i) < uint(len(scales)); i++ {
 		if dots[i]*scales[i]+errors[i] >= floor {
@@ -165,4 +94,52 @@ func nextReaching(dots, scales, errors []float32, i int, floor float32) int {
 		}
 	}
 	return i
+}
+
+// nextProductReaching is nextCosineReaching for 3CosMul.
+func (s *shortlist) nextProductReaching(e *estimates, i int) int {
+	floor := s.lower.Floor()
+	dots := e.dots.Data[s.firstVector*estimateRows:]
+	plus, terms := len(s.probe.Plus)*estimateRows, len(s.probe.vectors)*estimateRows
+	for ; i < len(e.scales); i++ {
+		var numerator, denominator float32 = 1, 1
+		halfScale, halfError := e.scales[i]/2, e.errors[i]/2
+		for at := i; at < plus; at += estimateRows {
+			numerator *= 0.5 + halfError + dots[at]*halfScale
+		}
+		for at := plus + i; at < terms; at += estimateRows {
+			least := 0.5 - halfError + dots[at]*halfScale
+			if least <= 0 {
+				return i
+			}
+			denominator *= least
+		}
+		if numerator >= floor*(denominator+productEpsilon) {
+			break
+		}
+	}
+	return i
+}
+
+// bounds returns the least and the most that row i can score.
+func (s *shortlist) bounds(e *estimates, i int) (lower, upper float32) {
+	if s.probe.isCosine() {
+		cosine := e.dots.Line(s.firstVector)[i] * e.scales[i]
+		return cosine - e.errors[i], cosine + e.errors[i]
+	}
+	// The products of the plus terms, and of the minus terms.
+	least, most := [2]float32{1, 1}, [2]float32{1, 1}
+	for k := range s.probe.vectors {
+		cosine := e.dots.Line(s.firstVector + k)[i] * e.scales[i]
+		if cosine-e.errors[i] <= -1 { // rounding may change the sign of its term
+			return float32(math.Inf(-1)), float32(math.Inf(1))
+		}
+		side := 0
+		if k >= len(s.probe.Plus) {
+			side = 1
+		}
+		least[side] *= (1 + cosine - e.errors[i]) / 2
+		most[side] *= (1 + cosine + e.errors[i]) / 2
+	}
+	return least[0] / (most[1] + productEpsilon), most[0] / (least[1] + productEpsilon)
 }

@@ -92,14 +92,21 @@ func (r *rowReader) span(from, to int) simd.Dense {
 	return rows
 }
 
-// gather returns the rows of some ascending ids.
+// wholeNumbers returns rows [from, to) of an int8 store, without their scales.
+func (r *rowReader) wholeNumbers(from, to int) simd.Dense {
+	rows := r.room(to - from)
+	simd.WidenBytes(rows.Data[:rows.Rows*rows.Cols], r.store.Int8[from*rows.Cols:], 1)
+	return rows
+}
+
+// gather returns the rows of some ascending ids, perhaps with a few more of no meaning.
 func (r *rowReader) gather(ids []int) simd.Dense {
 	if first, last := ids[0], ids[len(ids)-1]; last-first == len(ids)-1 {
 		return r.span(first, last+1)
 	}
-	rows := r.room(len(ids))
+	rows := r.room(wholeBlocks(len(ids)))
 	for i, id := range ids {
-		r.store.Read(rows.Data[i*rows.Cols:][:rows.Cols], id)
+		r.store.Read(rows.Row(i), id)
 	}
 	return rows
 }
