@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/index"
 	"github.com/wordloom/wordloom/text/subword"
 	"github.com/wordloom/wordloom/train/glove"
 )
@@ -51,7 +52,7 @@ func (m *Model) Info(ctx context.Context) (Info, error) {
 	if info.First, err = m.Words(10); err != nil {
 		return Info{}, err
 	}
-	err = m.vectors.View(func(d *embedding.Data) error {
+	err = m.vectors.ViewIndex(func(d *embedding.Data, _ *index.Index) error {
 		info.Bias = glove.BiasBands(d)
 		return nil
 	})

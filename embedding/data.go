@@ -1,11 +1,9 @@
 package embedding
 
 import (
-	"cmp"
 	"encoding/json"
 
-	"github.com/wordloom/wordloom/internal/matrix"
-	"github.com/wordloom/wordloom/internal/raw"
+	"github.com/wordloom/wordloom/index"
 	"github.com/wordloom/wordloom/internal/tensors"
 	"github.com/wordloom/wordloom/text/tokenize"
 	"github.com/wordloom/wordloom/text/vocab"
@@ -19,7 +17,7 @@ type Data struct {
 	Vectors []float32
 	// Sparse holds the vectors instead, if they are mostly zeros. Its columns
 	// are the words again, as contexts.
-	Sparse *Sparse
+	Sparse *index.Sparse
 	// Subwords is nil unless the model has character n-grams.
 	Subwords *Subwords
 	// Precision is how a file stores Vectors and those of Subwords.
@@ -31,19 +29,13 @@ type Data struct {
 	Arrays map[string]Array
 }
 
-// Sparse is a matrix in compressed rows.
-type Sparse = matrix.Sparse
-
 // Row returns the vector of word id, which must not be changed.
 func (d *Data) Row(id int) []float32 {
 	if d.Sparse == nil {
 		return d.Vectors[id*d.Dim:][:d.Dim:d.Dim]
 	}
 	row := make([]float32, d.Dim)
-	columns, values := d.Sparse.Row(id)
-	for k, column := range columns {
-		row[column] = values[k]
-	}
+	(&index.Store{Dim: d.Dim, Sparse: d.Sparse}).Read(row, id)
 	return row
 }
 
@@ -76,11 +68,19 @@ type Training struct {
 // Decode sets the fields of a trainer's Config from the options.
 func (t Training) Decode(config any) error {
 	text, err := json.Marshal(t.Options)
-	return cmp.Or(err, json.Unmarshal(text, config))
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(text, config)
 }
 
-// Array is numbers with a shape, and a Type as safetensors names it, such as "F32".
-type Array = tensors.Tensor
+// Array is numbers with a shape, in row-major order.
+type Array struct {
+	// Type is as safetensors names it, such as "F32".
+	Type  string
+	Shape []int
+	Bytes []byte
+}
 
 // The names of the arrays that trainers keep.
 const (
@@ -96,7 +96,11 @@ const (
 )
 
 // ArrayOf wraps values in an array without copying them.
-func ArrayOf[T raw.Number](values []T, shape ...int) Array { return tensors.Of(values, shape...) }
+func ArrayOf[T int8 | uint8 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64](values []T, shape ...int) Array {
+	return Array(tensors.Of(values, shape...))
+}
 
 // ValuesOf returns the numbers of an array without copying them.
-func ValuesOf[T raw.Number](a Array) ([]T, error) { return tensors.Values[T](a) }
+func ValuesOf[T int8 | uint8 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64](a Array) ([]T, error) {
+	return tensors.Values[T](tensors.Tensor(a))
+}

@@ -24,29 +24,33 @@ func (m *Model) Contexts(n int, words ...string) (a Answer, err error) {
 	case len(words) < 1 || len(words) > 2:
 		return a, fmt.Errorf("contexts take one word or two, not %d", len(words))
 	}
-	err = m.View(func(d *Data) error {
+	err = m.use(func() error {
+		var weights []float32
 		for _, word := range words {
 			t, err := m.word(word)
 			if err != nil {
 				return err
 			}
-			if a.Terms = append(a.Terms, t); len(words) == 2 {
+			if len(words) == 2 {
 				Normalize(t.Vector)
 			}
-		}
-		for id, score := range a.Terms[0].Vector {
-			if len(words) == 2 {
-				score *= a.Terms[1].Vector[id]
+			if weights == nil {
+				weights = t.Vector
+			} else {
+				for id, x := range t.Vector {
+					weights[id] *= x
+				}
 			}
-			if score != 0 {
-				a.Neighbors = append(a.Neighbors, Neighbor{d.Vocab.Word(id), score})
+			t.Vector = nil
+			a.Terms = append(a.Terms, t)
+		}
+		for id, weight := range weights {
+			if weight != 0 {
+				a.Neighbors = append(a.Neighbors, Neighbor{m.keys.Word(id), weight})
 			}
 		}
 		return nil
 	})
-	for i := range a.Terms {
-		a.Terms[i].Vector = nil
-	}
 	slices.SortStableFunc(a.Neighbors, func(x, y Neighbor) int { return cmp.Compare(y.Score, x.Score) })
 	a.Neighbors = a.Neighbors[:max(0, min(n, len(a.Neighbors)))]
 	return a, err
@@ -73,7 +77,8 @@ func (m *Model) Truncate(dim int) (smaller *Model, err error) {
 		for id := range d.Vocab.Len() {
 			cut.Vectors = append(cut.Vectors, d.Row(id)[:dim]...)
 		}
-		if cut.Training.Options = maps.Clone(d.Training.Options); cut.Training.Options != nil {
+		if d.Training.Options != nil {
+			cut.Training.Options = maps.Clone(d.Training.Options)
 			cut.Training.Options["dim"] = []byte(strconv.Itoa(dim))
 		}
 		smaller, err = New(cut)

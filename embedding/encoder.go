@@ -90,7 +90,10 @@ func (e *encoder) addToken(t *Term, token string) {
 
 // addTokens adds what the tokenizer makes of a text.
 func (e *encoder) addTokens(t *Term, text string) {
-	for _, token := range e.tokenizer.Tokens(text) {
+	tokens := e.tokenizer.Tokens(text)
+	t.Parts = slices.Grow(t.Parts, len(tokens))
+	t.ids = slices.Grow(t.ids, len(tokens))
+	for _, token := range tokens {
 		e.addToken(t, token)
 	}
 	t.Lost += lostCharacters(e.tokenizer, text)

@@ -125,7 +125,7 @@ func decode(f *tensors.File) (d Data, words, ngrams index.Store, err error) {
 	if _, has := f.Metadata["subwords"]; has && err == nil {
 		d.Subwords, ngrams, err = takeSubwords(f, arrays)
 	}
-	d.Dim, d.Vectors, d.Sparse = words.Dim, words.Float32, (*Sparse)(words.Sparse)
+	d.Dim, d.Vectors, d.Sparse = words.Dim, words.Float32, words.Sparse
 	d.Vocab = &vocab.Vocabulary{}
 	err = errors.Join(err,
 		d.Vocab.Restore(arrays, "words", f.Verify),
@@ -133,7 +133,10 @@ func decode(f *tensors.File) (d Data, words, ngrams index.Store, err error) {
 		d.Tokenizer.Restore(arrays, f.Verify),
 		json.Unmarshal([]byte(f.Metadata["training"]), &d.Training),
 	)
-	d.Arrays = arrays
+	d.Arrays = map[string]Array{}
+	for name, array := range arrays {
+		d.Arrays[name] = Array(array)
+	}
 	return d, words, ngrams, err
 }
 
@@ -193,7 +196,7 @@ func (m *Model) arrays() (map[string]tensors.Tensor, error) {
 		if _, taken := arrays[name]; taken {
 			return nil, fmt.Errorf("the array name %q is reserved", name)
 		}
-		arrays[name] = array
+		arrays[name] = tensors.Tensor(array)
 	}
 	return arrays, nil
 }

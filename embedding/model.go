@@ -45,7 +45,7 @@ type Model struct {
 
 // New returns a model of d, whose arrays must not change afterwards.
 func New(d Data) (*Model, error) {
-	words := index.Store{Dim: d.Dim, Float32: d.Vectors, Sparse: (*index.Sparse)(d.Sparse)}
+	words := index.Store{Dim: d.Dim, Float32: d.Vectors, Sparse: d.Sparse}
 	ngrams := index.Store{Dim: d.Dim}
 	if d.Subwords != nil {
 		ngrams.Float32 = d.Subwords.Vectors

@@ -25,9 +25,6 @@ const (
 	Int8 Precision = "int8"
 )
 
-// Precisions lists them all.
-var Precisions = []Precision{Float32, Float16, Int8}
-
 // Shrink lends use the model without what only further training needs, to be
 // saved at the given precision.
 func (m *Model) Shrink(p Precision, use func(*Model) error) error {
@@ -56,7 +53,7 @@ func (p Precision) round(vectors []float32, dim int) (index.Store, error) {
 	case Int8:
 		return roundToInt8(vectors, dim), nil
 	}
-	return index.Store{}, fmt.Errorf("there is no precision %q; choose from %s", p, Precisions)
+	return index.Store{}, fmt.Errorf("there is no precision %q; choose %s, %s or %s", p, Float32, Float16, Int8)
 }
 
 func roundToFloat16(vectors []float32, dim int) (index.Store, error) {

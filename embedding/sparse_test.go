@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/wordloom/wordloom/index"
+	"github.com/wordloom/wordloom/internal/matrix"
 	"github.com/wordloom/wordloom/internal/testenv"
 	"github.com/wordloom/wordloom/text/vocab"
 )
@@ -13,7 +15,7 @@ import (
 func TestASparseModelAnswersAsItsDenseTwinDoes(t *testing.T) {
 	const n = 1500
 	r, words := rand.New(rand.NewPCG(1, 2)), &vocab.Vocabulary{}
-	cells, dense := &Sparse{Width: n}, make([]float32, n*n)
+	cells, dense := &matrix.Sparse{Width: n}, make([]float32, n*n)
 	for id := range n {
 		words.Add(strconv.Itoa(id), 1)
 		for column := range n { // a few words have many contexts, and some have none
@@ -24,7 +26,7 @@ func TestASparseModelAnswersAsItsDenseTwinDoes(t *testing.T) {
 		}
 		cells.EndRow()
 	}
-	sparse, twin := testenv.Must(New(Data{Vocab: words, Dim: n, Sparse: cells}))(t), testenv.Must(New(Data{Vocab: words, Dim: n, Vectors: dense}))(t)
+	sparse, twin := testenv.Must(New(Data{Vocab: words, Dim: n, Sparse: (*index.Sparse)(cells)}))(t), testenv.Must(New(Data{Vocab: words, Dim: n, Vectors: dense}))(t)
 	all := testenv.Must(twin.Words(n))(t)
 	queries := []Query{{Vector: dense[:n], Minus: all[7:8]}, Like("8 9")}
 	for i, word := range all {

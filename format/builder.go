@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/index"
 	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/text/vocab"
@@ -20,7 +21,7 @@ type builder struct {
 
 	words    vocab.Vocabulary
 	vectors  []float32
-	sparse   *embedding.Sparse
+	sparse   *index.Sparse
 	subwords *embedding.Subwords
 	rows     int // read so far, duplicates included
 

@@ -12,8 +12,10 @@ import (
 	"strings"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/index"
 	"github.com/wordloom/wordloom/internal/display"
 	"github.com/wordloom/wordloom/internal/machine"
+	"github.com/wordloom/wordloom/internal/matrix"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/raw"
 )
@@ -139,9 +141,9 @@ func (b *builder) readCells(r *marketReader, promised int, symmetric bool) ([]ce
 }
 
 // compressRows sorts the cells of an n × n matrix, and adds up those that repeat, as SciPy does.
-func compressRows(cells []cell, n int) *embedding.Sparse {
+func compressRows(cells []cell, n int) *index.Sparse {
 	slices.SortFunc(cells, func(a, b cell) int { return cmp.Or(cmp.Compare(a.row, b.row), cmp.Compare(a.column, b.column)) })
-	s := &embedding.Sparse{Width: n, Columns: make([]uint32, 0, len(cells)), Values: make([]float32, 0, len(cells))}
+	s := &matrix.Sparse{Width: n, Columns: make([]uint32, 0, len(cells)), Values: make([]float32, 0, len(cells))}
 	for row := range uint32(n) {
 		start := len(s.Columns)
 		for ; len(cells) > 0 && cells[0].row == row; cells = cells[1:] {
@@ -153,5 +155,5 @@ func compressRows(cells []cell, n int) *embedding.Sparse {
 		}
 		s.EndRow()
 	}
-	return s
+	return (*index.Sparse)(s)
 }

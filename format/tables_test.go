@@ -15,6 +15,7 @@ import (
 	"testing/fstest"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/index"
 	"github.com/wordloom/wordloom/internal/testenv"
 	"github.com/wordloom/wordloom/text/vocab"
 )
@@ -183,7 +184,7 @@ func TestFaultsAreNamed(t *testing.T) {
 	}
 }
 
-func sparseOf(t testenv.Fataler, m *embedding.Model) (s embedding.Sparse) {
+func sparseOf(t testenv.Fataler, m *embedding.Model) (s index.Sparse) {
 	testenv.Check(t, m.View(func(d *embedding.Data) error {
 		s = *d.Sparse
 		return nil
@@ -192,7 +193,7 @@ func sparseOf(t testenv.Fataler, m *embedding.Model) (s embedding.Sparse) {
 }
 
 func TestMatrixMarket(t *testing.T) {
-	want := embedding.Sparse{Width: 3, Starts: []uint64{0, 2, 2, 3}, Columns: []uint32{0, 2, 0}, Values: []float32{4, 0.1, 0.1}}
+	want := index.Sparse{Width: 3, Starts: []uint64{0, 2, 2, 3}, Columns: []uint32{0, 2, 0}, Values: []float32{4, 0.1, 0.1}}
 	m := testenv.Must(embedding.New(embedding.Data{Vocab: vocab.Of("a", "b", "c"), Dim: 3, Sparse: &want}))(t)
 	path := filepath.Join(t.TempDir(), "m.mtx")
 	testenv.Check(t, Save(t.Context(), m, path, Options{}))

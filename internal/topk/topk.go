@@ -18,12 +18,12 @@ func (a Item) worseThan(b Item) bool { return a.Score < b.Score || a.Score == b.
 type List struct {
 	k     int
 	floor float32
-	heap  []Item // the worst first
+	items []Item // once there are k, a heap with the worst at its root
 }
 
 // New returns an empty list for k > 0 items.
 func New(k int) List {
-	return List{k: k, floor: float32(math.Inf(-1)), heap: make([]Item, 0, min(k, 64))}
+	return List{k: k, floor: float32(math.Inf(-1)), items: make([]Item, 0, min(k, 64))}
 }
 
 // Floor returns the score that a later id must beat to enter.
@@ -31,46 +31,52 @@ func (l *List) Floor() float32 { return l.floor }
 
 // Add offers an item.
 func (l *List) Add(item Item) {
-	h, i := l.heap, 0
 	switch {
-	case len(h) < l.k:
-		h = append(h, item)
-		for i = len(h) - 1; i > 0 && item.worseThan(h[(i-1)/2]); i = (i - 1) / 2 {
-			h[i] = h[(i-1)/2]
+	case len(l.items) < l.k:
+		l.items = append(l.items, item)
+		if len(l.items) < l.k {
+			return
 		}
-	case h[0].worseThan(item):
-		for child := 1; child < len(h); i, child = child, 2*child+1 {
-			if child+1 < len(h) && h[child+1].worseThan(h[child]) {
-				child++
-			}
-			if !h[child].worseThan(item) {
-				break
-			}
-			h[i] = h[child]
+		for i := l.k/2 - 1; i >= 0; i-- {
+			siftDown(l.items, i, l.items[i])
 		}
+	case l.items[0].worseThan(item):
+		siftDown(l.items, 0, item)
 	default:
 		return
 	}
-	h[i] = item
-	if l.heap = h; len(h) == l.k {
-		l.floor = h[0].Score
+	l.floor = l.items[0].Score
+}
+
+// siftDown puts item in place of heap[i], or as far below it as the order asks.
+func siftDown(heap []Item, i int, item Item) {
+	for child := 2*i + 1; child < len(heap); child = 2*i + 1 {
+		if child+1 < len(heap) && heap[child+1].worseThan(heap[child]) {
+			child++
+		}
+		if !heap[child].worseThan(item) {
+			break
+		}
+		heap[i] = heap[child]
+		i = child
 	}
+	heap[i] = item
 }
 
 // Merge offers all of other's items.
 func (l *List) Merge(other *List) {
-	for _, item := range other.heap {
+	for _, item := range other.items {
 		l.Add(item)
 	}
 }
 
 // Sorted returns the items, the best first. The list must not be used afterwards.
 func (l *List) Sorted() []Item {
-	slices.SortFunc(l.heap, func(a, b Item) int {
+	slices.SortFunc(l.items, func(a, b Item) int {
 		if a.worseThan(b) {
 			return 1
 		}
 		return -1
 	})
-	return l.heap
+	return l.items
 }

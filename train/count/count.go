@@ -13,6 +13,7 @@ import (
 	"fmt"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/index"
 	"github.com/wordloom/wordloom/internal/matrix"
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/train"
@@ -120,5 +121,5 @@ func OneHot(c *corpus.Corpus) (*embedding.Model, error) {
 }
 
 func sparseModel(c *corpus.Corpus, cells *matrix.Sparse, record embedding.Training) (*embedding.Model, error) {
-	return embedding.New(embedding.Data{Vocab: c.Vocab, Dim: cells.Width, Sparse: cells, Tokenizer: c.Tokenizer, Training: record})
+	return embedding.New(embedding.Data{Vocab: c.Vocab, Dim: cells.Width, Sparse: (*index.Sparse)(cells), Tokenizer: c.Tokenizer, Training: record})
 }

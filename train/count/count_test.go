@@ -17,6 +17,7 @@ import (
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/format"
+	"github.com/wordloom/wordloom/index"
 	"github.com/wordloom/wordloom/internal/matrix"
 	"github.com/wordloom/wordloom/internal/svd"
 	"github.com/wordloom/wordloom/internal/testenv"
@@ -112,7 +113,7 @@ func sparse(dense ...[]float32) *matrix.Sparse {
 
 func denseRows(s *matrix.Sparse) (all [][]float32) {
 	for i := range s.Rows() {
-		all = append(all, (&embedding.Data{Sparse: s, Dim: s.Width}).Row(i))
+		all = append(all, (&embedding.Data{Sparse: (*index.Sparse)(s), Dim: s.Width}).Row(i))
 	}
 	return all
 }

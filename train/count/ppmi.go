@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/index"
 	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/matrix"
 	"github.com/wordloom/wordloom/train"
@@ -46,10 +47,11 @@ func (c PPMIConfig) Validate() error {
 
 // PPMI returns the sparse model of a model of counts' PPMI.
 func PPMI(counts *embedding.Model, cfg PPMIConfig) (*embedding.Model, error) {
-	d, err := derive.FromCounts(counts, func(cells *matrix.Sparse, d *embedding.Data) (err error) {
+	d, err := derive.FromCounts(counts, func(cells *matrix.Sparse, d *embedding.Data) error {
 		d.Dim = cells.Width
 		d.Training = provenance.Extend(d.Training, "ppmi", cfg.WithDefaults())
-		d.Sparse, err = cfg.apply(cells)
+		ppmi, err := cfg.apply(cells)
+		d.Sparse = (*index.Sparse)(ppmi)
 		return err
 	})
 	if err != nil {

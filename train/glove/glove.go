@@ -79,7 +79,9 @@ func Train(ctx context.Context, counts *embedding.Model, cfg Config) (*embedding
 	}
 	cfg = cfg.withDefaults()
 	// Before the long SVD.
-	err := counts.View(func(d *embedding.Data) error { return cfg.checkMemory(cmp.Or(d.Sparse, &matrix.Sparse{})) })
+	err := counts.View(func(d *embedding.Data) error {
+		return cfg.checkMemory(cmp.Or((*matrix.Sparse)(d.Sparse), &matrix.Sparse{}))
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -111,7 +113,7 @@ func ppmiOf(counts *embedding.Model, cfg count.PPMIConfig) (cells *matrix.Sparse
 		return nil, err
 	}
 	err = ppmi.View(func(d *embedding.Data) error {
-		cells = d.Sparse // no file is behind them, so they outlive the view
+		cells = (*matrix.Sparse)(d.Sparse) // no file is behind them, so they outlive the view
 		return nil
 	})
 	return cells, err

@@ -24,7 +24,7 @@ func FromCounts(counts *embedding.Model, build func(cells *matrix.Sparse, d *emb
 			return errors.New("the counts are damaged: not all are above zero")
 		}
 		derived = embedding.Data{Vocab: d.Vocab.Clone(), Tokenizer: d.Tokenizer.Clone(), Training: d.Training}
-		return build(d.Sparse, &derived)
+		return build((*matrix.Sparse)(d.Sparse), &derived)
 	})
 	return derived, err
 }
