@@ -28,7 +28,7 @@ func TestAMergedWordComesApart(t *testing.T) {
 			}
 		}
 	}
-	if _, _, err := bank.Pick("bank xyzzy"); !errors.Is(err, ErrNoContext) {
+	if _, _, err := bank.Pick("bank xyzzy"); !errors.Is(err, errNoContext) {
 		t.Errorf("a sentence without context gave %v", err)
 	}
 }

@@ -10,8 +10,7 @@ import (
 	"github.com/wordloom/wordloom/internal/simd"
 )
 
-// ErrNoContext is returned for a sentence that gives nothing to go by.
-var ErrNoContext = errors.New("the sentence has no other word that the model knows; give a longer one")
+var errNoContext = errors.New("the sentence has no other word that the model knows; give a longer one")
 
 // Pick returns the number of the sense that a sentence uses, and each sense's
 // share of the evidence. A word of the sentence speaks for the senses that it is
@@ -49,7 +48,7 @@ func (w *Word) Pick(sentence string) (sense int, evidence []float32, err error) 
 		return 0, nil, err
 	}
 	if !known {
-		return 0, nil, ErrNoContext
+		return 0, nil, errNoContext
 	}
 	// A sense's share in the word is a weak prior.
 	var total float32

@@ -20,6 +20,14 @@ type Sparse struct {
 	Values  []float32
 }
 
+// newSparse returns a matrix with so many cells, and as yet no rows.
+func newSparse(width, cells int) *Sparse {
+	return &Sparse{Width: width, Columns: raw.Make[uint32](cells), Values: raw.Make[float32](cells)}
+}
+
+// truncate keeps the first cells, and the room for the others.
+func (s *Sparse) truncate(cells uint64) { s.Columns, s.Values = s.Columns[:cells], s.Values[:cells] }
+
 // Rows returns the number of rows.
 func (s *Sparse) Rows() int { return max(0, len(s.Starts)-1) }
 
@@ -34,7 +42,8 @@ func (s *Sparse) Row(i int) (columns []uint32, values []float32) {
 
 // Add adds a cell to the row that is being built.
 func (s *Sparse) Add(column uint32, value float32) {
-	s.Columns, s.Values = append(s.Columns, column), append(s.Values, value)
+	s.Columns = append(s.Columns, column)
+	s.Values = append(s.Values, value)
 }
 
 // EndRow ends the row that is being built.
@@ -48,7 +57,10 @@ func (s *Sparse) EndRow() {
 // Validate checks arrays from a file, so that no kernel can read out of bounds.
 func (s *Sparse) Validate() error {
 	outside := errors.New("the sparse matrix points outside itself, or its columns are not in order")
-	if n := len(s.Columns); len(s.Starts) == 0 || s.Starts[0] != 0 || s.Starts[s.Rows()] != uint64(n) || len(s.Values) != n || !slices.IsSorted(s.Starts) {
+	if len(s.Starts) == 0 || s.Starts[0] != 0 || !slices.IsSorted(s.Starts) {
+		return outside
+	}
+	if s.Starts[s.Rows()] != uint64(len(s.Columns)) || len(s.Values) != len(s.Columns) {
 		return outside
 	}
 	var broken atomic.Bool
@@ -71,10 +83,13 @@ func (s *Sparse) Validate() error {
 // Spans cuts the rows into runs of about size cells, and returns where each
 // starts and the last ends.
 func Spans(rows int, size uint64, cells func(row int) uint64) []int {
-	bounds, sum := []int{0}, uint64(0)
+	bounds := []int{0}
+	var sum uint64
 	for row := range rows {
-		if sum += cells(row) + 1; sum >= size || row == rows-1 {
-			bounds, sum = append(bounds, row+1), 0
+		sum += cells(row) + 1 // an empty row is work too
+		if sum >= size || row == rows-1 {
+			bounds = append(bounds, row+1)
+			sum = 0
 		}
 	}
 	return bounds
@@ -96,14 +111,16 @@ func (s *Sparse) EachRow(threads int, do func(row int)) {
 
 // Stack puts matrices of one width below each other.
 func Stack(threads, width int, parts []Sparse) *Sparse {
-	s, offsets := &Sparse{Width: width, Starts: []uint64{0}}, make([]uint64, len(parts))
+	starts := []uint64{0}
+	offsets := make([]uint64, len(parts))
 	for i, part := range parts {
-		offsets[i] = s.Starts[s.Rows()]
+		offsets[i] = starts[len(starts)-1]
 		for row := range part.Rows() {
-			s.Starts = append(s.Starts, offsets[i]+part.Starts[row+1])
+			starts = append(starts, offsets[i]+part.Starts[row+1])
 		}
 	}
-	s.Columns, s.Values = raw.Make[uint32](int(s.Starts[s.Rows()])), raw.Make[float32](int(s.Starts[s.Rows()]))
+	s := newSparse(width, int(starts[len(starts)-1]))
+	s.Starts = starts
 	parallel.For(threads, len(parts), func(_, i int) {
 		copy(s.Columns[offsets[i]:], parts[i].Columns)
 		copy(s.Values[offsets[i]:], parts[i].Values)
@@ -113,10 +130,12 @@ func Stack(threads, width int, parts []Sparse) *Sparse {
 
 // Permute returns the matrix with its rows in the given order.
 func (s *Sparse) Permute(order []uint32) *Sparse {
-	out := &Sparse{Width: s.Width, Columns: raw.Make[uint32](len(s.Columns))[:0], Values: raw.Make[float32](len(s.Values))[:0]}
+	out := newSparse(s.Width, len(s.Values))
+	out.truncate(0)
 	for _, i := range order {
 		columns, values := s.Row(int(i))
-		out.Columns, out.Values = append(out.Columns, columns...), append(out.Values, values...)
+		out.Columns = append(out.Columns, columns...)
+		out.Values = append(out.Values, values...)
 		out.EndRow()
 	}
 	return out
@@ -124,9 +143,9 @@ func (s *Sparse) Permute(order []uint32) *Sparse {
 
 // Map returns the matrix of f's values, without the cells that f refuses.
 func (s *Sparse) Map(threads int, f func(row int, column uint32, value float32) (float32, bool)) *Sparse {
-	out := &Sparse{
-		Width: s.Width, Starts: make([]uint64, len(s.Starts)), Columns: raw.Make[uint32](len(s.Columns)), Values: raw.Make[float32](len(s.Values)),
-	}
+	out := newSparse(s.Width, len(s.Values))
+	out.Starts = make([]uint64, len(s.Starts))
+	// Each row first stays where it starts in s, with its length in Starts.
 	s.EachRow(threads, func(i int) {
 		columns, values := s.Row(i)
 		at := s.Starts[i]
@@ -139,20 +158,20 @@ func (s *Sparse) Map(threads int, f func(row int, column uint32, value float32) 
 		out.Starts[i+1] = at - s.Starts[i]
 	})
 	for i := range s.Rows() { // close the gaps
-		from, n, to := s.Starts[i], out.Starts[i+1], out.Starts[i]
+		from, to := s.Starts[i], out.Starts[i]
+		n := out.Starts[i+1]
 		copy(out.Columns[to:], out.Columns[from:from+n])
 		copy(out.Values[to:], out.Values[from:from+n])
 		out.Starts[i+1] += to
 	}
-	out.Columns, out.Values = out.Columns[:out.Starts[s.Rows()]], out.Values[:out.Starts[s.Rows()]]
+	out.truncate(out.Starts[s.Rows()])
 	return out
 }
 
 // Transpose returns the transpose. Each core takes its own columns.
 func (s *Sparse) Transpose(threads int) *Sparse {
-	t := &Sparse{
-		Width: s.Rows(), Starts: make([]uint64, s.Width+1), Columns: raw.Make[uint32](len(s.Columns)), Values: raw.Make[float32](len(s.Values)),
-	}
+	t := newSparse(s.Rows(), len(s.Values))
+	t.Starts = make([]uint64, s.Width+1)
 	for _, column := range s.Columns {
 		t.Starts[column+1]++
 	}
@@ -160,14 +179,15 @@ func (s *Sparse) Transpose(threads int) *Sparse {
 	for i := range s.Width {
 		t.Starts[i+1] += t.Starts[i]
 	}
-	next := slices.Clone(t.Starts)
+	next := slices.Clone(t.Starts) // the first free cell of each row of t
 	parallel.For(threads, len(bounds)-1, func(_, span int) {
 		for i := range s.Rows() {
 			columns, values := s.Row(i)
 			k, _ := slices.BinarySearch(columns, uint32(bounds[span]))
 			for ; k < len(columns) && int(columns[k]) < bounds[span+1]; k++ {
 				at := next[columns[k]]
-				t.Columns[at], t.Values[at], next[columns[k]] = uint32(i), values[k], at+1
+				t.Columns[at], t.Values[at] = uint32(i), values[k]
+				next[columns[k]] = at + 1
 			}
 		}
 	})
@@ -203,8 +223,8 @@ func (s *Sparse) columnsAhead(row int) []uint32 {
 
 // Plus returns the sum of two matrices of one shape.
 func (s *Sparse) Plus(other *Sparse) *Sparse {
-	cells := len(s.Values) + len(other.Values)
-	sum := &Sparse{Width: s.Width, Columns: raw.Make[uint32](cells)[:0], Values: raw.Make[float32](cells)[:0]}
+	sum := newSparse(s.Width, len(s.Values)+len(other.Values))
+	sum.truncate(0)
 	for i := range s.Rows() {
 		a, x := s.Row(i)
 		b, y := other.Row(i)
@@ -218,7 +238,8 @@ func (s *Sparse) Plus(other *Sparse) *Sparse {
 				b, y = b[1:], y[1:]
 			default:
 				sum.Add(a[0], x[0]+y[0])
-				a, x, b, y = a[1:], x[1:], b[1:], y[1:]
+				a, x = a[1:], x[1:]
+				b, y = b[1:], y[1:]
 			}
 		}
 		sum.EndRow()

@@ -30,14 +30,18 @@ func (c *Coarse) Set(i int, v []float32) (step, lost float32) {
 	if top == 0 {
 		return 0, 0
 	}
-	const unit = 1 << 24
+	const unit = 1 << 24 // the value of a code's highest byte
 	step = top / (126 * unit)
-	codes, perStep := c.codes[i/coarseBlock*coarseBlock*c.quads+i%coarseBlock:], 1/step
+	perStep := 1 / step
+	codes := c.codes[i/coarseBlock*coarseBlock*c.quads+i%coarseBlock:]
 	for q := range c.quads {
+		// A number is read with the bytes of the later ones as its fraction. So
+		// those come first, and each byte is rounded with them in place.
 		var code uint32
-		for k := min(4*q+4, len(v)) - 1; k >= 4*q; k-- { // each byte allows for those below it
-			below, want := code>>8, int32(v[k]*perStep)
-			code = (uint32(want)-below+unit/2)&^(unit-1) | below
+		for k := min(4*q+4, len(v)) - 1; k >= 4*q; k-- {
+			fraction := code >> 8
+			want := int32(v[k] * perStep)
+			code = (uint32(want)-fraction+unit/2)&^(unit-1) | fraction
 			miss := float32(int32(code) - want)
 			lost += miss * miss
 		}
@@ -54,8 +58,11 @@ func (c *Coarse) Dots(dst []float32, first int, x []float32) {
 
 func coarseGo(dst []float32, codes *uint32, x []float32) {
 	clear(dst)
-	for at, code := range unsafe.Slice(codes, len(dst)*len(x)/4) {
-		row, quad := at/(coarseBlock*len(x)/4)*coarseBlock+at%coarseBlock, at/coarseBlock%(len(x)/4)
+	quads := len(x) / 4
+	for at, code := range unsafe.Slice(codes, len(dst)*quads) {
+		line := at / coarseBlock
+		row := line/quads*coarseBlock + at%coarseBlock
+		quad := line % quads
 		for j, y := range x[4*quad:][:4] {
 			dst[row] += y * float32(int32(code<<(8*j)))
 		}

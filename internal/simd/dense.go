@@ -19,7 +19,8 @@ func Packed(data []float32, cols int) Dense { return Dense{data, len(data) / col
 
 // Slice returns rows [from, to).
 func (d Dense) Slice(from, to int) Dense {
-	d.Data, d.Rows = d.Data[min(len(d.Data), from*d.RowStep):], to-from
+	d.Data = d.Data[min(len(d.Data), from*d.RowStep):]
+	d.Rows = to - from
 	return d
 }
 
@@ -30,7 +31,7 @@ func (d Dense) Row(i int) []float32 { return d.Data[i*d.RowStep:][:d.Cols] }
 func (d Dense) T() Dense { return Dense{d.Data, d.Cols, d.Rows, d.ColStep, d.RowStep} }
 
 // Dense returns a view of the matrix.
-func (m *Matrix) Dense() Dense { return Dense{m.Data, m.Rows(), m.Dim(), m.strideBytes >> 2, 1} }
+func (m *Matrix) Dense() Dense { return Dense{m.Data, m.Rows(), m.Dim(), m.stride(), 1} }
 
 // MatVec sets dst[i] to the dot product of row i of a with the first row of x.
 // a holds finite numbers and has a ColStep of 1.
@@ -53,7 +54,7 @@ type rowKernel func(dst []float32, a *float32, strideBytes int, x *Matrix)
 // so that a row's sum does not depend on its place.
 func rowSums(dst []float32, a Dense, x *Matrix, kernel rowKernel) {
 	dst = dst[:a.Rows]
-	bulk := 0
+	bulk := 0 // the rows that can be read in place
 	if spare := len(a.Data) - Stride(a.Cols); spare >= 0 {
 		bulk = min(a.Rows, spare/a.RowStep+1) &^ 15
 	}
@@ -85,7 +86,8 @@ func MulAdd(c *Matrix, a Dense, b *Matrix) {
 		panic("simd: the shapes of a product do not match")
 	}
 	_ = a.Data[(a.Rows-1)*a.RowStep+(a.Cols-1)*a.ColStep]
-	block, stride := *c, c.strideBytes>>2
+	block := *c
+	stride := c.stride()
 	i := 0
 	for ; i+BlockRows <= a.Rows; i += BlockRows {
 		block.Data = c.Data[i*stride:]
@@ -94,7 +96,9 @@ func MulAdd(c *Matrix, a Dense, b *Matrix) {
 	if i == a.Rows {
 		return
 	}
-	rest, sums := make([]float32, BlockRows*a.Cols), NewMatrix(BlockRows, c.Dim())
+	// The last rows go through copies that fill a block.
+	rest := make([]float32, BlockRows*a.Cols)
+	sums := NewMatrix(BlockRows, c.Dim())
 	for j := range a.Rows - i {
 		for k := range a.Cols {
 			rest[j*a.Cols+k] = a.Data[(i+j)*a.RowStep+k*a.ColStep]
@@ -109,7 +113,7 @@ func MulAdd(c *Matrix, a Dense, b *Matrix) {
 // ColumnMax sets dst[k] to the largest scales[i]·m[i][k] over the first
 // len(scales) rows. dst has room for a row with its padding.
 func (m *Matrix) ColumnMax(dst, scales []float32) {
-	dst = dst[:m.strideBytes>>2]
+	dst = dst[:m.stride()]
 	_ = m.Data[:len(scales)*len(dst)]
 	for k := range dst {
 		dst[k] = -math.MaxFloat32

@@ -18,15 +18,17 @@ const Lowest = -1e30
 // With joint the four lists are one. len(x) is a multiple of 16. The relative
 // error is below 1e-5, down to a probability of e^−32.
 func Softmax(x []float32, by Quad, joint bool) (logSums Quad) {
-	s := newSmall()
-	defer smalls.Put(s)
+	s := newScratch()
+	defer scratches.Put(s)
 	lanes := &s.lanes
+	// fold reduces the lanes to one number for each list.
 	fold := func(f func(a, b float32) float32) Quad {
 		q := Quad(lanes[:4])
 		for k := 4; k < len(lanes); k++ {
 			q[k%4] = f(q[k%4], lanes[k])
 		}
-		if all := f(f(q[0], q[1]), f(q[2], q[3])); joint {
+		if joint {
+			all := f(f(q[0], q[1]), f(q[2], q[3]))
 			return Quad{all, all, all, all}
 		}
 		return q
@@ -40,7 +42,8 @@ func Softmax(x []float32, by Quad, joint bool) (logSums Quad) {
 	s.quad = top
 	active.exp(x, &s.quad, &expConstants, lanes)
 	for i, sum := range fold(func(a, b float32) float32 { return a + b }) {
-		if by[i] /= sum; i == 0 || !joint {
+		by[i] /= sum
+		if i == 0 || !joint {
 			logSums[i] = top[i] + float32(math.Log(float64(sum)))
 		}
 	}
@@ -51,8 +54,8 @@ func Softmax(x []float32, by Quad, joint bool) (logSums Quad) {
 
 // Scale multiplies x, whose length is a multiple of 16.
 func Scale(x []float32, by float32) {
-	s := newSmall()
-	defer smalls.Put(s)
+	s := newScratch()
+	defer scratches.Put(s)
 	s.quad = Quad{by, by, by, by}
 	active.scale(x, &s.quad)
 }
@@ -72,7 +75,8 @@ var expConstants = [11]float32{
 // expGo takes e^s, for s ≤ 0, as (e^t)^32 with t = s/32 held above −1.
 func expGo(x []float32, shift *Quad, c *[11]float32, sums *[lineFloats]float32) {
 	for k, y := range x {
-		t, e := float64(max(c[9], (y-shift[k%4])*c[10])), 0.0
+		t := float64(max(c[9], (y-shift[k%4])*c[10]))
+		e := 0.0
 		for _, coefficient := range c[:9] {
 			e = e*t + float64(coefficient)
 		}

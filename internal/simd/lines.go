@@ -28,8 +28,8 @@ func Times(x, y []float32) { active.times(x, y[:len(x)]) }
 
 // Dot returns the dot product.
 func Dot(x, y []float32) float32 {
-	s := newSmall()
-	defer smalls.Put(s)
+	s := newScratch()
+	defer scratches.Put(s)
 	active.dot(x, y[:len(x)], &s.lanes)
 	return sumOf(&s.lanes)
 }
@@ -38,18 +38,18 @@ func sumOf(s *[lineFloats]float32) float32 {
 	return (s[0] + s[1] + s[2] + s[3]) + (s[4] + s[5] + s[6] + s[7]) + (s[8] + s[9] + s[10] + s[11]) + (s[12] + s[13] + s[14] + s[15])
 }
 
-// small holds a kernel's small arguments. Those of a function value always go on
+// scratch holds a kernel's small arguments. Those of a function value always go on
 // the heap, so they are reused.
-type small struct {
+type scratch struct {
 	lanes [lineFloats]float32
 	quad  Quad
 	_     [48]byte // fills the cache line
 }
 
-var smalls = sync.Pool{New: func() any { return new(small) }}
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
-func newSmall() *small {
-	s := smalls.Get().(*small)
+func newScratch() *scratch {
+	s := scratches.Get().(*scratch)
 	clear(s.lanes[:])
 	return s
 }

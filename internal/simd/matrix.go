@@ -25,31 +25,33 @@ func Stride(dim int) int { return (dim + lineFloats - 1) / lineFloats * lineFloa
 func NewMatrix(rows, dim int) *Matrix {
 	size := rows * Stride(dim)
 	data := raw.Make[float32](size + lineFloats)
-	skip := int(-uintptr(unsafe.Pointer(&data[0])) / 4 % lineFloats)
+	skip := int(-uintptr(unsafe.Pointer(&data[0])) / 4 % lineFloats) // to the next cache line
 	data = data[skip : skip+size]
 	return &Matrix{Data: data, strideBytes: 4 * Stride(dim), dimBytes: 4 * dim}
 }
 
 // Rows returns the number of rows.
-func (m *Matrix) Rows() int { return len(m.Data) / (m.strideBytes >> 2) }
+func (m *Matrix) Rows() int { return len(m.Data) / m.stride() }
 
 // Dim returns the length of a row.
 func (m *Matrix) Dim() int { return m.dimBytes >> 2 }
 
+func (m *Matrix) stride() int { return m.strideBytes >> 2 }
+
 // Slice returns a view of rows [from, to).
 func (m *Matrix) Slice(from, to int) *Matrix {
-	view, stride := *m, m.strideBytes>>2
-	view.Data = m.Data[from*stride : to*stride]
+	view := *m
+	view.Data = m.Data[from*m.stride() : to*m.stride()]
 	return &view
 }
 
 // Row returns row i without its padding.
 func (m *Matrix) Row(i uint32) []float32 {
-	return m.Data[int(i)*(m.strideBytes>>2):][:m.dimBytes>>2]
+	return m.Data[int(i)*m.stride():][:m.Dim()]
 }
 
 // Line returns row i with its padding.
-func (m *Matrix) Line(i int) []float32 { return m.Data[i*(m.strideBytes>>2):][:m.strideBytes>>2] }
+func (m *Matrix) Line(i int) []float32 { return m.Data[i*m.stride():][:m.stride()] }
 
 // Joined returns a view in which each row is n rows of m, with their padding.
 func (m *Matrix) Joined(n int) *Matrix {
@@ -58,14 +60,14 @@ func (m *Matrix) Joined(n int) *Matrix {
 
 // Clear zeroes count rows from first on.
 func (m *Matrix) Clear(first uint32, count int) {
-	stride := m.strideBytes >> 2
+	stride := m.stride()
 	clear(m.Data[int(first)*stride:][:count*stride])
 }
 
 // Pack squeezes the padding out of the first rows, in place, and returns
 // them. The matrix must not be used afterwards.
 func (m *Matrix) Pack(rows int) []float32 {
-	dim := m.dimBytes >> 2
+	dim := m.Dim()
 	for i := range rows {
 		copy(m.Data[i*dim:], m.Row(uint32(i)))
 	}
@@ -82,7 +84,7 @@ func (m *Matrix) Transposed(rows []uint32) *Matrix {
 
 // Transpose writes the given rows into the columns of dst from first on.
 func (m *Matrix) Transpose(dst *Matrix, first int, rows []uint32) {
-	stride := dst.strideBytes >> 2
+	stride := dst.stride()
 	for ; len(rows) >= 4; rows, first = rows[4:], first+4 {
 		a := m.Row(rows[0])
 		b, c, d := m.Row(rows[1])[:len(a)], m.Row(rows[2])[:len(a)], m.Row(rows[3])[:len(a)]

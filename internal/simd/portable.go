@@ -76,7 +76,7 @@ func logisticGo(dst, scores, weights []Quad, rates *Quad, _ *[7]float32, bias fl
 // exchangeGo leaves out the scatter if x is nil, and the gather if sums is.
 func exchangeGo(m *Matrix, x, sums *[4]uint32, rows []uint32, coef []Quad, _ []uint32) {
 	const strip = 64
-	dim := m.dimBytes >> 2
+	dim := m.Dim()
 	for from := 0; from < dim; from += strip {
 		to := min(dim, from+strip)
 		var xs, acc [strip]Quad

@@ -16,7 +16,10 @@ func repelGo(g *Group, sources []Quad, one float32) {
 		for _, s := range sources {
 			dx, dy := g.X[i]-s[0], g.Y[i]-s[1]
 			q := one / (one + dx*dx + dy*dy)
-			x, y, sum = x+s[2]*q*q*dx, y+s[2]*q*q*dy, sum+s[2]*q
+			mass := s[2]
+			x += mass * q * q * dx
+			y += mass * q * q * dy
+			sum += mass * q
 		}
 		g.ForceX[i], g.ForceY[i], g.Sum[i] = x, y, sum
 	}

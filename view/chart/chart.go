@@ -7,7 +7,6 @@ import (
 	"image/color"
 	"math"
 
-	"github.com/wordloom/wordloom/internal/display"
 	"github.com/wordloom/wordloom/view/project"
 )
 
@@ -44,8 +43,6 @@ var palette = []color.RGBA{
 	{0xc2, 0x1f, 0x5e, 255}, {0x0b, 0x7f, 0x8c, 255}, {0x94, 0x6b, 0x00, 255}, {0x4b, 0x55, 0x68, 255},
 	{0x5c, 0x7f, 0x0a, 255}, {0x43, 0x38, 0xa8, 255}, {0x8c, 0x4a, 0x2f, 255}, {0xb8, 0x36, 0xa8, 255},
 }
-
-var leaderColour = color.RGBA{0xb4, 0xba, 0xc4, 255}
 
 // Picture is a chart that has been laid out.
 type Picture struct {
@@ -86,96 +83,52 @@ func (c Chart) Layout() (*Picture, error) {
 		return nil, fmt.Errorf("the size is %d × %d, but each side must be from %d to %d", p.width, p.height, MinSide, MaxSide)
 	}
 	p.addDots(c.Words)
-	room := newRoom(p.width, p.height)
-	// Where there are more dots than labels can fit, labels go over them.
-	crowded := len(c.Words)*1000 > p.width*p.height
-	for i := 0; i < len(p.dots) && !crowded; i++ {
-		d := p.dots[i]
-		room.take(box{d.x - d.radius, d.y - d.radius, 2 * d.radius, 2 * d.radius})
-	}
 	for _, arrow := range c.Arrows {
 		p.addArrow(p.dots[arrow[0]], p.dots[arrow[1]])
 	}
-	fonts, reach := newFonts(), 400.0
-	if crowded {
-		reach = 0
-	}
-	for i, word := range c.Words {
-		size, d := 12.5, p.dots[i]
-		if word.Strong {
-			size = 17
-		}
-		if crowded && !room.isFree(box{d.x, d.y, 1, 1}) || !p.addLabel(room, d, fonts.shape(shorten(word.Text), size), reach) {
-			p.Unlabelled++
-		}
-	}
-	for i := 0; i < len(p.dots) && crowded; i++ {
-		c := &p.dots[i].colour
-		c.R, c.G, c.B = c.R/3+170, c.G/3+170, c.B/3+170
-	}
+	p.addLabels(c.Words)
 	return p, nil
 }
 
-func shorten(word string) string {
-	const longest = 40
-	runes := []rune(display.Printable(word))
-	if len(runes) > longest {
-		return string(runes[:longest-1]) + "…"
-	}
-	return string(runes)
-}
-
-// addDots stretches the words over the picture.
+// addDots stretches the words over the picture, with y upwards.
 func (p *Picture) addDots(words []Word) {
+	const sideMargin, topMargin, strongRadius = 70, 40, 4.5
 	low, high := vector{math.Inf(1), math.Inf(1)}, vector{math.Inf(-1), math.Inf(-1)}
 	for _, w := range words {
-		x, y := float64(w.X), float64(w.Y)
-		low, high = vector{min(low.x, x), min(low.y, y)}, vector{max(high.x, x), max(high.y, y)}
+		v := vector{float64(w.X), float64(w.Y)}
+		low, high = low.min(v), high.max(v)
 	}
-	place := func(x, low, high float64, side int, margin float64) float64 {
+	stretch := func(x, low, high float64, side int, margin float64) float64 {
 		return float64(side)/2 + (x-(low+high)/2)/max(high-low, 1e-9)*(float64(side)-2*margin)
 	}
+	radius := max(1.2, min(3, 150/math.Sqrt(float64(len(words))))) // the more dots, the smaller
 	for _, w := range words {
-		d := dot{radius: max(1.2, min(3, 150/math.Sqrt(float64(len(words))))), colour: palette[w.Group%len(palette)]}
-		d.vector = vector{place(float64(w.X), low.x, high.x, p.width, 70), place(-float64(w.Y), -high.y, -low.y, p.height, 40)}
+		d := dot{radius: radius, colour: palette[w.Group%len(palette)]}
+		d.x = stretch(float64(w.X), low.x, high.x, p.width, sideMargin)
+		d.y = stretch(-float64(w.Y), -high.y, -low.y, p.height, topMargin)
 		if w.Strong {
-			d.radius = 4.5
+			d.radius = strongRadius
 		}
 		p.dots = append(p.dots, d)
 	}
 }
 
+// addArrow adds a shaft and two barbs, which meet just short of the second dot.
 func (p *Picture) addArrow(from, to dot) {
-	angle := math.Atan2(from.y-to.y, from.x-to.x)
-	back := func(v vector, length, turn float64) vector {
-		return vector{v.x + length*math.Cos(angle+turn), v.y + length*math.Sin(angle+turn)}
-	}
-	tip := back(to.vector, to.radius+2, 0)
-	for _, end := range []vector{from.vector, back(tip, 11, 0.4), back(tip, 11, -0.4)} {
-		p.lines = append(p.lines, line{end, tip, 1.4, from.colour})
+	const barbLength, barbAngle, width = 11, 0.4, 1.4
+	backwards := math.Atan2(from.y-to.y, from.x-to.x)
+	tip := to.moved(to.radius+2, backwards)
+	for _, end := range []vector{from.vector, tip.moved(barbLength, backwards+barbAngle), tip.moved(barbLength, backwards-barbAngle)} {
+		p.lines = append(p.lines, line{end, tip, width, from.colour})
 	}
 }
 
-// addLabel looks for room in ever wider rings around a dot, up to reach. A
-// label that is not next to its dot gets a line to it.
-func (p *Picture) addLabel(room *room, d dot, t text, reach float64) bool {
-	const step, turns = 6, 12
-	height := 1.2 * t.size
-	for gap := 0.0; gap <= reach; gap += step {
-		for _, turn := range [turns]float64{0, 6, 9, 3, 11, 1, 7, 5, 10, 2, 8, 4} {
-			sin, cos := math.Sincos(2 * math.Pi * turn / turns)
-			near := vector{d.x + (d.radius+3+gap)*cos, d.y + (d.radius+3+gap)*sin}
-			b := box{near.x + t.width*(max(-1, min(1, 2*cos))-1)/2, near.y + height*(max(-1, min(1, 2*sin))-1)/2, t.width, height}
-			if !room.isFree(b) {
-				continue
-			}
-			room.take(box{b.x - 2, b.y, b.width + 4, b.height})
-			p.labels = append(p.labels, label{vector{b.x, b.y + 0.93*t.size}, t, d.colour})
-			if gap > 0 {
-				p.lines = append(p.lines, line{d.vector, near, 0.7, leaderColour})
-			}
-			return true
-		}
-	}
-	return false
+func (v vector) min(other vector) vector { return vector{min(v.x, other.x), min(v.y, other.y)} }
+
+func (v vector) max(other vector) vector { return vector{max(v.x, other.x), max(v.y, other.y)} }
+
+// moved returns the place at a distance from v, in the direction of an angle.
+func (v vector) moved(distance, angle float64) vector {
+	sin, cos := math.Sincos(angle)
+	return vector{v.x + distance*cos, v.y + distance*sin}
 }

@@ -57,7 +57,8 @@ type text struct {
 const shapingSize = 256
 
 func (f *fonts) shape(word string, size float64) text {
-	t, runes := text{word: word, size: size}, []rune(word)
+	t := text{word: word, size: size}
+	runes := []rune(word)
 	input := shaping.Input{Text: runes, RunEnd: len(runes), Direction: di.DirectionLTR, Size: fixed.I(shapingSize)}
 	for _, run := range f.segmenter.Split(input, f) {
 		t.runs = append(t.runs, f.shaper.Shape(run))

@@ -29,13 +29,7 @@ func (p *Picture) WritePNG(w io.Writer) error {
 		c.line(l)
 	}
 	for _, d := range p.dots {
-		const corners = 20
-		outline := make([]vector, corners)
-		for i := range outline {
-			sin, cos := math.Sincos(2 * math.Pi * float64(i) / corners)
-			outline[i] = vector{d.x + d.radius*cos, d.y + d.radius*sin}
-		}
-		c.polygon(d.colour, outline...)
+		c.dot(d)
 	}
 	for _, l := range p.labels {
 		if !c.label(l) {
@@ -70,7 +64,7 @@ func (c *canvas) fill(colour color.RGBA) {
 func (c *canvas) polygon(colour color.RGBA, corners ...vector) {
 	low, high := corners[0], corners[0]
 	for _, v := range corners {
-		low, high = vector{min(low.x, v.x), min(low.y, v.y)}, vector{max(high.x, v.x), max(high.y, v.y)}
+		low, high = low.min(v), high.max(v)
 	}
 	c.begin(low, high)
 	c.pen.MoveTo(c.at(corners[0]))
@@ -78,6 +72,15 @@ func (c *canvas) polygon(colour color.RGBA, corners ...vector) {
 		c.pen.LineTo(c.at(v))
 	}
 	c.fill(colour)
+}
+
+func (c *canvas) dot(d dot) {
+	const corners = 20
+	outline := make([]vector, corners)
+	for i := range outline {
+		outline[i] = d.moved(d.radius, 2*math.Pi*float64(i)/corners)
+	}
+	c.polygon(d.colour, outline...)
 }
 
 func (c *canvas) line(l line) {

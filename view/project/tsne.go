@@ -5,20 +5,20 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/wordloom/wordloom/internal/matrix"
 	"github.com/wordloom/wordloom/internal/random"
 )
 
-// Defaults and limits of [TSNEConfig].
 const (
-	DefaultPerplexity = 20
-	MaxPerplexity     = 500
+	defaultPerplexity = 20
+	maxPerplexity     = 500
 )
 
 // TSNEConfig holds the options of [Space.TSNE]. A zero field takes its default.
 type TSNEConfig struct {
-	// Perplexity is about how many neighbours each word tries to stay with.
+	// Perplexity is about how many neighbours each word tries to stay with, by default 20.
 	Perplexity float64
 	Seed       uint64
 	// Progress gets the share that is done and the map so far, which it must not keep.
@@ -27,8 +27,8 @@ type TSNEConfig struct {
 
 // Validate reports an option that is out of range.
 func (c TSNEConfig) Validate() error {
-	if p := cmp.Or(c.Perplexity, DefaultPerplexity); !(p >= 1 && p <= MaxPerplexity) {
-		return fmt.Errorf("--perplexity is %v, but must be from 1 to %d", p, MaxPerplexity)
+	if p := cmp.Or(c.Perplexity, defaultPerplexity); !(p >= 1 && p <= maxPerplexity) {
+		return fmt.Errorf("--perplexity is %v, but must be from 1 to %d", p, maxPerplexity)
 	}
 	return nil
 }
@@ -38,7 +38,9 @@ const (
 	earlySteps, steps = 120, 620
 	exaggeration      = 12
 	momentum          = 0.8
-	longestStep       = 5
+	maxMove           = 5
+	// The tree is rebuilt, and progress is reported, once in so many steps.
+	rebuildEvery = 5
 )
 
 // CheckTSNE reports at once whether [Space.TSNE] would refuse its options, or lack the memory.
@@ -48,7 +50,7 @@ func (s *Space) CheckTSNE(cfg TSNEConfig) error {
 	}
 	// The graph copies the vectors twice, and each neighbour is in a list and in three matrices.
 	n := len(s.Words)
-	neighbours := min(n, int(2*cmp.Or(cfg.Perplexity, DefaultPerplexity)))
+	neighbours := min(n, int(2*cmp.Or(cfg.Perplexity, defaultPerplexity)))
 	return mapOf(n).Need(uint64(8*len(s.rows.Data) + n*(48*neighbours+400)))
 }
 
@@ -62,11 +64,12 @@ func (s *Space) TSNE(ctx context.Context, cfg TSNEConfig) ([]Point, error) {
 	if n < 4 { // they lie in a plane
 		return s.PCA(), nil
 	}
-	p, order, err := s.affinities(ctx, cmp.Or(cfg.Perplexity, DefaultPerplexity), cfg.Seed)
+	p, order, err := s.affinities(ctx, cmp.Or(cfg.Perplexity, defaultPerplexity), cfg.Seed)
 	if err != nil {
 		return nil, err
 	}
-	points, start := s.PCA(), make([]Point, n)
+	points := s.PCA()
+	start := make([]Point, n)
 	for i, word := range order {
 		start[i] = points[word]
 	}
@@ -75,13 +78,13 @@ func (s *Space) TSNE(ctx context.Context, cfg TSNEConfig) ([]Point, error) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		d.tree.update(d.points, step%5 == 0)
+		d.tree.update(d.points, step%rebuildEvery == 0)
 		if step < earlySteps {
 			d.step(exaggeration)
 		} else {
 			d.step(1)
 		}
-		if (step+1)%5 != 0 {
+		if (step+1)%rebuildEvery != 0 {
 			continue
 		}
 		for i, word := range order {
@@ -94,61 +97,73 @@ func (s *Space) TSNE(ctx context.Context, cfg TSNEConfig) ([]Point, error) {
 	return points, nil
 }
 
+// descent is gradient descent on KL(P‖Q), with Q ∝ 1/(1 + d²) for points at distance d.
 type descent struct {
-	p                           *matrix.Sparse
-	tree                        *tree
-	points, next, forces, moves []Point
-	gains                       []Point
+	p            *matrix.Sparse
+	tree         *tree
+	points, next []Point
+	// For each point: its repulsion times Z, its last move, and the factors of its rate.
+	forces, moves, gains []Point
 }
 
+// newDescent shrinks start to a deviation of 0.01, and shakes it so that identical words can part.
 func newDescent(p *matrix.Sparse, start []Point, seed uint64) *descent {
-	n, variance := len(start), 1e-12
-	d := &descent{p: p, tree: newTree(n), points: start}
-	d.next, d.forces, d.moves, d.gains = make([]Point, n), make([]Point, n), make([]Point, n), make([]Point, n)
+	n := len(start)
+	d := &descent{
+		p: p, tree: newTree(n), points: start, next: make([]Point, n),
+		forces: make([]Point, n), moves: make([]Point, n), gains: slices.Repeat([]Point{{1, 1}}, n),
+	}
+	variance := 1e-12
 	for _, point := range start {
 		variance += float64(point.X*point.X) / float64(n)
 	}
-	scale, jitter := float32(0.01/math.Sqrt(variance)), random.New(seed) // which parts identical words
+	scale := float32(0.01 / math.Sqrt(variance))
+	const jitter = 1e-13 // times a random int32
+	noise := random.New(seed)
 	for i, point := range start {
-		bits := jitter.At(uint64(i))
-		d.points[i], d.gains[i] = Point{scale*point.X + 1e-13*float32(int32(bits)), scale*point.Y + 1e-13*float32(int32(bits>>32))}, Point{1, 1}
+		bits := noise.At(uint64(i))
+		d.points[i].X = scale*point.X + jitter*float32(int32(bits))
+		d.points[i].Y = scale*point.Y + jitter*float32(int32(bits>>32))
 	}
 	return d
 }
 
-// attraction returns Σ p·q·d over a word's neighbours.
+// attraction returns Σⱼ pᵢⱼ·(yᵢ − yⱼ)/(1 + d²) over a word's neighbours.
 func (d *descent) attraction(i int) (pull Point) {
-	points := d.points
+	points, here := d.points, d.points[i]
 	neighbours, weights := d.p.Row(i)
-	here, weights := points[i], weights[:len(neighbours)]
+	weights = weights[:len(neighbours)]
 	for k, j := range neighbours {
 		dx, dy := here.X-points[j].X, here.Y-points[j].Y
 		w := weights[k] / (1 + dx*dx + dy*dy)
-		pull.X, pull.Y = pull.X+w*dx, pull.Y+w*dy
+		pull.X += w * dx
+		pull.Y += w * dy
 	}
 	return pull
 }
 
-// step goes down a quarter of the gradient of KL(P‖Q), at the rate of Belkina et al. (2019).
-func (d *descent) step(attract float32) {
-	perZ, rate := float32(1/max(1e-9, d.tree.repel(d.forces))), float32(len(d.points))/attract
+// step goes down a quarter of the gradient, exaggerate·attraction − force/Z, at
+// the rate n/exaggerate of Belkina et al. (2019).
+func (d *descent) step(exaggerate float32) {
+	perZ := float32(1 / max(1e-9, d.tree.repel(d.forces)))
+	rate := float32(len(d.points)) / exaggerate
 	d.p.EachRow(0, func(i int) {
-		pull, move, gain := d.attraction(i), &d.moves[i], &d.gains[i]
-		d.next[i] = Point{
-			d.points[i].X + adapt(&move.X, &gain.X, rate*(attract*pull.X-perZ*d.forces[i].X)),
-			d.points[i].Y + adapt(&move.Y, &gain.Y, rate*(attract*pull.Y-perZ*d.forces[i].Y)),
-		}
+		pull := d.attraction(i)
+		move, gain := &d.moves[i], &d.gains[i]
+		move.X, gain.X = adapt(move.X, gain.X, rate*(exaggerate*pull.X-perZ*d.forces[i].X))
+		move.Y, gain.Y = adapt(move.Y, gain.Y, rate*(exaggerate*pull.Y-perZ*d.forces[i].Y))
+		d.next[i] = Point{d.points[i].X + move.X, d.points[i].Y + move.Y}
 	})
 	d.points, d.next = d.next, d.points
 }
 
-// adapt returns a coordinate's move. Its gain grows while it keeps its direction (Jacobs 1988).
-func adapt(move, gain *float32, slope float32) float32 {
-	if *move*slope < 0 {
-		*gain += 0.2
+// adapt returns a coordinate's next move and gain. The gain grows while the
+// coordinate keeps its direction (Jacobs 1988).
+func adapt(move, gain, slope float32) (nextMove, nextGain float32) {
+	if move*slope < 0 {
+		gain += 0.2
 	} else {
-		*gain = 0.8**gain + 0.01
+		gain = 0.8*gain + 0.01
 	}
-	*move = max(-longestStep, min(longestStep, momentum**move-*gain*slope))
-	return *move
+	return max(-maxMove, min(maxMove, momentum*move-gain*slope)), gain
 }
