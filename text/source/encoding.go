@@ -153,7 +153,7 @@ func (c *checker) Transform(dst, src []byte, atEOF bool) (written, read int, err
 		default:
 			written += copy(dst[written:], "\ufffd")
 			read++
-			if len(sound) == 0 || len(rest) > 1 && rest[1] >= utf8.RuneSelf {
+			if len(sound) == 0 || sound[len(sound)-1] >= utf8.RuneSelf || len(rest) > 1 && rest[1] >= utf8.RuneSelf {
 				c.invalidInRuns++
 			}
 			c.replaced.Add(1)
@@ -165,13 +165,12 @@ func (c *checker) Transform(dst, src []byte, atEOF bool) (written, read int, err
 	return written, read, nil
 }
 
-// isAnotherEncoding reports whether words are invalid rather than odd letters: runs of
-// invalid bytes outweigh the sound characters beyond ASCII, and make up half of the
-// file, or over 2% of it and more than a word.
+// isAnotherEncoding reports whether words are invalid rather than odd letters. The
+// invalid bytes that touch others beyond ASCII then outweigh the sound ones, and
+// are half of the file, or over 2% of it and more than a character that was cut.
 func (c *checker) isAnotherEncoding() bool {
-	const word = 6 // bytes
 	lost := c.invalidInRuns
-	return lost > c.continuationBytes && (lost > c.soundBytes || lost > word && 50*lost > c.soundBytes)
+	return lost > c.continuationBytes && (lost >= c.soundBytes || lost >= utf8.UTFMax && 50*lost > c.soundBytes)
 }
 
 // soundPrefix returns how many bytes of text are whole, valid characters.
