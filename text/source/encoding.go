@@ -21,14 +21,16 @@ import (
 // Bytes is the encoding that takes any byte as it is.
 const Bytes = "bytes"
 
+// encodingAliases are Python's and Windows' names for what the WHATWG calls otherwise.
+var encodingAliases = map[string]string{
+	"cp949": "euc-kr", "ms949": "euc-kr", "uhc": "euc-kr", "euckr": "euc-kr", "cp932": "shift-jis", "cp936": "gbk", "cp950": "big5",
+	"latin-1": "latin1", "utf16": "utf-16", "utf-16-le": "utf-16le", "utf-16-be": "utf-16be", "mac-roman": "macintosh", "macroman": "macintosh",
+}
+
 // findEncoding returns nil for UTF-8 and for Bytes.
 func findEncoding(name string) (encoding.Encoding, error) {
 	label := strings.ReplaceAll(strings.ToLower(name), "_", "-")
-	// Python's and Windows' names for what the WHATWG calls otherwise.
-	label = cmp.Or(map[string]string{
-		"cp949": "euc-kr", "ms949": "euc-kr", "uhc": "euc-kr", "euckr": "euc-kr", "cp932": "shift-jis", "cp936": "gbk", "cp950": "big5",
-		"latin-1": "latin1", "utf16": "utf-16", "utf-16-le": "utf-16le", "utf-16-be": "utf-16be", "mac-roman": "macintosh", "macroman": "macintosh",
-	}[label], label)
+	label = cmp.Or(encodingAliases[label], label)
 	switch label {
 	case "", "utf-8", "utf8", "utf-8-sig", Bytes:
 		return nil, nil
@@ -96,29 +98,31 @@ func looksBinary(head []byte) bool {
 	return controls == size || controls > 2+size/25
 }
 
+// wrap returns r in UTF-8, without a byte-order mark.
 func (c *checker) wrap(r io.Reader) io.Reader {
 	decoder := unicode.BOMOverride(c.decoder)
 	if c.converted {
-		decoder = strict{decoder, c.isUTF16()}
+		decoder = strictDecoder{decoder, c.isUTF16()}
 	}
 	return transform.NewReader(transform.NewReader(r, decoder), c)
 }
 
-// strict makes a decoder give an invalid byte, not U+FFFD, for invalid input.
-type strict struct {
+// strictDecoder makes a decoder give an invalid byte, not U+FFFD, for invalid input.
+type strictDecoder struct {
 	transform.Transformer
 	utf16 bool // which can spell U+FFFD itself
 }
 
-func (s strict) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
+func (s strictDecoder) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
 	written, read, err = s.Transformer.Transform(dst, src, atEOF)
-	marks := bytes.Count(dst[:written], []byte("\ufffd"))
-	for i := 0; marks > 0 && s.utf16 && i+1 < read; i += 2 {
+	faults := bytes.Count(dst[:written], []byte("\ufffd"))
+	// One that the source itself spells, in either byte order, is no fault.
+	for i := 0; faults > 0 && s.utf16 && i+1 < read; i += 2 {
 		if unit := string(src[i : i+2]); unit == "\xfd\xff" || unit == "\xff\xfd" {
-			marks--
+			faults--
 		}
 	}
-	if marks > 0 {
+	if faults > 0 {
 		written = copy(dst, bytes.ReplaceAll(dst[:written], []byte("\ufffd"), []byte{0xff}))
 	}
 	return written, read, err
@@ -181,7 +185,8 @@ func (c *checker) soundPrefix(text []byte) int {
 	if c.opts.Encoding == Bytes {
 		return len(text)
 	}
-	n := max(0, len(text)-utf8.UTFMax) // usually all is sound, but for a last character that is cut
+	// Usually all is sound but for a last character that is cut, so what comes before that is checked at once.
+	n := max(0, len(text)-utf8.UTFMax)
 	for n > 0 && !utf8.RuneStart(text[n]) {
 		n--
 	}

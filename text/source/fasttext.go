@@ -25,7 +25,7 @@ func openFastText(r io.Reader) *Table {
 		var words, labels []string
 		return eachLine(r, func(at Place, line string) error {
 			words, labels = words[:0], labels[:0]
-			for word := range strings.FieldsFuncSeq(line, func(c rune) bool { return c == ' ' || c == '\t' }) {
+			for word := range strings.FieldsSeq(line) {
 				if label, ok := strings.CutPrefix(word, labelPrefix); ok {
 					labels = append(labels, label)
 				} else {

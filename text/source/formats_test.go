@@ -75,14 +75,14 @@ func TestFormatsAsPeopleSaveThem(t *testing.T) {
 		{"wiki_01", `{"id": "1", "revid": "5", "url": "u", "title": "Green tea", "text": "It is green."}` + "\n", Options{}, "It is green."},
 		{"treebank", sampleCoNLLU, Options{}, "Voy al mar/Sí"},
 		{"treebank", sampleCoNLLU, Options{Columns: []string{"lemma"}}, "ir a el mar/sí"},
-		{"a.train", "__label__a __label__b long beans\n\nshort peas\t__label__c\n", Options{}, "long beans/short peas"},
+		{"a.train", "__label__a __label__b\u00a0long beans\n\nshort peas\t__label__c\n", Options{}, "long beans/short peas"},
 		{"a.train", "__label__a beans\n", Options{Format: Text}, "__label__a beans"},
 		{"film", sampleSubRip, Options{}, "The train leaves at noon, or later./Run!"},
 		{"auto.vtt", "WEBVTT\nKind: captions\n\nNOTE no speech\n\n00:00.000 --> 00:02.000 align:start\n<v Ann>We<00:00:01.000><c> sail</c>\n\n" +
 			"00:02.000 --> 00:04.000\nWe sail\nat dawn\n", Options{}, "We sail at dawn"},
-		{"a.ass", "[Script Info]\nTitle: x\n\n[Events]\nFormat: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text\n" +
+		{"a.ass", "[Script Info]\nTitle: x\n\n[V4+ Styles]\nStyle: odd\n\n[Events]\nFormat: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text\n" +
 			`Dialogue: 0,0:00:01.00,0:00:02.00,Default,,0,0,0,,{\i1}Wait,{\i0} not\Nyet` + "\n", Options{}, "Wait, not yet"},
-		{"a.md", "---\n# draft\ntitle: Post\n---\n# Tea\n\nA _very_ good [guide](https://example.org/a)\nto ![](a.png) <b>it</b>.\n\n- [x] done\n<!-- no -->\n", Options{}, "Tea/A very good guide to it./done"},
+		{"a.md", "--- \n# draft\ntitle: Post\n---\n# Tea\n\nA _very_ good [guide](https://example.org/a)\nto ![](a.png) <b>it</b>.\n\n- [x] done\n<!-- no -->\n", Options{}, "Tea/A very good guide to it./done"},
 		{"a.md", "---\nAfter a rule: prose\n\n---\n", Options{}, "After a rule: prose"},
 		{"page", `<?xml version="1.0"?>` + "\n" + `<html><head><title/><script src="a"/></head><p>A <ruby>茶<rp>(</rp><rt>cha</ruby> cup<br/>Two</p></html>`, Options{}, "A 茶 cup/Two"},
 		{"chat", sampleChat, Options{Pattern: `^\[.+?\] \[.+?\] (.*)`}, "lunch today/yes please"},

@@ -73,14 +73,17 @@ func checkMarkdownLimits(document string) error {
 
 // withoutFrontMatter drops the YAML or TOML that site generators put between two fences at the top.
 func withoutFrontMatter(document string) string {
-	for fence, assignment := range map[string]string{"---": ":", "+++": "="} {
-		rest, opened := strings.CutPrefix(document, fence+"\n")
-		matter, body, closed := strings.Cut(rest, "\n"+fence)
-		if opened && closed && startsWithSetting(matter, assignment) {
-			return body
-		}
+	fence, rest, _ := strings.Cut(document, "\n")
+	fence = strings.TrimSpace(fence)
+	assignment, opened := map[string]string{"---": ":", "+++": "="}[fence]
+	if !opened {
+		return document
 	}
-	return document
+	matter, body, closed := strings.Cut(rest, "\n"+fence)
+	if !closed || !startsWithSetting(matter, assignment) {
+		return document
+	}
+	return body
 }
 
 // startsWithSetting tells front matter from the prose after a rule, which is

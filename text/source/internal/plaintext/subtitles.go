@@ -79,7 +79,8 @@ func parseCues(file string) (cues []*astisub.Item, err error) {
 	case isWebVTT(file):
 		subtitles, err = astisub.ReadFromWebVTT(r)
 	case strings.HasPrefix(file, "[Script Info]"):
-		subtitles, err = astisub.ReadFromSSAWithOptions(r, astisub.SSAOptions{})
+		events := file[max(0, strings.Index(file, "[Events]")):] // so that no odd style fails the file
+		subtitles, err = astisub.ReadFromSSAWithOptions(strings.NewReader(events), astisub.SSAOptions{})
 	case strings.Contains(file, "-->"):
 		subtitles, err = astisub.ReadFromSRT(r)
 	default:
