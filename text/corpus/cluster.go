@@ -150,11 +150,11 @@ func (in *input) shareOut(ctx context.Context, r *reading) error {
 // cut; a fault in it is left for its task to report.
 func (in *input) plainLayout(ctx context.Context, entry source.Entry) Layout {
 	var (
-		trial = input{Listing: source.Of(nil), cfg: in.cfg} // whose notes and counts are dropped
+		trial = input{Listing: source.Of([]source.Entry{entry}), cfg: in.cfg} // whose notes and counts are dropped
 		r     = blockReader{close: func() {}}
 		first block
 	)
-	err := trial.open(ctx, entry, &r)
+	err := trial.open(ctx, trial.Entries[0], &r)
 	defer r.close()
 	if err != nil || !r.plain || r.read(&first) != nil {
 		return ""

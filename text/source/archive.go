@@ -240,7 +240,7 @@ func (u *unpacker) copyMembers(archive *tar.Reader, scratch *fileio.Scratch) err
 
 // cleanName spells a member's name in UTF-8, with slashes, and without a leading "./" or "../".
 func (u *unpacker) cleanName(name string) string {
-	if decoded, err := Decode(name, u.encoding); err == nil {
+	if decoded, err := decode(name, u.encoding); err == nil {
 		name = decoded
 	}
 	name = strings.ReplaceAll(strings.ToValidUTF8(name, "\ufffd"), `\`, "/")

@@ -168,7 +168,7 @@ func openCSV(r io.Reader, head []byte, whole bool, format Format, opts Options) 
 	lone := separator == ""
 	if lone { // the format's own separator can still follow a quoted field, or pad a row
 		separator = ","
-		if format == TSV {
+		if format == tabSeparated {
 			separator = "\t"
 		}
 	}

@@ -14,11 +14,11 @@ import (
 const otherXML Format = "xml"
 
 var formatOfExtension = map[string]Format{
-	".html": HTML, ".htm": HTML, ".xhtml": HTML,
+	".html": htmlPage, ".htm": htmlPage, ".xhtml": htmlPage,
 	".md": markdown, ".markdown": markdown,
 	".srt": subtitles, ".vtt": subtitles, ".ssa": subtitles, ".ass": subtitles,
 	".conllu": conllu,
-	".csv":    CSV, ".tsv": TSV, ".tab": TSV,
+	".csv":    commaSeparated, ".tsv": tabSeparated, ".tab": tabSeparated,
 	".json": JSON, ".jsonl": JSON, ".ndjson": JSON,
 }
 
@@ -33,7 +33,7 @@ var textSignatures = sync.OnceValue(func() []textSignature {
 	const prolog = `(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)*`
 	return []textSignature{
 		{JSON, regexp.MustCompile(`^(\[\s*)?\{\s*"[^"\n]*"\s*:`)},
-		{HTML, regexp.MustCompile(`(?is)^` + prolog + `<(!doctype html|html|head|body|sami)\b`)},
+		{htmlPage, regexp.MustCompile(`(?is)^` + prolog + `<(!doctype html|html|head|body|sami)\b`)},
 		{wikipedia, regexp.MustCompile(`(?s)^` + prolog + `<mediawiki\b`)},
 		{wikiExtractor, regexp.MustCompile(`^<doc id="[^"]*"[^>]* title="`)},
 		{otherXML, regexp.MustCompile(`^<\?xml`)},
@@ -63,7 +63,7 @@ func textFormat(e Entry, head []byte, whole bool, opts Options) Format {
 	case ext == ".xml" && start[0] == '<':
 		return otherXML
 	case opts.describesTable() && !e.Found, looksLikeTable(head, whole):
-		return CSV
+		return commaSeparated
 	}
 	return Text
 }

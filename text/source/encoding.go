@@ -232,9 +232,9 @@ func (c *checker) invalid(b byte) error {
 	}
 }
 
-// Decode returns a short text that is UTF-8 as it is, and otherwise decodes it
+// decode returns a short text that is UTF-8 as it is, and otherwise decodes it
 // from the named encoding.
-func Decode(text, name string) (string, error) {
+func decode(text, name string) (string, error) {
 	if utf8.ValidString(text) || name == Bytes {
 		return text, nil
 	}

@@ -220,7 +220,7 @@ func TestBaskets(t *testing.T) {
 }
 
 func FuzzFormats(f *testing.F) {
-	fuzzed := []Format{wikipedia, wikiExtractor, conllu, subtitles, fastText, markdown, HTML}
+	fuzzed := []Format{wikipedia, wikiExtractor, conllu, subtitles, fastText, markdown, htmlPage}
 	for i, content := range []string{sampleDump, sampleExtract, sampleCoNLLU, sampleSubRip, "__label__a b\n", "---\na: b\n---\n> - [c](d)\n", "<p>a<rt>b"} {
 		f.Add(content, uint8(i))
 	}

@@ -15,31 +15,30 @@ const Stdin = "-"
 // NoHeader is the [Options.Header] of a table whose first row is data.
 const NoHeader = -1
 
-// Format is how a file's content is laid out. It is one of the constants, or
-// "markdown", "subtitles", "wikipedia", "wikiextractor", "conllu", "fasttext" or "xlsx".
+// Format is how a file's content is laid out. It is one of the constants, or "html", "markdown",
+// "subtitles", "wikipedia", "wikiextractor", "conllu", "fasttext", "csv", "tsv" or "xlsx".
 type Format string
 
-// CSV covers any of the usual separators, and JSON both JSON Lines and an array
-// of objects. Baskets has a row of items for each basket.
+// JSON covers both JSON Lines and an array of objects. Baskets has a row of items for each basket.
 const (
 	Text    Format = "text"
-	HTML    Format = "html"
-	CSV     Format = "csv"
-	TSV     Format = "tsv"
 	JSON    Format = "jsonl"
 	Parquet Format = "parquet"
 	Baskets Format = "baskets"
 
-	markdown      Format = "markdown"
-	subtitles     Format = "subtitles"
-	wikipedia     Format = "wikipedia"
-	wikiExtractor Format = "wikiextractor"
-	conllu        Format = "conllu"
-	fastText      Format = "fasttext"
-	workbook      Format = "xlsx"
+	htmlPage       Format = "html"
+	markdown       Format = "markdown"
+	subtitles      Format = "subtitles"
+	wikipedia      Format = "wikipedia"
+	wikiExtractor  Format = "wikiextractor"
+	conllu         Format = "conllu"
+	fastText       Format = "fasttext"
+	commaSeparated Format = "csv" // or by any other of the usual separators
+	tabSeparated   Format = "tsv"
+	workbook       Format = "xlsx"
 )
 
-var formats = []Format{Text, HTML, markdown, subtitles, wikipedia, wikiExtractor, conllu, fastText, CSV, TSV, JSON, Parquet, workbook, Baskets}
+var formats = []Format{Text, htmlPage, markdown, subtitles, wikipedia, wikiExtractor, conllu, fastText, commaSeparated, tabSeparated, JSON, Parquet, workbook, Baskets}
 
 // Options says how to read files. The zero value tells formats by name and
 // content, and expects UTF-8, or UTF-16 with a byte-order mark.

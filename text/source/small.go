@@ -46,7 +46,7 @@ func TableOf(rows []Row, opts Options) (*Table, error) {
 type smallTable struct {
 	rows        []Row
 	separator   string // "" for tabs and real cells
-	spreadsheet bool   // it has real cells, or is named as CSV or TSV
+	spreadsheet bool   // it has real cells, or is named as commaSeparated or tabSeparated
 	size        uint64
 	use         machine.Use
 }
@@ -81,7 +81,7 @@ func (s *smallTable) read(ctx context.Context, e Entry, opts Options, isList boo
 		return err
 	}
 	defer file.Close()
-	s.spreadsheet = file.Table != nil || named == CSV || named == TSV
+	s.spreadsheet = file.Table != nil || named == commaSeparated || named == tabSeparated
 	if file.Table != nil {
 		return s.addTable(file.Table)
 	}
@@ -96,7 +96,7 @@ func (s *smallTable) read(ctx context.Context, e Entry, opts Options, isList boo
 		}
 	}
 	// Only a table that is named as CSV may be trusted to close its quotes.
-	return s.addText(text, opts, isList || named != CSV)
+	return s.addText(text, opts, isList || named != commaSeparated)
 }
 
 func (s *smallTable) add(at Place, cells []string) error {

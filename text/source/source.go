@@ -125,7 +125,7 @@ func (f *File) openText(ctx context.Context, e Entry, decoded io.Reader, opts Op
 	case Text:
 		f.Text = text
 		f.head = head
-	case HTML:
+	case htmlPage:
 		f.Text = convert(plaintext.HTML)
 	case markdown:
 		f.Text = convert(plaintext.Markdown)
@@ -139,7 +139,7 @@ func (f *File) openText(ctx context.Context, e Entry, decoded io.Reader, opts Op
 		f.Table = openCoNLLU(text)
 	case fastText:
 		f.Table = openFastText(text)
-	case CSV, TSV:
+	case commaSeparated, tabSeparated:
 		f.Table, err = openCSV(text, head, whole, f.Format, opts)
 		if err == nil && len(f.Table.Names) == 1 {
 			f.head = head

@@ -28,7 +28,7 @@ import (
 func read(name, content string, opts Options) (string, error) {
 	opts.Stdin = strings.NewReader(content)
 	if opts.Format == "" {
-		opts.Format = map[string]Format{".csv": CSV, ".tsv": TSV}[filepath.Ext(name)]
+		opts.Format = map[string]Format{".csv": commaSeparated, ".tsv": tabSeparated}[filepath.Ext(name)]
 	}
 	f, err := Open(context.Background(), Entry{Path: Stdin}, opts, new(atomic.Int64))
 	if err != nil {

@@ -54,7 +54,7 @@ var (
 func listLines(text, encoding string, spreadsheet bool) (string, error) {
 	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
 	for i, line := range lines {
-		line, err := Decode(line, encoding)
+		line, err := decode(line, encoding)
 		if err != nil {
 			return "", fmt.Errorf("line %d %w", i+1, err)
 		}
