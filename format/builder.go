@@ -25,8 +25,8 @@ type builder struct {
 	subwords *embedding.Subwords
 	rows     int // read so far, duplicates included
 
-	duplicates, spaced, notUTF8, unnamed, empty irregularKeys
-	notes                                       []string
+	duplicates, spaced, notUTF8, padded, withoutVector irregularKeys
+	notes                                              []string
 }
 
 func newBuilder(ctx context.Context, fileSize int64) *builder {
@@ -100,7 +100,7 @@ func (b *builder) add(key []byte, count uint64, vector []float32) error {
 	}
 	if len(vector) == 0 {
 		b.rows++
-		b.empty.add(key, b.rows)
+		b.withoutVector.add(key, b.rows)
 		return nil
 	}
 	if b.dim == 0 {
@@ -118,8 +118,8 @@ func (b *builder) add(key []byte, count uint64, vector []float32) error {
 	}
 	copy(room, vector)
 	b.keep(key, count, room)
-	if len(key) == 0 {
-		b.unnamed.add(key, b.rows)
+	if len(key) == 0 || key[0] == ' ' || key[len(key)-1] == ' ' {
+		b.padded.add(key, b.rows)
 	}
 	return nil
 }
@@ -153,8 +153,8 @@ func (b *builder) finish() (*File, error) {
 		{b.duplicates, "duplicate keys, which keep their first vector"},
 		{b.spaced, "keys with spaces"},
 		{b.notUTF8, "keys that are not UTF-8, kept as bytes"},
-		{b.unnamed, "empty keys"},
-		{b.empty, "rows without a vector, left out"},
+		{b.padded, "keys that are empty or have spaces around them, kept so"},
+		{b.withoutVector, "rows without a vector, left out"},
 	} {
 		if o.count > 0 {
 			b.notes = append(b.notes, fmt.Sprintf("%s: %d, the first %q in row %d", o.what, o.count, o.key, o.row))

@@ -18,7 +18,7 @@ func (b *builder) readTable(in *input, t table, at origin) error {
 	var list wordList
 	if t.key < 0 {
 		var err error
-		if list, err = at.readWordList(Projector); err != nil {
+		if list, err = at.readWordList(Projector, 0); err != nil { // it never counts blank lines
 			return err
 		}
 		b.format = Projector

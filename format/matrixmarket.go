@@ -87,7 +87,7 @@ func (b *builder) readMatrixMarket(in *input, at origin) error {
 		return fmt.Errorf("the matrix is %d × %d, but a sparse model has the same words as rows and columns; save it dense, as .npy", r.whole(0), r.whole(1))
 	}
 	b.format, b.dim, b.rows = MatrixMarket, r.whole(0), r.whole(0)
-	list, err := at.readWordList(MatrixMarket)
+	list, err := at.readWordList(MatrixMarket, b.rows)
 	if err != nil {
 		return err
 	}

@@ -94,7 +94,7 @@ func (b *builder) readNumPy(in *input, at origin) error {
 	if err != nil {
 		return err
 	}
-	list, err := at.readWordList(NumPy)
+	list, err := at.readWordList(NumPy, h.rows)
 	if err != nil {
 		return err
 	}

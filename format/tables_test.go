@@ -54,7 +54,7 @@ func TestTables(t *testing.T) {
 		{"id,v1,v2\n1,0.5,1\n2,,\n3,-2,0.25\n", "1|3", `without a vector, left out: 1, the first "2"`},
 		{`[{"word":"a","vector":[0.5,1]},` + "\n" + `{"word":"b","vector":[-2,0.25]}]`, "a|b", ""},
 		{`{"id":"x","vector":null}` + "\n" + `{"id":7,"vector":[0.5,1]}` + "\n" + `{"id":"b","vector":[-2,0.25]}`, "7|b", "without a vector"},
-		{"id,v1,v2\n,0.5,1\nb,-2,0.25\n", "|b", "empty keys"},
+		{"id,v1,v2\n,0.5,1\nb,-2,0.25\n", "|b", "keys that are empty"},
 		// These only resemble tables.
 		{"1,000 0.5 1\n2,5,6 -2 0.25\n", "1,000|2,5,6", ""},
 		{"\" 0.5 1\n; -2 0.25\n", `"|;`, ""},
@@ -119,7 +119,7 @@ func openFiles(t *testing.T, path string, files ...string) (*File, error) {
 func TestWordListsFoldersAndArchives(t *testing.T) {
 	matrix, tabbed := numpyFile(twoByTwo, 0.5, 1, -2, 0.25), "0.5\t1\n-2\t0.25\n"
 	for _, c := range [][]string{
-		{"m.npy", "m.npy", matrix, "m.words.txt", "\ufeffa\r\nb\r\n\r\n"},
+		{"m.npy", "m.npy", matrix, "m.words.txt", "\ufeffa\r\n \r\nb\r\n\r\n"},
 		{"m.npy.gz", "m.npy.gz", gzipped(matrix), "m.words.txt.gz", gzipped("a\nb")},
 		{"m.tsv", "m.tsv", tabbed, "m.metadata.tsv", "word\tcount\na\t5\nb\t4\n"},
 		{"w_tensor.tsv", "w_tensor.tsv", tabbed, "w_metadata.tsv", "a\nb\n"},

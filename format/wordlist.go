@@ -65,8 +65,9 @@ func (at origin) hasWordList(f Format) bool {
 }
 
 // readWordList reads a word a line. The Projector's list may be a table with a
-// header, whose first column is taken.
-func (at origin) readWordList(f Format) (wordList, error) {
+// header, whose first column is taken. Blank lines count only if there are no more
+// lines than rows.
+func (at origin) readWordList(f Format, rows int) (wordList, error) {
 	r, name, err := at.openWordList(f)
 	if errors.Is(err, fs.ErrNotExist) {
 		return wordList{}, fmt.Errorf("this is a matrix of numbers without words; list them, one a line, in %s", name)
@@ -88,7 +89,10 @@ func (at origin) readWordList(f Format) (wordList, error) {
 	for line := range bytes.SplitSeq(bytes.TrimRight(text, "\r\n"), []byte{end}) {
 		list.words = append(list.words, bytes.TrimSuffix(line, []byte{'\r'}))
 	}
-	if f == Projector && bytes.Contains(list.words[0], []byte{'\t'}) {
+	if len(list.words) > rows {
+		list.words = slices.DeleteFunc(list.words, func(line []byte) bool { return len(trimRight(line)) == 0 })
+	}
+	if f == Projector && len(list.words) > 0 && bytes.Contains(list.words[0], []byte{'\t'}) {
 		list.words = list.words[1:]
 		for i, row := range list.words {
 			list.words[i], _, _ = bytes.Cut(row, []byte{'\t'})

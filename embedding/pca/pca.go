@@ -55,7 +55,7 @@ func reduce(ctx context.Context, d *embedding.Data, dim int) (*embedding.Model, 
 	if d.Subwords != nil {
 		rows += len(d.Subwords.Vectors) / d.Dim
 	}
-	fitting := 4*d.Dim*min(d.Vocab.Len(), 2*halfSample) + 256*d.Dim*d.Dim
+	fitting := 4*d.Dim*min(d.Vocab.Len(), firstWords+otherWords) + 256*d.Dim*d.Dim
 	if err := machine.Need(uint64(4*dim*rows+d.Vocab.Size()+fitting), "the smaller model", "lower --dim"); err != nil {
 		return nil, err
 	}
@@ -80,18 +80,17 @@ func reduce(ctx context.Context, d *embedding.Data, dim int) (*embedding.Model, 
 	return embedding.New(reduced)
 }
 
-// halfSample is half the size of the sample that the axes are fitted to.
-const halfSample = 20_000
+// The axes are fitted to the first words, which are the most used, and to some from
+// all over the rest, in case the file is in another order than by frequency.
+const firstWords, otherWords = 20_000, 5_000
 
-// sampleWords returns the first words, which are the most used, and as many again
-// from all over the rest, in case the file is in another order than by frequency.
-func sampleWords(words int) []int {
-	ids := make([]int, min(words, 2*halfSample))
-	for i := range ids {
-		ids[i] = i
-		if i >= halfSample {
-			ids[i] = halfSample + int(int64(i-halfSample)*int64(words-halfSample)/int64(len(ids)-halfSample))
-		}
+func sampleWords(words int) (ids []int) {
+	for id := range min(words, firstWords) {
+		ids = append(ids, id)
+	}
+	step := (words - firstWords + otherWords - 1) / otherWords
+	for id := firstWords; id < words; id += step {
+		ids = append(ids, id)
 	}
 	return ids
 }

@@ -72,7 +72,7 @@ func TestReduceRefusesMoreDimensions(t *testing.T) {
 
 func TestTheSampleSpansALargeVocabulary(t *testing.T) {
 	ids := sampleWords(1_020_000)
-	if got := [...]int{len(ids), ids[19_999], ids[20_000], ids[20_001], ids[39_999]}; got != [...]int{40_000, 19_999, 20_000, 20_050, 1_019_950} {
+	if got := [...]int{len(ids), ids[19_999], ids[20_000], ids[20_001], ids[24_999]}; got != [...]int{25_000, 19_999, 20_000, 20_200, 1_019_800} {
 		t.Errorf("got %v", got)
 	}
 }
