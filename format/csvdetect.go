@@ -163,11 +163,13 @@ func (t *table) findColumns(rows [][]string, listed bool) bool {
 	if len(names) == t.width-1 { // R leaves the column of keys without a name
 		names = slices.Concat([]string{""}, names)
 	}
-	if len(rows) > 1 && len(names) == t.width && !(listed && len(text) == 0) && t.isHeader(names, text) {
+	isMatrix := listed && len(text) == 0 // which has no header
+	switch {
+	case len(rows) > 1 && len(names) == t.width && !isMatrix && t.isHeader(names, text):
 		t.names = names
-	} else if len(rows[0]) == t.width {
+	case len(rows[0]) == t.width:
 		body = fullRows(rows)
-	} else {
+	default:
 		return false
 	}
 

@@ -309,3 +309,17 @@ func FuzzOpenWithWordList(f *testing.F) {
 		}
 	})
 }
+
+func FuzzHeads(f *testing.F) {
+	for _, seed := range []string{"sep=;\n;id;v1;v2\n0;a;0,5;1\n1;b;;\n", "0\t1\tword\n0.5\t1\ta\n", "V1 V2\na 1 2\n", "0.5,1\n", numpyFile(twoByTwo)} {
+		f.Add([]byte(seed), false)
+	}
+	f.Fuzz(func(t *testing.T, head []byte, listed bool) {
+		if l, ok := detectTable(head, listed); ok && (l.first >= l.end || l.end > l.width || l.key >= l.width || l.first <= l.key && l.key < l.end) {
+			t.Fatalf("the columns are %+v", l)
+		}
+		if h, err := parseNumPyHeader(head); err == nil && (h.length > len(head) || h.dim < 1 || h.size == 0) {
+			t.Fatalf("the header is %+v", h)
+		}
+	})
+}
