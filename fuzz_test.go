@@ -81,7 +81,7 @@ func FuzzModels(f *testing.F) {
 		if space, err := project.First(ctx, m, 10); err == nil {
 			space.PCA()
 		}
-		_, _ = count.SVD(ctx, m, count.SVDConfig{Factors: count.Factors{Dim: 2, Iterations: 1}})
+		_, _ = count.SVD(ctx, m, count.SVDConfig{Dim: 2, Iterations: 1})
 		_, _ = word2vec.Train(ctx, c, word2vec.Config{From: m, Threads: 1, Control: oneStep})
 	})
 }
@@ -94,9 +94,8 @@ func FuzzCheckpoints(f *testing.F) {
 	f.Fuzz(func(t *testing.T, part uint8, at uint16, patch []byte) {
 		defer testenv.Frugal(t)()
 		path := testenv.WriteFile(t, t.TempDir(), "checkpoint", string(tamper(t, "testdata/v1/fasttext.checkpoint", part, at, patch)))
-		_, _ = word2vec.Train(t.Context(), c, word2vec.Config{Recipe: word2vec.FastText, Dim: 4, Epochs: 200, Threads: 1, Control: train.Control{
+		_, _ = word2vec.Train(t.Context(), c, word2vec.Config{Recipe: word2vec.FastText, Dim: 4, Epochs: 200, Threads: 1,
 			Checkpoint: train.Checkpoint{Path: path, Resume: true},
-			AfterEpoch: func(int, *embedding.Model) error { return io.EOF },
-		}})
+			AfterEpoch: func(int, *embedding.Model) error { return io.EOF }})
 	})
 }

@@ -25,12 +25,11 @@ func newReading(ctx context.Context, s Source, o Options) (*reading, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &reading{source: s, Config: corpus.Config{
+	r := &reading{source: s,
 		Options: files, Layout: corpus.Layout(strings.ToLower(o.Layout)),
 		Tokenizer: tokenize.Tokenizer{Kind: tokenize.Kind(o.Tokenizer), KeepCase: o.KeepCase, Nouns: o.Nouns},
 		MinCount:  o.MinCount, MaxWords: o.MaxWords, Phrases: o.Phrases, PhraseThreshold: o.PhraseThreshold,
-		Threads: o.Threads, Memory: o.Memory,
-	}}
+		Threads: o.Threads, Memory: o.Memory}
 	switch {
 	case o.GroupBy != "":
 		err = r.asEventLog(o)

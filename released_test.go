@@ -54,9 +54,8 @@ func releasedCorpus(t testing.TB, cfg corpus.Config) *corpus.Corpus {
 func TestAReleasedCheckpointStillResumes(t *testing.T) {
 	path := testenv.WriteFile(t, t.TempDir(), "checkpoint", string(testenv.Must(os.ReadFile("testdata/v1/fasttext.checkpoint"))(t)))
 	resumed := 0.0
-	cfg := word2vec.Config{Recipe: word2vec.FastText, Dim: 4, Epochs: 200, Threads: 1, Control: train.Control{
-		Checkpoint: train.Checkpoint{Path: path, Resume: true}, Progress: func(p train.Progress) { resumed = p.Resumed },
-	}}
+	cfg := word2vec.Config{Recipe: word2vec.FastText, Dim: 4, Epochs: 200, Threads: 1,
+		Checkpoint: train.Checkpoint{Path: path, Resume: true}, Progress: func(p train.Progress) { resumed = p.Resumed }}
 	if m := testenv.Must(word2vec.Train(t.Context(), releasedCorpus(t, corpus.Config{}), cfg))(t); resumed == 0 || len(m.Training().Loss) != 200 {
 		t.Errorf("the run went on from %v, and has %d epochs", resumed, len(m.Training().Loss))
 	}

@@ -18,7 +18,6 @@ import (
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/tensors"
 	"github.com/wordloom/wordloom/internal/testenv"
-	"github.com/wordloom/wordloom/text/subword"
 	"github.com/wordloom/wordloom/text/tokenize"
 	"github.com/wordloom/wordloom/text/vocab"
 )
@@ -236,7 +235,7 @@ func TestLowerPrecisionsStaySmallAndAnswerAsIfWidened(t *testing.T) {
 	for _, precision := range []embedding.Precision{embedding.Float16, embedding.Int8} {
 		d := randomData(5000, 200)
 		d.Precision = precision
-		d.Subwords = &embedding.Subwords{Scheme: subword.Scheme{MinN: 2, MaxN: 2, Buckets: 1}, Used: []uint32{0}, Rows: []uint32{1}, Vectors: d.Vectors[:400]}
+		d.Subwords = &embedding.Subwords{MinN: 2, MaxN: 2, Buckets: 1, Used: []uint32{0}, Rows: []uint32{1}, Vectors: d.Vectors[:400]}
 		d.Subwords.Trained = slices.Sorted(slices.Values(d.Subwords.AppendHashes(nil, "new")))
 		path := saved(t, d)
 		query := embedding.Analogy("w1", "w2 w3", "new")

@@ -5,13 +5,12 @@ import (
 	"testing"
 
 	"github.com/wordloom/wordloom/internal/testenv"
-	"github.com/wordloom/wordloom/text/subword"
 	"github.com/wordloom/wordloom/text/vocab"
 )
 
 func TestKeep(t *testing.T) {
 	words := []string{"cat", "zebra", "cats"}
-	s := &Subwords{Scheme: subword.Scheme{MinN: 3, MaxN: 4, Buckets: 1000}}
+	s := &Subwords{MinN: 3, MaxN: 4, Buckets: 1000}
 	for bucket := range uint32(s.Buckets) {
 		s.Used = append(s.Used, bucket)
 		s.Rows = append(s.Rows, bucket/2)

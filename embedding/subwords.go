@@ -47,7 +47,7 @@ func (s *Subwords) knows(word string) bool {
 // Mean sets v, which has the model's dimension, to the mean of a word's n-gram
 // vectors, and returns their number. An unused bucket counts as zeros.
 func (s *Subwords) Mean(v []float32, word string) int {
-	n, _ := s.mean(v, word, &store{Store: index.Store{Dim: len(v), Float32: s.Vectors}}) // only a file can fail
+	n, _ := s.mean(v, word, &store{Dim: len(v), Float32: s.Vectors}) // only a file can fail
 	return n
 }
 

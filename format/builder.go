@@ -30,7 +30,7 @@ type builder struct {
 }
 
 func newBuilder(ctx context.Context, fileSize int64) *builder {
-	return &builder{ctx: ctx, fileSize: fileSize, layout: layout{promised: -1}}
+	return &builder{ctx: ctx, fileSize: fileSize, promised: -1}
 }
 
 // irregularKeys counts the keys of one kind, and keeps the first for a note.

@@ -11,7 +11,6 @@ import (
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/testenv"
 	"github.com/wordloom/wordloom/text/corpus"
-	"github.com/wordloom/wordloom/text/subword"
 	"github.com/wordloom/wordloom/text/tokenize"
 	"github.com/wordloom/wordloom/train/word2vec"
 )
@@ -55,7 +54,7 @@ func smallFastText(t testing.TB, jamo bool) *embedding.Model {
 	text := strings.NewReader(strings.Repeat("사과를 먹는 학생 café running </s> 학교에서 runner\n", 50))
 	c := testenv.Must(corpus.Read(t.Context(), text, corpus.Config{Tokenizer: tokenize.Tokenizer{Kind: tokenize.Space}}))(t)
 	defer c.Close()
-	cfg := word2vec.Config{Recipe: word2vec.FastText, Dim: 4, Scheme: subword.Scheme{MinN: 1, MaxN: 4, Buckets: 300, Jamo: jamo}}
+	cfg := word2vec.Config{Recipe: word2vec.FastText, Dim: 4, MinN: 1, MaxN: 4, Buckets: 300, Jamo: jamo}
 	return testenv.Must(word2vec.Train(t.Context(), c, cfg))(t)
 }
 

@@ -12,7 +12,6 @@ import (
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/internal/signature"
-	"github.com/wordloom/wordloom/text/subword"
 )
 
 var errQuantised = errors.New("this fastText model is quantised, which keeps only codes for parts of its vectors; " +
@@ -147,7 +146,7 @@ func (r *ftReader) skip(rows int64) error {
 // readBuckets keeps every bucket that is not all zeros. fastText leaves untrained
 // ones at their small first values, and counts them in an unknown word's vector.
 func (r *ftReader) readBuckets() error {
-	s := &embedding.Subwords{Scheme: subword.Scheme{MinN: max(1, int(r.args.MinN)), MaxN: int(r.args.MaxN), Buckets: int(r.args.Buckets)}}
+	s := &embedding.Subwords{MinN: max(1, int(r.args.MinN)), MaxN: int(r.args.MaxN), Buckets: int(r.args.Buckets)}
 	if err := s.Validate(); err != nil {
 		return ftDamaged(err.Error())
 	}

@@ -283,7 +283,7 @@ for i in 0, 1:
     vector = {"type": 1, "size": 2, "indices": None, "values": list(x[i])}
     fields = pa.struct({"type": pa.int8(), "size": pa.int32(), "indices": pa.list_(pa.int32()), "values": pa.list_(pa.float64())})
     pq.write_table(pa.table({"word": [words[i]], "vector": pa.array([vector], fields)}), f"spark/data/part-0000{i}.snappy.parquet")`, dir)
-	for _, name := range strings.Fields("f8.npy f2.npy columns.npy wide.csv wide.parquet fast.parquet lists.parquet lists.jsonl fixed.parquet spark spark/data") {
+	for name := range strings.FieldsSeq("f8.npy f2.npy columns.npy wide.csv wide.parquet fast.parquet lists.parquet lists.jsonl fixed.parquet spark spark/data") {
 		f, err := Open(t.Context(), filepath.Join(dir, name))
 		checkTwoRows(t, name, f, err, "a|b", "")
 	}

@@ -27,7 +27,7 @@ func (a *adder) Train(float32) Loss {
 }
 
 func TestMergingAveragesHeavyRowsAndSumsLightOnes(t *testing.T) {
-	j := Job{Layout: Layout{Rows: 200, Dim: 3, Workers: 4, Touched: 3}, Batches: 10}
+	j := Job{Rows: 200, Dim: 3, Workers: 4, Touched: 3, Batches: 10}
 	matrix := j.NewMatrix()
 	j.Start(matrix, func(uint32) Worker { return &adder{matrix: matrix} })
 	var total Loss

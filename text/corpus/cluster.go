@@ -214,7 +214,7 @@ func joinParts(parts []part) *stream {
 	var extents []extent
 	for i, p := range parts {
 		if p.Length > 0 {
-			extents = append(extents, extent{place: place{source: i}, file: cluster.File(p.Path), length: p.Length, first: p.First, last: p.Last})
+			extents = append(extents, extent{source: i, file: cluster.File(p.Path), length: p.Length, first: p.First, last: p.Last})
 		}
 	}
 	return newStream(extents, FileEnd)

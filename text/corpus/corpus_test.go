@@ -16,7 +16,6 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/wordloom/wordloom/internal/testenv"
-	"github.com/wordloom/wordloom/text/source"
 	"github.com/wordloom/wordloom/text/tokenize"
 )
 
@@ -129,7 +128,7 @@ func TestFolders(t *testing.T) {
 		testenv.WriteFile(t, dir, name, text)
 	}
 	_ = os.Symlink(dir, filepath.Join(dir, "a", "loop")) // Windows may refuse
-	c := testenv.Must(Load(t.Context(), []string{dir}, Config{MinCount: 1, Options: source.Options{Outputs: []string{filepath.Join(dir, "old.vec")}}}))(t)
+	c := testenv.Must(Load(t.Context(), []string{dir}, Config{MinCount: 1, Outputs: []string{filepath.Join(dir, "old.vec")}}))(t)
 	notes := strings.Join(c.Notes, "\n")
 	if got := strings.Join(decode(t, c), " "); got != "one § two § three §" || !strings.Contains(notes, "photo.png") || !strings.Contains(notes, ".git") {
 		t.Errorf("got %q with the notes %q", got, notes)
@@ -159,7 +158,7 @@ func TestCancellingEndsAWaitForInput(t *testing.T) {
 		_, _ = w.Write([]byte("a few words"))
 		cancel()
 	}()
-	if _, err := Load(ctx, []string{"-"}, Config{Options: source.Options{Stdin: r}}); !errors.Is(err, context.Canceled) {
+	if _, err := Load(ctx, []string{"-"}, Config{Stdin: r}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -220,7 +219,7 @@ func TestKoreanDoesNotDependOnMemoryOrThreads(t *testing.T) {
 }
 
 func TestTextThatIsMostlyInvalidIsNotReplacedAway(t *testing.T) {
-	cfg := Config{Options: source.Options{ReplaceInvalid: true}}
+	cfg := Config{ReplaceInvalid: true}
 	if _, err := Read(t.Context(), strings.NewReader(strings.Repeat("\xbb\xe7\xb0\xfa 1\n", 1000)), cfg); !strings.Contains(fmt.Sprint(err), "name its --encoding") {
 		t.Errorf("got %v", err)
 	}

@@ -110,7 +110,7 @@ func TestDocumentsOfAFolder(t *testing.T) {
 	testenv.WriteFile(t, dir, "b.csv", "n,text\n1,four five\n2,\n3,\"six\nseven\"\n")
 	testenv.WriteFile(t, dir, "c.txt", "")
 	testenv.WriteFile(t, dir, "d.csv", "id,text\nx,eight nine\n")
-	cfg := Config{MinCount: 1, Options: source.Options{Columns: []string{"text"}}}
+	cfg := Config{MinCount: 1, Columns: []string{"text"}}
 	plain := testenv.Must(Load(t.Context(), []string{dir}, cfg))(t)
 	if plain.EachDocument(t.Context(), nil) == nil || plain.Partitions() != 1 {
 		t.Error("a plain local corpus has no documents, and one partition")

@@ -81,7 +81,7 @@ func (c *clock) infer(events eventList, cfg Config) (*inference, error) {
 	if err != nil {
 		return nil, err
 	}
-	inf := &inference{interpretation: interpretation{dates: c.calendar.dates, order: orders[0], unit: units[cfg.TimeUnit]}}
+	inf := &inference{dates: c.calendar.dates, order: orders[0], unit: units[cfg.TimeUnit]}
 	for _, other := range orders[1:] {
 		if err := c.calendar.ambiguity(inf.order, other); err != nil {
 			inf.addAlternative(err, func(r *interpretation) { r.order = other })

@@ -178,7 +178,7 @@ func (l *learner) readKnownStems(parts *partCounts, rate float32) {
 			parts.add(&t)
 		}
 	}
-	for _, stem := range strings.Fields(shortRuns) {
+	for stem := range strings.FieldsSeq(shortRuns) {
 		if id, ok := l.stems.ID(stem); ok {
 			runs = append(runs, id)
 		}

@@ -171,7 +171,7 @@ func TestSVDMatchesADenseOne(t *testing.T) {
 		)
 		exact.Factorize(a, mat.SVDThin)
 		exact.UTo(&u)
-		m := testenv.Must(SVD(t.Context(), counts, SVDConfig{Matrix: kind, PPMI: PPMIConfig{Shift: 1}, DampRare: 1, Factors: Factors{Dim: 40, Exponent: new(1.0)}}))(t)
+		m := testenv.Must(SVD(t.Context(), counts, SVDConfig{Matrix: kind, PPMI: PPMIConfig{Shift: 1}, DampRare: 1, Dim: 40, Exponent: new(1.0)}))(t)
 		got, want := singularValues(t, m), exact.Values(nil)
 		for k := range got {
 			if math.Abs(float64(got[k])/want[k]-1) > 1e-3 {
@@ -183,7 +183,7 @@ func TestSVDMatchesADenseOne(t *testing.T) {
 				t.Fatalf("%s: word %d starts with %v, want ±%v", kind, i, row[0], x)
 			}
 		}
-		one := testenv.Must(SVD(t.Context(), counts, SVDConfig{Matrix: kind, PPMI: PPMIConfig{Shift: 1}, DampRare: 1, Factors: Factors{Dim: 40, Exponent: new(1.0), Threads: 1}}))(t)
+		one := testenv.Must(SVD(t.Context(), counts, SVDConfig{Matrix: kind, PPMI: PPMIConfig{Shift: 1}, DampRare: 1, Dim: 40, Exponent: new(1.0), Threads: 1}))(t)
 		if !reflect.DeepEqual(rows(t, one), rows(t, m)) {
 			t.Errorf("%s: the threads change the result", kind)
 		}
@@ -196,7 +196,7 @@ func TestSingularValuesMatchSciPy(t *testing.T) {
 	theirs := strings.Fields(testenv.Python(t, "scipy", "-c", `
 import sys, scipy.io, scipy.sparse.linalg
 print(*sorted(scipy.sparse.linalg.svds(scipy.io.mmread(sys.argv[1]), 30)[1], reverse=True))`, path))
-	for k, got := range singularValues(t, testenv.Must(SVD(t.Context(), counts, SVDConfig{PPMI: PPMIConfig{Shift: 1}, DampRare: 1, Factors: Factors{Dim: 30}}))(t)) {
+	for k, got := range singularValues(t, testenv.Must(SVD(t.Context(), counts, SVDConfig{PPMI: PPMIConfig{Shift: 1}, DampRare: 1, Dim: 30}))(t)) {
 		if want, _ := strconv.ParseFloat(theirs[k], 64); math.Abs(float64(got)/want-1) > 1e-3 {
 			t.Errorf("singular value %d is %v, want %v", k, got, want)
 		}
@@ -212,7 +212,7 @@ func TestADimensionAboveTheRank(t *testing.T) {
 	defer c.Close()
 	counts := testenv.Must(Contexts(t.Context(), c, Config{}))(t)
 	for dim, rank := range map[int]int{2: 0, 3: 2, 40: 2, 100: 61} {
-		_, err := SVD(t.Context(), counts, SVDConfig{Factors: Factors{Dim: dim}})
+		_, err := SVD(t.Context(), counts, SVDConfig{Dim: dim})
 		if e, _ := errors.AsType[*svd.RankError](err); (e == nil) != (rank == 0) || e != nil && e.Rank != rank {
 			t.Errorf("dimension %d: %v", dim, err)
 		}
@@ -227,8 +227,8 @@ func TestEveryKindFindsTheTopics(t *testing.T) {
 		"counts":     counts,
 		"ppmi":       testenv.Must(PPMI(counts, PPMIConfig{}))(t),
 		"svd":        testenv.Must(testenv.Must(SVD(t.Context(), counts, SVDConfig{Vectors: SumVectors}))(t).Truncate(12))(t),
-		"normalized": testenv.Must(SVD(t.Context(), counts, SVDConfig{Matrix: Normalized, Factors: Factors{Dim: 12}}))(t),
-		"lsa":        testenv.Must(LSA(t.Context(), c, LSAConfig{Factors: Factors{Dim: 12}}))(t),
+		"normalized": testenv.Must(SVD(t.Context(), counts, SVDConfig{Matrix: Normalized, Dim: 12}))(t),
+		"lsa":        testenv.Must(LSA(t.Context(), c, LSAConfig{Dim: 12}))(t),
 	} {
 		words := testenv.Must(m.Words(100))(t)[3:]
 		testenv.Check(t, m.EachSimilar(t.Context(), words, embedding.Search{N: 1}, func(word string, a embedding.Answer) error {

@@ -10,7 +10,6 @@ import (
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/text/korean"
-	"github.com/wordloom/wordloom/text/subword"
 	"github.com/wordloom/wordloom/text/vocab"
 	"github.com/wordloom/wordloom/train"
 )
@@ -32,7 +31,7 @@ func (r Recipe) Defaults(kind Kind, objective Objective) Config {
 	d := Config{
 		Recipe: r, Kind: cmp.Or(kind, SkipGram), Objective: cmp.Or(objective, NegativeSampling),
 		Dim: 100, Window: 5, Negative: 5, Exponent: new(0.75), Sample: 1e-3, Epochs: 5, Rate: 0.05,
-		Scheme: subword.Scheme{MinN: 3, MaxN: 6, Buckets: 2_000_000}, Threads: parallel.Cores(0),
+		MinN: 3, MaxN: 6, Buckets: 2_000_000, Threads: parallel.Cores(0),
 	}
 	switch r {
 	case FastText:

@@ -9,7 +9,6 @@ import (
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/testenv"
-	"github.com/wordloom/wordloom/text/subword"
 )
 
 func TestLeavingWordsOutOfDateChangesNothing(t *testing.T) {
@@ -38,7 +37,7 @@ func TestLeavingWordsOutOfDateChangesNothing(t *testing.T) {
 
 func TestUnknownWordsAreBuiltOrRefused(t *testing.T) {
 	// With so few buckets every stranger falls into a trained one.
-	m := testenv.Must(Train(t.Context(), load(t, testenv.Topics(10_000), 5), Config{Recipe: FastText, Scheme: subword.Scheme{Buckets: 500}}))(t)
+	m := testenv.Must(Train(t.Context(), load(t, testenv.Topics(10_000), 5), Config{Recipe: FastText, Buckets: 500}))(t)
 	a := testenv.Must(m.Similar(embedding.Like("t7w1000"), embedding.Search{}))(t)
 	if len(a.Terms[0].Built) != 1 || !testenv.SameTopic("t7w", a.Neighbors[0].Word) {
 		t.Errorf("got %+v", a)

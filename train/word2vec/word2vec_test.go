@@ -14,7 +14,6 @@ import (
 	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/internal/testenv"
 	"github.com/wordloom/wordloom/text/corpus"
-	"github.com/wordloom/wordloom/text/subword"
 	"github.com/wordloom/wordloom/train"
 	"github.com/wordloom/wordloom/train/internal/pairs"
 )
@@ -165,7 +164,7 @@ func TestFailures(t *testing.T) {
 	}
 	for _, cfg := range []Config{
 		{Dim: -1}, {Rate: math.NaN()}, {Sample: 2}, {Window: pairs.MaxWindow + 1}, {Kind: "glove"},
-		{Objective: Hierarchical, Negative: 3}, {Scheme: subword.Scheme{Jamo: true}}, {Freeze: true}, {Recipe: FastText, Scheme: subword.Scheme{MinN: 5, MaxN: 4}},
+		{Objective: Hierarchical, Negative: 3}, {Jamo: true}, {Freeze: true}, {Recipe: FastText, MinN: 5, MaxN: 4},
 	} {
 		if _, err := Train(t.Context(), c, cfg); !errors.As(err, new(*train.OptionError)) {
 			t.Errorf("%+v gave %v", cfg, err)
@@ -175,7 +174,7 @@ func TestFailures(t *testing.T) {
 		t.Errorf("single words gave %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	if _, err := Train(ctx, c, Config{Control: train.Control{Progress: func(train.Progress) { cancel() }}}); !errors.Is(err, context.Canceled) {
+	if _, err := Train(ctx, c, Config{Progress: func(train.Progress) { cancel() }}); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelling gave %v", err)
 	}
 }

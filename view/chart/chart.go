@@ -103,9 +103,9 @@ func (p *Picture) addDots(words []Word) {
 	}
 	radius := max(1.2, min(3, 150/math.Sqrt(float64(len(words))))) // the more dots, the smaller
 	for _, w := range words {
-		d := dot{radius: radius, colour: palette[w.Group%len(palette)]}
-		d.x = stretch(float64(w.X), low.x, high.x, p.width, sideMargin)
-		d.y = stretch(-float64(w.Y), -high.y, -low.y, p.height, topMargin)
+		d := dot{radius: radius, colour: palette[w.Group%len(palette)],
+			x: stretch(float64(w.X), low.x, high.x, p.width, sideMargin),
+			y: stretch(-float64(w.Y), -high.y, -low.y, p.height, topMargin)}
 		if w.Strong {
 			d.radius = strongRadius
 		}

@@ -73,7 +73,7 @@ func (w *worker) Train(rate float32) (loss sgd.Loss) {
 
 // fit trains a matrix of so many rows on two workers. The first inputs rows start at random.
 func fit(t *testing.T, model bag.Model, rows, inputs int, examples []example) *simd.Matrix {
-	job := sgd.Job{Layout: sgd.Layout{Rows: rows, Dim: dim, Workers: 2, Touched: rows, Scratch: bag.ScratchRows}, Batches: len(examples) / batchSize}
+	job := sgd.Job{Rows: rows, Dim: dim, Workers: 2, Touched: rows, Scratch: bag.ScratchRows, Batches: len(examples) / batchSize}
 	model.Matrix, model.MaxLabels, model.LabelUse = job.NewMatrix(), 4, 0.2
 	random.New(1).Fill(model.Matrix, inputs, 0.25, 1)
 	job.Start(model.Matrix, func(scratch uint32) sgd.Worker { return newWorker(model.NewLearner(scratch), examples) })

@@ -87,7 +87,7 @@ func (s *service) send(m *message) {
 	_ = s.out.Flush()
 }
 
-func (s *service) note(text string) { s.send(&message{header: header{Op: "note", Result: text}}) }
+func (s *service) note(text string) { s.send(&message{Op: "note", Result: text}) }
 
 func (s *service) progress(p wordloom.Progress) {
 	s.mu.Lock()
@@ -98,12 +98,12 @@ func (s *service) progress(p wordloom.Progress) {
 	s.mu.Unlock()
 	if due && p.Scores == nil {
 		report := map[string]any{"stage": p.Stage, "done": p.Done, "status": p.String(), "ended": p.Ended}
-		s.send(&message{header: header{Op: "progress", Result: report}})
+		s.send(&message{Op: "progress", Result: report})
 	}
 }
 
 func (s *service) answer(ctx context.Context, request *message) *message {
-	c := &call{service: s, ctx: ctx, message: request, reply: &message{header: header{Op: "done"}}}
+	c := &call{service: s, ctx: ctx, message: request, reply: &message{Op: "done"}}
 	err := c.run()
 	c.drain()
 	if err != nil {
@@ -135,7 +135,7 @@ func (c *call) run() error {
 // failure tells the client what kind of exception to raise.
 func failure(err error) *message {
 	report := map[string]any{"message": err.Error()}
-	reply := &message{header: header{Op: "error", Result: report}}
+	reply := &message{Op: "error", Result: report}
 	unknown, isUnknown := errors.AsType[*wordloom.UnknownWordError](err)
 	invalid, isInvalid := errors.AsType[*wordloom.OptionError](err)
 	switch {

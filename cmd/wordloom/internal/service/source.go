@@ -42,7 +42,7 @@ func (c *call) nextData() *message {
 		return nil
 	}
 	if !c.asked {
-		c.send(&message{header: header{Op: "more"}})
+		c.send(&message{Op: "more"})
 	}
 	m := c.receive(c.ctx)
 	c.asked = m != nil && m.Op == "data"
@@ -50,7 +50,7 @@ func (c *call) nextData() *message {
 		c.Source = ""
 		return nil
 	}
-	c.send(&message{header: header{Op: "more"}})
+	c.send(&message{Op: "more"})
 	return m
 }
 

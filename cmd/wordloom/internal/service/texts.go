@@ -15,7 +15,7 @@ func (c *call) sendFullPart() {
 	}
 	c.reply.Op = "part"
 	c.send(c.reply)
-	c.reply = &message{header: header{Op: "done"}, numbers: c.reply.numbers[:0], texts: c.reply.texts[:0]}
+	c.reply = &message{Op: "done", numbers: c.reply.numbers[:0], texts: c.reply.texts[:0]}
 }
 
 // embed replies with a row for each text, which is zero if none of its words is known.
