@@ -63,11 +63,11 @@ func (m *Model) Truncate(dim int) (smaller *Model, err error) {
 		singular := d.Floats(SingularArray, d.Dim)
 		switch {
 		case singular == nil:
-			return errors.New("only svd and lsa models have their dimensions in order of importance; train again with --dim")
+			return errors.New("only svd and lsa models have their dimensions in order of importance; train again with `dim`")
 		case dim < 1 || dim > d.Dim:
 			return fmt.Errorf("the model has %d dimensions, so it cannot be cut to %d", d.Dim, dim)
 		}
-		if err := machine.Need(uint64(4*dim*d.Vocab.Len()+d.Vocab.Size()), "the smaller model", "lower --dim"); err != nil {
+		if err := machine.Need(uint64(4*dim*d.Vocab.Len()+d.Vocab.Size()), "the smaller model", "lower `dim`"); err != nil {
 			return err
 		}
 		cut := Data{

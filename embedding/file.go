@@ -52,7 +52,7 @@ func Open(path string) (*Model, error) {
 	}
 	mapping, err := mmap.Map(f, mmap.RDONLY, 0)
 	if err != nil { // an empty file, a pipe, a file system that cannot map, or too few addresses
-		if err := machine.Need(uint64(info.Size()), path, "raise the limit, or shrink it with convert --precision float32"); err != nil {
+		if err := machine.Need(uint64(info.Size()), path, "raise the limit, or shrink it with convert `precision=float32`"); err != nil {
 			return nil, err
 		}
 		return read(f, path)

@@ -13,7 +13,7 @@ import (
 	"github.com/wordloom/wordloom/text/source"
 )
 
-var errNotASet = errors.New("this is not a test set; give rows of two words and a rating, or of four words, or choose them with --column")
+var errNotASet = errors.New("this is not a test set; give rows of two words and a rating, or of four words, or choose them with `column`")
 
 // Read reads test sets from files and folders, telling their kinds by content.
 // Files in folders that are no test sets are skipped. opts override what the files
@@ -22,7 +22,7 @@ var errNotASet = errors.New("this is not a test set; give rows of two words and 
 // was assumed or skipped.
 func Read(ctx context.Context, paths []string, opts source.Options) (sets []Set, notes []string, err error) {
 	if n := len(opts.Columns); n != 0 && n != 3 && n != 4 {
-		return nil, nil, fmt.Errorf("--column names %d columns, but must name two words and a rating, or the four words of an analogy", n)
+		return nil, nil, fmt.Errorf("`column` names %d columns, but must name two words and a rating, or the four words of an analogy", n)
 	}
 	l := loader{opts: opts}
 	if err := l.loadAll(ctx, paths); err != nil {

@@ -32,7 +32,7 @@ func (p *parser) parse(rows []source.Row) (scorer, error) {
 	}
 	for _, row := range rows {
 		if p.opts.Encoding != source.Bytes && !utf8.ValidString(strings.Join(row.Cells, " ")) {
-			return nil, fmt.Errorf("%s is not UTF-8; name the file's encoding with --encoding, such as cp949", row.At)
+			return nil, fmt.Errorf("%s is not UTF-8; name the file's encoding with `encoding`, such as cp949", row.At)
 		}
 	}
 	return set, nil

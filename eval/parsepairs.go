@@ -41,12 +41,12 @@ func (p *parser) parsePairs(rows []source.Row) (scorer, error) {
 		return nil, err
 	}
 	if chosen[0] == chosen[1] || slices.Contains(chosen[:2], chosen[2]) {
-		return nil, errors.New("--column names one column twice; give two words and a rating")
+		return nil, errors.New("`column` names one column twice; give two words and a rating")
 	}
 	p.assumeHeader(table)
 	if len(p.opts.Columns) == 0 && (len(table.Names) > 3 || chosen[2] != 2) {
 		label := func(i int) string { return columnLabel(chosen[i], table.Names[chosen[i]]) }
-		p.assume("took the words from columns %s and %s and the rating from %s (--column overrides)", label(0), label(1), label(2))
+		p.assume("took the words from columns %s and %s and the rating from %s (`column` overrides)", label(0), label(1), label(2))
 	}
 
 	var set pairs
@@ -199,7 +199,7 @@ func choosePairColumns(columns []column) ([]int, error) {
 	case len(leading) == 2: // remarks follow the rating
 		words = leading
 	default:
-		return nil, fmt.Errorf("the words could be in any of the columns %s; give --column for each word and for the rating", labels(texts))
+		return nil, fmt.Errorf("the words could be in any of the columns %s; give `column` for each word and for the rating", labels(texts))
 	}
 	numbers := keep(columns, func(c column) bool { return c.numeric && !slices.Contains(words, c) })
 	if len(numbers) == 0 {
@@ -211,7 +211,7 @@ func choosePairColumns(columns []column) ([]int, error) {
 		ratings = keep(numbers, func(c column) bool { return c.index > words[1].index })
 	}
 	if len(ratings) == 0 {
-		return nil, fmt.Errorf("the rating could be in any of the columns %s; give --column for each word and for the rating", labels(numbers))
+		return nil, fmt.Errorf("the rating could be in any of the columns %s; give `column` for each word and for the rating", labels(numbers))
 	}
 	return []int{words[0].index, words[1].index, ratings[0].index}, nil
 }

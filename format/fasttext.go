@@ -46,7 +46,7 @@ type ftEntry struct {
 type ftShape struct{ Rows, Columns int64 }
 
 var errJamo = errors.New("fastText cuts words into whole characters, so its format cannot hold jamo n-grams; " +
-	"train without --jamo, or write .vec for the known words alone")
+	"train without `jamo`, or write .vec for the known words alone")
 
 // ftHeader describes a model as fastText would.
 func ftHeader(d *embedding.Data) ftArguments {

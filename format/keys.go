@@ -73,7 +73,7 @@ func (f Format) keys(words *vocab.Vocabulary, escape bool) (*vocab.Vocabulary, e
 		return words, nil
 	}
 	if !escape {
-		return nil, fmt.Errorf("the %s format cannot hold the word %q (row %d); write a .wl file, or escape such words with --escape",
+		return nil, fmt.Errorf("the %s format cannot hold the word %q (row %d); write a .wl file, or escape such words with `escape`",
 			f, words.Word(first), first+1)
 	}
 	escaped := &vocab.Vocabulary{}

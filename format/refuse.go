@@ -48,7 +48,7 @@ func refuse(head []byte) error {
 	case !tensors.Sniff(head):
 		return nil
 	case bytes.Contains(head[:min(len(head), 4096)], []byte(`"wordloom-checkpoint"`)):
-		return errors.New("this is a checkpoint, not a model; finish its training with --resume")
+		return errors.New("this is a checkpoint, not a model; finish its training with `resume`")
 	case !looksLikeOurs(head) && len(head) > 64:
 		return errors.New("this is a safetensors file of another tool, and has no words; " + exportRemedy)
 	}

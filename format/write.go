@@ -169,7 +169,7 @@ func (f Format) Drops(m *embedding.Model) string {
 	if err != nil || about.Subwords == nil || f == Wordloom || f == FastText {
 		return ""
 	}
-	remedy := "write .wl, or give --to fasttext"
+	remedy := "write .wl, or give `to=fasttext`"
 	if about.Subwords.Jamo {
 		remedy = "write .wl"
 	}

@@ -76,7 +76,7 @@ func Start(cfg Config) (*Application, error) {
 	}
 	dir, err := makeWorkDir(cfg.Dir)
 	if err != nil {
-		return nil, fmt.Errorf("cannot work in %s: %w; choose another --spark-dir", cfg.Dir, fileio.Cause(err))
+		return nil, fmt.Errorf("cannot work in %s: %w; choose another `spark_dir`", cfg.Dir, fileio.Cause(err))
 	}
 	a := &Application{ended: make(chan struct{})}
 	a.Cluster = &corpus.Cluster{Dir: dir, Schedule: a.schedule, Partitions: cfg.Partitions}
@@ -174,7 +174,7 @@ func (a *Application) schedule(ctx context.Context, stage string) error {
 		return ctx.Err()
 	case err != nil:
 		a.stop()
-		return fmt.Errorf("spark-submit has ended (%s); check --spark and Spark's settings", cmp.Or(a.firstError, "it gave no reason"))
+		return fmt.Errorf("spark-submit has ended (%s); check `spark` and Spark's settings", cmp.Or(a.firstError, "it gave no reason"))
 	case failure != "":
 		return fmt.Errorf("on the cluster, %s", failure)
 	}

@@ -31,7 +31,7 @@ func (l List) Links(word string) ([]Link, error) { return l[keyOf(word)], nil }
 // The notes say what was assumed.
 func ReadList(ctx context.Context, path string, opts source.Options) (list List, notes []string, err error) {
 	if len(opts.Columns) == 1 {
-		return nil, nil, errors.New("--column names one column, but must name that of the words and then those of their synonyms")
+		return nil, nil, errors.New("`column` names one column, but must name that of the words and then those of their synonyms")
 	}
 	rows, err := source.ReadRows(ctx, path, opts)
 	if err != nil {
@@ -66,7 +66,7 @@ func ReadList(ctx context.Context, path string, opts source.Options) (list List,
 		return nil, nil, fmt.Errorf("%s: no line has two words; put a word and its synonyms on each line", path)
 	}
 	if len(assumed) > 0 {
-		notes = []string{fmt.Sprintf("%s: %s; --header and --column override", path, strings.Join(assumed, ", and "))}
+		notes = []string{fmt.Sprintf("%s: %s; `header` and `column` override", path, strings.Join(assumed, ", and "))}
 	}
 	return list, notes, nil
 }

@@ -160,7 +160,7 @@ func (g *graph) relax(d *embedding.Data, strength float32) *simd.Matrix {
 // (Faruqui et al. 2015), and the number that moved. Vectors keep their lengths.
 func Retrofit(ctx context.Context, m *embedding.Model, lexicon Lexicon, strength float64) (fitted *embedding.Model, moved int, err error) {
 	if !(strength > 0 && strength <= 100) {
-		return nil, 0, fmt.Errorf("--strength is %v, but must be above 0 and at most 100", strength)
+		return nil, 0, fmt.Errorf("`strength` is %v, but must be above 0 and at most 100", strength)
 	}
 	if m.Sparse() {
 		return nil, 0, errors.New("a sparse model cannot be retrofitted; train svd on it first")
@@ -189,7 +189,7 @@ func Retrofit(ctx context.Context, m *embedding.Model, lexicon Lexicon, strength
 			moved++
 		}
 		if moved == 0 {
-			return errors.New("no two of the model's words are synonyms in the lexicon; WordNet is English, so for other words give your own list with --lexicon")
+			return errors.New("no two of the model's words are synonyms in the lexicon; WordNet is English, so for other words give your own list with `lexicon`")
 		}
 		out.Training.Options = map[string]json.RawMessage{"retrofitted": fmt.Append(nil, strength)}
 		maps.Insert(out.Training.Options, maps.All(d.Training.Options))

@@ -43,7 +43,7 @@ type WordNet struct {
 	files map[string]func() ([]byte, error)
 }
 
-const howToGet = "install Debian's wordnet-base, or unpack WordNet 3 from wordnet.princeton.edu and name its dict folder with --wordnet"
+const howToGet = "install Debian's wordnet-base, or unpack WordNet 3 from wordnet.princeton.edu and name its dict folder with `wordnet`"
 
 // Open opens the database in dir, or for "" in the first of the usual places that has one.
 func Open(dir string) (*WordNet, error) {

@@ -56,7 +56,7 @@ func reduce(ctx context.Context, d *embedding.Data, dim int) (*embedding.Model, 
 		rows += len(d.Subwords.Vectors) / d.Dim
 	}
 	fitting := 4*d.Dim*min(d.Vocab.Len(), firstWords+otherWords) + 256*d.Dim*d.Dim
-	if err := machine.Need(uint64(4*dim*rows+d.Vocab.Size()+fitting), "the smaller model", "lower --dim"); err != nil {
+	if err := machine.Need(uint64(4*dim*rows+d.Vocab.Size()+fitting), "the smaller model", "lower `dim`"); err != nil {
 		return nil, err
 	}
 	axes, err := principalAxes(ctx, d, dim)

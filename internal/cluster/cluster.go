@@ -91,7 +91,7 @@ func (j Job[Args]) Run(ctx context.Context, c *Cluster, args *Args, maps, reduce
 		return results, err
 	}
 	if missing := len(paths) - countFiles(paths); missing > 0 {
-		return results, fmt.Errorf("%d results are missing from %s; choose a --spark-dir that all machines share", missing, dir)
+		return results, fmt.Errorf("%d results are missing from %s; choose a `spark_dir` that all machines share", missing, dir)
 	}
 	return results, nil
 }

@@ -46,7 +46,7 @@ func Serve[Args any](ctx context.Context, stage string, index int, in io.Reader,
 
 func (j Job[Args]) serve(ctx context.Context, t *Task[Args], in io.Reader, out io.Writer) error {
 	if err := Decode(t.argsPath(), t.Args); err != nil {
-		return fmt.Errorf("%w; every executor must see the work folder at this path, so choose a --spark-dir on shared storage", err)
+		return fmt.Errorf("%w; every executor must see the work folder at this path, so choose a `spark_dir` on shared storage", err)
 	}
 	return WriteFile(t.resultPath(t.Index), func(result io.Writer) error {
 		t.Out = result

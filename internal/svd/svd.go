@@ -27,7 +27,7 @@ type Result struct {
 type RankError struct{ Rank, Dim int }
 
 func (e *RankError) Error() string {
-	return fmt.Sprintf("the dimension %d is above the matrix's rank, which is at most %d; lower --dim, or add text", e.Dim, e.Rank)
+	return fmt.Sprintf("the dimension %d is above the matrix's rank, which is at most %d; lower `dim`, or add text", e.Dim, e.Rank)
 }
 
 // UpTo calls try with dim, or with the matrix's rank where that proves to be

@@ -14,11 +14,11 @@ import (
 func (cfg Config) validateBaskets() error {
 	switch t := &cfg.Tokenizer; {
 	case cfg.Cluster != nil:
-		return errors.New("a cluster cannot read baskets; train on them without --spark")
+		return errors.New("a cluster cannot read baskets; train on them without `spark`")
 	case !t.IsAuto() && t.Kind != tokenize.Space, t.KeepCase, t.Nouns, cfg.Phrases > 0, cfg.Layout != "" && cfg.Layout != AutoLayout:
-		return errors.New("the items of baskets stay as they are, so --tokenizer, --keep-case, --nouns, --phrases and --layout have no effect")
+		return errors.New("the items of baskets stay as they are, so `tokenizer`, `keep_case`, `nouns`, `phrases` and `layout` have no effect")
 	case cfg.KeepDocuments:
-		return errors.New("baskets have no ids; for rows that do, write an event log and give --group-by")
+		return errors.New("baskets have no ids; for rows that do, write an event log and give `group_by`")
 	}
 	return nil
 }

@@ -26,7 +26,7 @@ var documentKinds = []Documents{AutoDocuments, lineDocuments, blankDocuments, fi
 // Validate reports a kind that does not exist. The zero value is AutoDocuments.
 func (d Documents) Validate() error {
 	if d != "" && !slices.Contains(documentKinds, d) {
-		return fmt.Errorf("--documents is %q, but must be one of %s", d, documentKinds)
+		return fmt.Errorf("`documents` is %q, but must be one of %s", d, documentKinds)
 	}
 	return nil
 }

@@ -101,23 +101,23 @@ func (cfg Config) Validate() error {
 	_, joinsNothing := cfg.Tokenizer.WithoutJoining()
 	switch {
 	case min(cfg.MinCount, cfg.MaxWords, cfg.Phrases, cfg.Threads) < 0:
-		return errors.New("--min-count, --max-words, --phrases and --threads cannot be negative")
+		return errors.New("`min_count`, `max_words`, `phrases` and `threads` cannot be negative")
 	case cfg.Phrases > maxPhrasePasses:
-		return fmt.Errorf("--phrases is %d, but must be at most %d", cfg.Phrases, maxPhrasePasses)
+		return fmt.Errorf("`phrases` is %d, but must be at most %d", cfg.Phrases, maxPhrasePasses)
 	case !(cfg.PhraseThreshold >= 0 && cfg.PhraseThreshold <= 1):
-		return fmt.Errorf("--phrase-threshold is %v, but must be from 0 to 1", cfg.PhraseThreshold)
+		return fmt.Errorf("`phrase_threshold` is %v, but must be from 0 to 1", cfg.PhraseThreshold)
 	case cfg.Layout != "" && !slices.Contains(layouts, cfg.Layout):
 		return fmt.Errorf("there is no layout %q; choose from %s", cfg.Layout, layouts)
 	case cfg.Layout == Prose && cfg.Tokenizer.Kind == tokenize.Space:
-		return errors.New("the space tokenizer knows no punctuation, so it cannot split prose; choose another --layout or --tokenizer")
+		return errors.New("the space tokenizer knows no punctuation, so it cannot split prose; choose another `layout` or `tokenizer`")
 	case cfg.Cluster != nil && (cfg.Items || cfg.Phrases > 0 || !joinsNothing):
 		return errors.New("a cluster cannot join phrases or read an event log; write the tokens out with wordloom tokenize, and train on those")
 	case cfg.Cluster != nil && cfg.KeepDocuments:
-		return errors.New("a cluster cannot keep the documents' ids; read them without --spark")
+		return errors.New("a cluster cannot keep the documents' ids; read them without `spark`")
 	case cfg.Encoding == source.Bytes && (cfg.Tokenizer.Kind != tokenize.Space || cfg.ReplaceInvalid):
-		return errors.New("--encoding bytes goes with --tokenizer space, and without --replace-invalid")
+		return errors.New("`encoding=bytes` goes with `tokenizer=space`, and without `replace_invalid`")
 	case cfg.Memory != 0 && cfg.Memory < minMemory:
-		return fmt.Errorf("counting needs a --memory of at least %s", humanize.Bytes(minMemory))
+		return fmt.Errorf("counting needs a `memory` of at least %s", humanize.Bytes(minMemory))
 	}
 	return cmp.Or(cfg.Options.Validate(), cfg.Tokenizer.Validate())
 }

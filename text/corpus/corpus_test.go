@@ -220,7 +220,7 @@ func TestKoreanDoesNotDependOnMemoryOrThreads(t *testing.T) {
 
 func TestTextThatIsMostlyInvalidIsNotReplacedAway(t *testing.T) {
 	cfg := Config{ReplaceInvalid: true}
-	if _, err := Read(t.Context(), strings.NewReader(strings.Repeat("\xbb\xe7\xb0\xfa 1\n", 1000)), cfg); !strings.Contains(fmt.Sprint(err), "name its --encoding") {
+	if _, err := Read(t.Context(), strings.NewReader(strings.Repeat("\xbb\xe7\xb0\xfa 1\n", 1000)), cfg); !strings.Contains(fmt.Sprint(err), "name its `encoding`") {
 		t.Errorf("got %v", err)
 	}
 	c := testenv.Must(Read(t.Context(), strings.NewReader(strings.Repeat("un caf\xe9 noir\n", 2000)), cfg))(t)

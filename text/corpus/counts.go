@@ -46,7 +46,7 @@ func (b *builder) chooseWords(ctx context.Context, stats *Stats, maxWords int, i
 	var (
 		kept                 = &vocab.Vocabulary{}
 		tokens, highestCount uint64 // of words that are not stopped
-		growth               = machine.Use{What: "the vocabulary", Remedy: "raise --min-count or give --max-words"}
+		growth               = machine.Use{What: "the vocabulary", Remedy: "raise `min_count` or give `max_words`"}
 	)
 	err := b.mergeCounts(ctx, func(spelling []byte, count uint64) error {
 		if count == 0 { // a word that was wholly joined into phrases
@@ -76,13 +76,13 @@ func (b *builder) chooseWords(ctx context.Context, stats *Stats, maxWords int, i
 	case tokens == 0 && b.cfg.KeepDocuments:
 		return kept, nil
 	case tokens == 0 && stats.Stopped+stats.NotNouns > 0:
-		return nil, errors.New("no word is left after --stop-words or --nouns")
+		return nil, errors.New("no word is left after `stop_words` or `nouns`")
 	case tokens == 0:
 		return nil, errEmpty
 	case kept.Len() == 0:
-		return nil, fmt.Errorf("no word occurs %d times (the highest count is %d); lower --min-count or add text", stats.MinCount, highestCount)
+		return nil, fmt.Errorf("no word occurs %d times (the highest count is %d); lower `min_count` or add text", stats.MinCount, highestCount)
 	case kept.Len() > vocab.MaxWords:
-		return nil, fmt.Errorf("the vocabulary is past the limit of %d words; raise --min-count", vocab.MaxWords)
+		return nil, fmt.Errorf("the vocabulary is past the limit of %d words; raise `min_count`", vocab.MaxWords)
 	}
 	kept = kept.ByCount(maxWords)
 	stats.Dropped += int64(tokens - kept.Total())

@@ -70,7 +70,7 @@ func (in *input) encodeBlocks(ctx context.Context, e *encoder, turns *turns) err
 		case ctx.Err() != nil:
 			return context.Cause(ctx)
 		case err != nil && entry.Found:
-			return fmt.Errorf("%s: %w (--include can pass over a folder's files)", entry.Name(), fileio.Cause(err))
+			return fmt.Errorf("%s: %w (`include` can pass over a folder's files)", entry.Name(), fileio.Cause(err))
 		case err != nil:
 			return fmt.Errorf("%s: %w", entry.Name(), fileio.Cause(err))
 		}

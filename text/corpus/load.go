@@ -48,7 +48,7 @@ func Load(ctx context.Context, paths []string, cfg Config) (*Corpus, error) {
 	c.Stats.Replaced = in.bytesReplaced.Load()
 	if c.Stats.Replaced > max(1000, c.Stats.Tokens) {
 		_ = c.Close() // it was not used
-		return nil, fmt.Errorf("%s: %d bytes are invalid, more than there are words, so the text would be lost; name its --encoding, such as cp949",
+		return nil, fmt.Errorf("%s: %d bytes are invalid, more than there are words, so the text would be lost; name its `encoding`, such as cp949",
 			name, c.Stats.Replaced)
 	}
 	return c, nil

@@ -23,7 +23,7 @@ func (b *builder) learn(ctx context.Context) error {
 	}
 	words, floor := &vocab.Vocabulary{}, uint64(0)
 	var runs lexicon.Sample
-	growth := machine.Use{What: "learning to split words", Remedy: "give --tokenizer words, or less text"}
+	growth := machine.Use{What: "learning to split words", Remedy: "give `tokenizer=words`, or less text"}
 	err := b.mergeCounts(ctx, func(word []byte, count uint64) error {
 		if count > floor && tokenizer.CanSplit(raw.String(word)) {
 			words.Add(raw.String(word), count)

@@ -96,7 +96,7 @@ func (c *calendar) orders() ([]int, error) {
 	for _, d := range c.dates {
 		orders = slices.DeleteFunc(orders, func(order int) bool { return !d.possible[order] })
 		if len(orders) == 0 && c.asked != "" {
-			return nil, fmt.Errorf("%s does not fit --date-order %s", d.example, c.asked)
+			return nil, fmt.Errorf("%s does not fit `date_order=%s`", d.example, c.asked)
 		}
 		if len(orders) == 0 {
 			return nil, fmt.Errorf("%s does not fit the order of day and month elsewhere; write dates as 2024-01-31", d.example)
@@ -130,6 +130,6 @@ func (c *calendar) ambiguity(a, b int) error {
 		return nil
 	}
 	first := map[string]string{dayFirst: "day", monthFirst: "month", yearFirst: "year"}
-	return fmt.Errorf("%s could start with the %s or with the %s; say which with --date-order dmy, mdy or ymd",
+	return fmt.Errorf("%s could start with the %s or with the %s; say which with `date_order` dmy, mdy or ymd",
 		c.dates[i].example, first[dateOrders[b]], first[dateOrders[a]])
 }

@@ -36,15 +36,15 @@ type Config struct {
 func (cfg Config) Validate() error {
 	switch {
 	case cfg.Item == "" || cfg.GroupBy == "":
-		return errors.New("an event log needs one --column for the item, and --group-by for the user or visit")
+		return errors.New("an event log needs one `column` for the item, and `group_by` for the user or visit")
 	case cfg.OrderBy == "" && (cfg.Gap != 0 || cfg.DateOrder != "" || cfg.TimeUnit != ""):
-		return errors.New("--gap, --date-order and --time-unit need --order-by")
+		return errors.New("`gap`, `date_order` and `time_unit` need `order_by`")
 	case cfg.Gap < 0:
-		return errors.New("--gap cannot be negative")
+		return errors.New("`gap` cannot be negative")
 	case cfg.DateOrder != "" && !slices.Contains(dateOrders[:], cfg.DateOrder):
-		return fmt.Errorf("--date-order is %q, but must be dmy, mdy or ymd", cfg.DateOrder)
+		return fmt.Errorf("`date_order` is %q, but must be dmy, mdy or ymd", cfg.DateOrder)
 	case cfg.TimeUnit != "" && units[cfg.TimeUnit] == 0:
-		return fmt.Errorf("--time-unit is %q, but must be days, s, ms, us or ns", cfg.TimeUnit)
+		return fmt.Errorf("`time_unit` is %q, but must be days, s, ms, us or ns", cfg.TimeUnit)
 	}
 	return cfg.Options.Validate()
 }
@@ -102,7 +102,7 @@ func Load(ctx context.Context, paths []string, cfg Config) (*Log, error) {
 		return nil, err
 	}
 	if cfg.Gap > 0 && times.guessedSeconds {
-		listing.Note("without --time-unit, --gap takes plain numbers as seconds in", cfg.OrderBy)
+		listing.Note("without `time_unit`, `gap` takes plain numbers as seconds in", cfg.OrderBy)
 	}
 	r.groups = vocab.Vocabulary{Counts: r.groups.Counts} // their names can go
 	log := &Log{Files: r.files, items: r.items, arrangement: r.arrange(times.interpretation)}
@@ -114,7 +114,7 @@ func Load(ctx context.Context, paths []string, cfg Config) (*Log, error) {
 		}
 	}
 	if cfg.OrderBy == "" && log.sortedByItem() {
-		listing.Note("without --order-by, neighbours will just be adjacent ids: the rows are sorted by", cfg.Item)
+		listing.Note("without `order_by`, neighbours will just be adjacent ids: the rows are sorted by", cfg.Item)
 	}
 	log.Notes = listing.Notes()
 	return log, nil

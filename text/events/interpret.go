@@ -75,7 +75,7 @@ func (c *clock) infer(events eventList, cfg Config) (*inference, error) {
 		return nil, fmt.Errorf("%s has no date, unlike other times; write it as 2024-01-31 09:30:00", c.timeAlone)
 	}
 	if cfg.TimeUnit != "" && (dated || c.firstNumber == "") {
-		return nil, fmt.Errorf("--time-unit is for a column of plain numbers, which %q is not", cfg.OrderBy)
+		return nil, fmt.Errorf("`time_unit` is for a column of plain numbers, which %q is not", cfg.OrderBy)
 	}
 	orders, err := c.calendar.orders()
 	if err != nil {
@@ -145,14 +145,14 @@ func (inf *inference) inferStamps(events eventList, cfg Config, example string) 
 		case s.order == "" && misfits == 0:
 			inf.stamps = append(inf.stamps, s)
 		case s.order == "" && fits > misfits && cfg.Gap > 0:
-			return fmt.Errorf("%s and most others read as %s, but %d does not; correct it, or give --time-unit if they are not dates", example, s.digits, misfit)
+			return fmt.Errorf("%s and most others read as %s, but %d does not; correct it, or give `time_unit` if they are not dates", example, s.digits, misfit)
 		case misfits+others > 0:
 		case s.order == cfg.DateOrder:
 			inf.stamps = []stamp{s}
 			inf.alternatives = nil
 			return nil
 		case !taken && !isRecent(fit):
-			inf.addAlternative(fmt.Errorf("%s could be a date as %s; give --date-order %s if so, or else --time-unit", example, s.digits, s.order),
+			inf.addAlternative(fmt.Errorf("%s could be a date as %s; give `date_order=%s` if so, or else `time_unit`", example, s.digits, s.order),
 				func(r *interpretation) { r.stamps = []stamp{s} })
 		}
 	}
@@ -185,7 +185,7 @@ func (inf *inference) inferUnit(events eventList, cfg Config, example string) {
 	}
 	const day1970, day2100 = 25569, 73051 // as spreadsheets count days
 	if cfg.Gap > 0 && least >= day1970 && most < day2100 {
-		inf.addAlternative(fmt.Errorf("%s could count days, as a spreadsheet does, or seconds; say which with --time-unit days or s", example),
+		inf.addAlternative(fmt.Errorf("%s could count days, as a spreadsheet does, or seconds; say which with `time_unit` days or s", example),
 			func(r *interpretation) { r.unit = units["days"] })
 	}
 }

@@ -94,7 +94,7 @@ var powersOfTen = func() (powers [19]int64) {
 // stamp is a way to write a time as one number.
 type stamp struct {
 	digits string
-	// order, if set, is the --date-order without which such a number is just a number.
+	// order, if set, is the date order without which such a number is just a number.
 	order string
 }
 

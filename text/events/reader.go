@@ -153,7 +153,7 @@ func (r *reader) readRows(ctx context.Context, entry source.Entry, file *source.
 		return err
 	}
 	if columns[0] == columns[1] {
-		return errors.New("--column and --group-by name the same column")
+		return errors.New("`column` and `group_by` name the same column")
 	}
 	name := entry.Name()
 	hasLists := file.Format == source.JSON || file.Format == source.Parquet

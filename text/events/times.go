@@ -84,7 +84,7 @@ func (c *clock) parse(cell cell) (instant, error) {
 	at, ok := c.read(cell)
 	if !ok {
 		return instant{}, fmt.Errorf("%s: %.60q is not a time, or has a part that is not understood; "+
-			"give --order-by a column of numbers, or of times such as 2024-01-31 09:30:00 +09:00", cell.place, cell.text)
+			"give `order_by` a column of numbers, or of times such as 2024-01-31 09:30:00 +09:00", cell.place, cell.text)
 	}
 	if at.isNumber() {
 		cell.keepFirst(&c.firstNumber)

@@ -59,10 +59,10 @@ func TestTheWholeLogSettlesItsTimes(t *testing.T) {
 		times, want string
 	}{
 		{Config{}, "23/12/30 24/01/02", "1 2"},
-		{Config{}, "23/12/20 24/01/12", "could start with the year or with the day; say which with --date-order"},
+		{Config{}, "23/12/20 24/01/12", "could start with the year or with the day; say which with `date_order`"},
 		{Config{DateOrder: yearFirst}, "23/12/30 24/01/02", "1 2"},
 		{Config{DateOrder: dayFirst}, "23/12/30 24/01/02", "2 1"},
-		{Config{DateOrder: dayFirst}, "1/13/2024", "does not fit --date-order dmy"},
+		{Config{DateOrder: dayFirst}, "1/13/2024", "does not fit `date_order=dmy`"},
 		{Config{}, "31/12/23 01/01/24 15/01/24", "1 2 3"},
 		{Config{}, "23.12.31 24.01.01 24.01.15", "1 2 3"},
 		{Config{}, "12/31/23 1/2/24", "1 2"},
@@ -94,11 +94,11 @@ func TestTheWholeLogSettlesItsTimes(t *testing.T) {
 		{gap, "1701010000 1701010100 1701020000", "1 2/3"},
 
 		{Config{}, "45292.5 45292.375", "2 1"},
-		{gap, "45292.375 45292.385 45293", "could count days, as a spreadsheet does, or seconds; say which with --time-unit"},
+		{gap, "45292.375 45292.385 45293", "could count days, as a spreadsheet does, or seconds; say which with `time_unit`"},
 		{Config{Gap: gap.Gap, TimeUnit: "days"}, "45292.375 45292.3958333333 45292.4166666667 45293", "1 2 3/4"},
 		{Config{Gap: gap.Gap, TimeUnit: "s"}, "45292 45293 50000", "1 2/3"},
 		{Config{Gap: gap.Gap, TimeUnit: "ms"}, "0 1800000 3600001", "1 2/3"},
-		{Config{TimeUnit: "ms"}, "2024-01-01", "--time-unit is for a column of plain numbers"},
+		{Config{TimeUnit: "ms"}, "2024-01-01", "`time_unit` is for a column of plain numbers"},
 		{gap, "0 1705329000000 1705329060000", "1/2 3"},
 		{Config{}, "99999999999 100000000000", "1 2"},
 		{Config{}, "1705329000000000002 1705329000000000001 1705329001", "2 1 3"},

@@ -27,12 +27,12 @@ func (l *Listing) Advise(e Entry, f *File, opts Options, layoutChosen bool) {
 	switch {
 	case len(lines) < fewestLines:
 	case opts.Format == "" && areItems(lines):
-		l.Note("the rows seem to be lists of items, which will be split into words; keep them whole with --format baskets for", e.Name())
+		l.Note("the rows seem to be lists of items, which will be split into words; keep them whole with `format=baskets` for", e.Name())
 	case f.Table != nil:
 	case opts.Format == "" && shareTemplate(lines):
-		l.Note("most lines start with the same template of dates, numbers or keys, which will be learned as words; take the text alone with --pattern from", e.Name())
+		l.Note("most lines start with the same template of dates, numbers or keys, which will be learned as words; take the text alone with `pattern` from", e.Name())
 	case !layoutChosen && isHardWrapped(lines):
-		l.Note("the lines seem hard-wrapped, and each will end a sentence; join them with --layout wrapped in", e.Name())
+		l.Note("the lines seem hard-wrapped, and each will end a sentence; join them with `layout=wrapped` in", e.Name())
 	}
 }
 

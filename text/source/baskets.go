@@ -38,7 +38,7 @@ func (f *File) EachBasket(ctx context.Context, opts Options, visit func(items []
 			continue
 		}
 		if first && opts.Header == 0 && signature.Numbered(cells) > 1 {
-			return fmt.Errorf("%s, %.60q, could be a header or a basket; give --header %d or --header none", row.At, strings.Join(cells, ", "), row.At.Number)
+			return fmt.Errorf("%s, %.60q, could be a header or a basket; give `header=%d` or `header=none`", row.At, strings.Join(cells, ", "), row.At.Number)
 		}
 		first = false
 		items = items[:0]
@@ -56,7 +56,7 @@ func (f *File) EachBasket(ctx context.Context, opts Options, visit func(items []
 // openBaskets splits rows at the separator that splits most of the first ones, or else at spaces.
 func openBaskets(e Entry, r io.Reader, head []byte, whole bool, opts Options) (nextRow, error) {
 	if start := bytes.TrimSpace(head); slices.ContainsFunc([]string{`["`, `['`, `[[`, `[{`, `{"`}, func(s string) bool { return bytes.HasPrefix(start, []byte(s)) }) {
-		return nil, errors.New("these are lists in brackets, but --format baskets takes plain rows; write the items of each with commas between")
+		return nil, errors.New("these are lists in brackets, but `format=baskets` takes plain rows; write the items of each with commas between")
 	}
 	separator := opts.separator()
 	if separator == "" {
@@ -67,7 +67,7 @@ func openBaskets(e Entry, r io.Reader, head []byte, whole bool, opts Options) (n
 			}
 		}
 		separator = best.separator
-		e.note(fmt.Sprintf("took %q to separate the items (--separator overrides) in", separator))
+		e.note(fmt.Sprintf("took %q to separate the items (`separator` overrides) in", separator))
 	}
 	rs := newRecords(r, separator)
 	rs.oneLine = true

@@ -59,7 +59,7 @@ func (s *conlluSentence) add(at Place, line string) error {
 	// An id is a word's number, a range of words such as 3-4, or an empty node such as 3.1.
 	last, err := strconv.Atoi(id[strings.IndexAny(id, "-.")+1:])
 	if err != nil || len(fields) < 5 {
-		return fmt.Errorf("%s is not a word in CoNLL-U, whose number, form, lemma and tags have tabs between them; correct it, or give --format text", at)
+		return fmt.Errorf("%s is not a word in CoNLL-U, whose number, form, lemma and tags have tabs between them; correct it, or give `format=text`", at)
 	}
 	if strings.Contains(id, ".") {
 		return nil

@@ -32,9 +32,9 @@ func (o Options) validateTable() error {
 	separator := o.separator()
 	switch {
 	case o.Header < NoHeader:
-		return fmt.Errorf("--header is %d, but must be a line's number or none", o.Header)
+		return fmt.Errorf("`header` is %d, but must be a line's number or none", o.Header)
 	case separator != spaces && strings.ContainsAny(separator, "\" \r\n"), strings.ContainsFunc(separator, unicode.IsLetter), hasDigit(separator):
-		return fmt.Errorf("--separator is %q; give the character itself, such as ';', or tab or space", o.Separator)
+		return fmt.Errorf("`separator` is %q; give the character itself, such as ';', or tab or space", o.Separator)
 	}
 	return nil
 }
@@ -212,7 +212,7 @@ func (t *Table) refuseWideRows(separator string) {
 		}
 		filled := len(trimEmpty(row.Cells))
 		if filled > width || filled == width && lastIsOptional && len(row.Cells) > usual {
-			return fmt.Errorf("has %d fields, but the table has %d columns; put quotes around a field that holds a %q, or check --separator and --header; for rows of items give --format baskets",
+			return fmt.Errorf("has %d fields, but the table has %d columns; put quotes around a field that holds a %q, or check `separator` and `header`; for rows of items give `format=baskets`",
 				len(row.Cells), width, separator)
 		}
 		return nil

@@ -56,7 +56,7 @@ func (l *Listing) Documents(ctx context.Context, opts Options) iter.Seq2[Documen
 			return ctx.Err()
 		}
 		if opts.Format == Baskets {
-			yield(Document{}, errors.New("baskets hold items, not documents; drop --format baskets"))
+			yield(Document{}, errors.New("baskets hold items, not documents; drop `format=baskets`"))
 			return
 		}
 		defer l.Close()
@@ -91,7 +91,7 @@ func (l *Listing) Documents(ctx context.Context, opts Options) iter.Seq2[Documen
 }
 
 // ErrNoTable is the error for [Options.Columns] where all files are running text.
-var ErrNoTable = errors.New("--column chooses from a table, and no file was one; give --format csv if it is")
+var ErrNoTable = errors.New("`column` chooses from a table, and no file was one; give `format=csv` if it is")
 
 // FileDocuments is [Listing.Documents] for one open file, which so many documents
 // come before. A document's Text is valid only during the visit.
@@ -101,7 +101,7 @@ func (l *Listing) FileDocuments(e Entry, f *File, opts Options, before int64, vi
 	if f.Table == nil {
 		return eachLine(f.Text, func(at Place, line string) error {
 			if opts.ID != "" || opts.Label != "" {
-				return errors.New("this is not a table, so it has no column of ids, labels or groups; give --format csv if it is one")
+				return errors.New("this is not a table, so it has no column of ids, labels or groups; give `format=csv` if it is one")
 			}
 			number++
 			at.File = name
@@ -118,7 +118,7 @@ func (l *Listing) FileDocuments(e Entry, f *File, opts Options, before int64, vi
 	case opts.ID != "":
 		return err
 	case f.Format != fastText:
-		l.Note("numbering the rows, for want of an id column or --id, in", name)
+		l.Note("numbering the rows, for want of an id column or `id`, in", name)
 	}
 	if f.Format == fastText {
 		opts.Label = cmp.Or(opts.Label, "label")

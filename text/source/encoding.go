@@ -164,7 +164,7 @@ func (c *checker) Transform(dst, src []byte, atEOF bool) (written, read int, err
 		}
 	}
 	if atEOF && c.isAnotherEncoding() {
-		return written, read, errors.New("whole words are invalid, so --replace-invalid would lose the text; name its --encoding, such as cp949")
+		return written, read, errors.New("whole words are invalid, so `replace_invalid` would lose the text; name its `encoding`, such as cp949")
 	}
 	return written, read, nil
 }
@@ -218,13 +218,13 @@ func (c *checker) countLines(text []byte) {
 
 // invalid returns the error for a byte that is not text.
 func (c *checker) invalid(b byte) error {
-	const remedy = "name the file's encoding with --encoding (such as cp949 or windows-1252), or for a few damaged bytes give --replace-invalid"
+	const remedy = "name the file's encoding with `encoding` (such as cp949 or windows-1252), or for a few damaged bytes give `replace_invalid`"
 	switch {
 	case c.binary, c.hasNUL && b != 0:
-		return notText(fmt.Errorf("line %d: %w; for UTF-16 without a mark, give --encoding utf-16le", c.line, fileio.ErrBinary))
+		return notText(fmt.Errorf("line %d: %w; for UTF-16 without a mark, give `encoding=utf-16le`", c.line, fileio.ErrBinary))
 	case b == 0:
-		err := fmt.Errorf("line %d: this is a binary file, or text with a NUL byte; if it is text give --replace-invalid, or for UTF-16 without a mark --encoding utf-16le", c.line)
-		return refusal{err, "skipped for a NUL byte (--replace-invalid reads such text)"}
+		err := fmt.Errorf("line %d: this is a binary file, or text with a NUL byte; if it is text give `replace_invalid`, or for UTF-16 without a mark `encoding=utf-16le`", c.line)
+		return refusal{err, "skipped for a NUL byte (`replace_invalid` reads such text)"}
 	case c.converted:
 		return fmt.Errorf("line %d has bytes that are not valid %s; %s", c.line, c.opts.Encoding, remedy)
 	default:

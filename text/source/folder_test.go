@@ -93,7 +93,7 @@ func TestAnArchiveReadsAsItsFolder(t *testing.T) {
 			}
 		}
 		if got, _, err := textAt(t, Options{Include: []string{"*.TXT"}}, path); got != "one" {
-			t.Errorf("%s with --include: got %q, %v", path, got, err)
+			t.Errorf("%s with `include`: got %q, %v", path, got, err)
 		}
 	}
 }

@@ -125,8 +125,8 @@ func TestFaultyFormatsAreNamed(t *testing.T) {
 		{"a.md", strings.Repeat("> - ", 60) + "deep\n", Options{}, "line 1 nests quotes or lists beyond the limit of 100"},
 		{"a.md", strings.Repeat("[a](", 3000), Options{}, "line 1 has more links than the limit"},
 		{"a.md", strings.Repeat("[a]: b\n", 30_000), Options{}, "defines more links than the limit"},
-		{"chat", sampleChat, Options{Pattern: "^x"}, "no line matches --pattern"},
-		{"a.txt", "plain text\n", Options{Sheet: "1"}, "--sheet chooses from a workbook"},
+		{"chat", sampleChat, Options{Pattern: "^x"}, "no line matches `pattern`"},
+		{"a.txt", "plain text\n", Options{Sheet: "1"}, "`sheet` chooses from a workbook"},
 		{"a.txt", "2 2\ncat 0.1 0.2\ndog 0.3 0.4\n", Options{}, "this is a file of vectors"},
 	} {
 		if _, _, err := textAt(t, c.opts, testenv.WriteFile(t, t.TempDir(), c.name, c.content)); !strings.Contains(fmt.Sprint(err), c.want) {
@@ -148,11 +148,11 @@ func TestReplaceInvalidMendsDamageButLosesNoText(t *testing.T) {
 		}
 	}
 	for content, want := range map[string]string{
-		testenv.Must(korean.EUCKR.NewEncoder().String("안녕"))(t):                                                       "name its --encoding",
-		testenv.Must(korean.EUCKR.NewEncoder().String("order 12 was sent on 2024-01-02: 배송이 정말 빨라요\n"))(t):            "name its --encoding",
-		testenv.Must(japanese.ShiftJIS.NewEncoder().String("今日はよい天気ですね\n"))(t):                                        "name its --encoding",
-		testenv.Must(charmap.Windows1251.NewEncoder().String("добрый день\n"))(t):                                     "name its --encoding",
-		testenv.Must(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String("no mark here\n"))(t): "--encoding utf-16le",
+		testenv.Must(korean.EUCKR.NewEncoder().String("안녕"))(t):                                                       "name its `encoding`",
+		testenv.Must(korean.EUCKR.NewEncoder().String("order 12 was sent on 2024-01-02: 배송이 정말 빨라요\n"))(t):            "name its `encoding`",
+		testenv.Must(japanese.ShiftJIS.NewEncoder().String("今日はよい天気ですね\n"))(t):                                        "name its `encoding`",
+		testenv.Must(charmap.Windows1251.NewEncoder().String("добрый день\n"))(t):                                     "name its `encoding`",
+		testenv.Must(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String("no mark here\n"))(t): "`encoding=utf-16le`",
 		"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x01\x00\x00\x00\x01\x00\x08\x06":                                 "binary file",
 	} {
 		if _, err := read("", content, opts); !strings.Contains(fmt.Sprint(err), want) {
@@ -165,13 +165,13 @@ func TestAdvice(t *testing.T) {
 	const wrapped = "The ferry left the harbour before the sun was up, and nobody\nwaved from the pier. By noon the wind had turned against us and\n" +
 		"the captain, who had said little, ordered the sails taken in at\nonce.\n\n"
 	for text, want := range map[string]string{
-		"[김민수] [오후 3:02] 오늘 뭐 먹을까\n":                                                               "--pattern",
-		"2024년 3월 1일 오후 3:02, 김민수 : 오늘 뭐 먹을까\n":                                                    "--pattern",
-		"Jan  5 10:00:01 web sshd[12]: session opened\n":                                           "--pattern",
-		"level=info msg=started port=80\n":                                                         "--pattern",
-		wrapped:                                                                                    "--layout wrapped",
-		"whole milk,soda\ntea\nrice,oats,jam\na,b,c,d\n":                                           "--format baskets",
-		strings.ReplaceAll(wrapped, "\n", " ") + "\n":                                              "",
+		"[김민수] [오후 3:02] 오늘 뭐 먹을까\n":                     "`pattern`",
+		"2024년 3월 1일 오후 3:02, 김민수 : 오늘 뭐 먹을까\n":          "`pattern`",
+		"Jan  5 10:00:01 web sshd[12]: session opened\n": "`pattern`",
+		"level=info msg=started port=80\n":               "`pattern`",
+		wrapped:                                          "`layout=wrapped`",
+		"whole milk,soda\ntea\nrice,oats,jam\na,b,c,d\n": "`format=baskets`",
+		strings.ReplaceAll(wrapped, "\n", " ") + "\n":    "",
 		"In 1990 the town had 12 shops and by the end of that century it had 40 more and 3 inns\n": "",
 		"Well, yes.\nNo, never!\nIs it so?\n":                                                      "",
 		"17 42 5 8\n":                                                                              "",
@@ -200,7 +200,7 @@ func TestBaskets(t *testing.T) {
 		{"Count\tItem 1\tItem 2\tItem 3\n2\twhole milk\tsoda\n1\ttea\n3\trice\t5\" pie\tjam\n", 1, want},
 		{"whole milk\ngreen tea\nsoda\nrice,jam\n", 0, "whole milk/green tea/soda/rice|jam/"},
 		{"0 1 2 \n30  7\n", NoHeader, "0|1|2/30|7/"},
-		{"0,1,2\ntea,jam,\n", 0, "give --header 1 or --header none"},
+		{"0,1,2\ntea,jam,\n", 0, "give `header=1` or `header=none`"},
 		{`["tea", "jam"]`, 0, "lists in brackets"},
 	} {
 		opts := Options{Format: Baskets, Header: c.header, Stdin: strings.NewReader(c.content)}

@@ -33,7 +33,7 @@ const (
 func findHeader(rows []Row, opts Options) (header, error) {
 	switch {
 	case opts.Header > 0 && (len(rows) == 0 || rows[0].At.Number != int64(opts.Header)):
-		return header{}, fmt.Errorf("--header is %d, but no row with any cell filled starts there; count from 1, empty rows too", opts.Header)
+		return header{}, fmt.Errorf("`header` is %d, but no row with any cell filled starts there; count from 1, empty rows too", opts.Header)
 	case len(rows) == 0:
 		return header{}, errors.New("the table is empty")
 	case opts.Header > 0, rows[0].At.Number == 0: // row 0 is the names that the format itself gives
@@ -230,11 +230,11 @@ func isUsualName(cell string) bool { return usualName.MatchString(cell) }
 func (h header) notes(rows []Row) []string {
 	switch {
 	case h.basis == byContent && h.row < 0:
-		return []string{"found no header (--header names one), so every row is data, in"}
+		return []string{"found no header (`header` names one), so every row is data, in"}
 	case h.basis != byNumber && h.row > 0:
-		return []string{fmt.Sprintf("took %s as the header and left out what is above it (--header overrides) in", rows[h.row].At)}
+		return []string{fmt.Sprintf("took %s as the header and left out what is above it (`header` overrides) in", rows[h.row].At)}
 	case h.basis == byContent:
-		return []string{fmt.Sprintf("took %s as the header (--header overrides) in", rows[h.row].At)}
+		return []string{fmt.Sprintf("took %s as the header (`header` overrides) in", rows[h.row].At)}
 	}
 	return nil
 }
@@ -245,6 +245,6 @@ func (h header) doubt(rows []Row) error {
 		return nil
 	}
 	row := rows[h.row]
-	return fmt.Errorf("%s, %.60q, could be a header or data; give --header %d or --header none",
+	return fmt.Errorf("%s, %.60q, could be a header or data; give `header=%d` or `header=none`",
 		row.At, strings.Join(trimEmpty(row.Cells), ", "), row.At.Number)
 }

@@ -33,7 +33,7 @@ func TestJSONShapes(t *testing.T) {
 	for _, c := range []struct{ content, columns, want string }{
 		{chat + chat, "messages.content", "hi there\ngood day|hi there\ngood day|"},
 		{chat + chat, "", "hi there\ngood day|hi there\ngood day|"},
-		{chat + chat, "messages", `error: line 1: "messages" holds an object; name the fields to read from it, as in --column "messages.role"`},
+		{chat + chat, "messages", "error: line 1: \"messages\" holds an object; name the fields to read from it, as in `column=\"messages.role\"`"},
 		{`{"text":["see",{"type":"bold","text":"this warning"}]}`, "text", "see this warning|"},
 		{`{"text":["see",{"bold":"this"}]}`, "text", `error: line 1: "text" holds an object`},
 		{`{"text":"a b"}{"text":{"en":"c d"}}`, "text", `error: line 1: "text" holds an object`},
@@ -46,7 +46,7 @@ func TestJSONShapes(t *testing.T) {
 		{titled, "text", twoDocs},
 		{titled, "Data.Text", twoDocs},
 		{titled, "title", "my data set|"},
-		{titled, "", `error: several columns hold text; choose with --column from "title", "data.text"`},
+		{titled, "", "error: several columns hold text; choose with `column` from \"title\", \"data.text\""},
 		{squad, "", "a b\nc d|e f|"},
 		{`{"train":` + rows + `,"test":[{"text":"c d"}]}`, "text", `error: there is no column "text"; the columns are "train.text", "test.text"`},
 		{`{"train":` + rows + `,"test":[{"text":"c d"}]}`, "test.text", "c d|"},

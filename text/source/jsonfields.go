@@ -162,7 +162,7 @@ func (fs *jsonFields) visit(f *jsonField, value string, separator byte, depth in
 			member := fs.member(f, key)
 			switch {
 			case f.chosen && !f.leadsOn:
-				err = fmt.Errorf("%q holds an object; name the fields to read from it, as in --column %q", f.name, member.name)
+				err = fmt.Errorf("%q holds an object; name the fields to read from it, as in `column=%q`", f.name, member.name)
 			case member.chosen, member.leadsOn, fs.sampling, fs.watching && !member.sampled:
 				err = fs.visit(member, value, '\n', depth+1)
 			}
@@ -177,7 +177,7 @@ func (fs *jsonFields) visit(f *jsonField, value string, separator byte, depth in
 	case f.chosen:
 		f.add(jsonText(value), separator)
 	case fs.watching && isText(jsonText(value)):
-		return fmt.Errorf("%q also holds text, though not in the first rows; choose with --column", f.name)
+		return fmt.Errorf("%q also holds text, though not in the first rows; choose with `column`", f.name)
 	}
 	return err
 }

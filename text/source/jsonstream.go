@@ -80,7 +80,7 @@ func (s *jsonStream) next() (object string, at Place, err error) {
 				return "", at, err
 			}
 		case c != '{':
-			return "", at, fmt.Errorf("%s is not a JSON object; give one object for each row, or --format text", at)
+			return "", at, fmt.Errorf("%s is not a JSON object; give one object for each row, or `format=text`", at)
 		default:
 			s.row++
 			object, err = s.takeObject(at)
@@ -136,7 +136,7 @@ func (s *jsonStream) takeObject(at Place) (string, error) {
 	case len(object) > longestRow:
 		return "", fmt.Errorf("%s does not end within the limit of %s; close it, or split its text over several rows", at, humanize.IBytes(longestRow))
 	case !whole || !gjson.ValidBytes(object):
-		return "", fmt.Errorf("%s is not a whole JSON object%s; correct or remove it, or give --format text", at, s.syntaxFault(object))
+		return "", fmt.Errorf("%s is not a whole JSON object%s; correct or remove it, or give `format=text`", at, s.syntaxFault(object))
 	}
 	s.advance(len(object))
 	return raw.String(object), nil

@@ -72,7 +72,7 @@ func List(paths []string, opts Options) (*Listing, error) {
 		return nil, noneIncluded(opts.Include)
 	}
 	if opts.Sheet != "" && !slices.ContainsFunc(l.Entries, mayHoldWorkbook) {
-		return nil, errors.New("--sheet chooses from a workbook, and no file is one; give an .xlsx file")
+		return nil, errors.New("`sheet` chooses from a workbook, and no file is one; give an .xlsx file")
 	}
 	return l, nil
 }
@@ -91,7 +91,7 @@ func readError(path string, err error) error {
 }
 
 func noneIncluded(include []string) error {
-	return fmt.Errorf("--include chooses among the files in folders and archives, and none matches %q", include)
+	return fmt.Errorf("`include` chooses among the files in folders and archives, and none matches %q", include)
 }
 
 // Size returns the bytes in all files, or 0 if that is not known.

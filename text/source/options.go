@@ -82,17 +82,17 @@ func (o Options) Validate() error {
 	}
 	for _, pattern := range o.Include {
 		if _, err := filepath.Match(pattern, ""); err != nil {
-			return fmt.Errorf("--include %q is not a valid pattern; write one such as '*.txt'", pattern)
+			return fmt.Errorf("`include` %q is not a valid pattern; write one such as '*.txt'", pattern)
 		}
 	}
 	if _, err := regexp.Compile(o.Pattern); err != nil {
-		return fmt.Errorf("--pattern is not a valid regular expression: %w", err)
+		return fmt.Errorf("`pattern` is not a valid regular expression: %w", err)
 	}
 	if o.Pattern != "" && o.Format != "" && o.Format != Text {
-		return fmt.Errorf("--pattern reads lines of text, so it cannot go with --format %s", o.Format)
+		return fmt.Errorf("`pattern` reads lines of text, so it cannot go with `format=%s`", o.Format)
 	}
 	if o.Format == Baskets && len(o.namedColumns()) > 0 {
-		return errors.New("every cell of --format baskets is an item, so no column can be chosen; for a row of each item, drop --format and give --group-by")
+		return errors.New("every cell of `format=baskets` is an item, so no column can be chosen; for a row of each item, drop `format` and give `group_by`")
 	}
 	if err := o.validateTable(); err != nil {
 		return err

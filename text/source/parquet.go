@@ -135,7 +135,7 @@ func (t *parquetTable) readRow(values []string, readers []*parquetColumn, at Pla
 			return fmt.Errorf("%s: %w", at, parquetio.Undecodable(fmt.Sprintf("column %q", reader.name), err))
 		case !reader.bytes:
 		case !reader.declaredText && strings.IndexByte(text, 0) >= 0, !t.replaceInvalid && !utf8.ValidString(text):
-			return fmt.Errorf("%s of column %q holds bytes that are not text; choose a column of strings, or give --replace-invalid", at, reader.name)
+			return fmt.Errorf("%s of column %q holds bytes that are not text; choose a column of strings, or give `replace_invalid`", at, reader.name)
 		case t.replaceInvalid && !utf8.ValidString(text):
 			text = strings.ToValidUTF8(text, "\ufffd")
 			if !slices.Contains(t.Notes, replacedNote) {

@@ -62,8 +62,8 @@ func eachMatch(e Entry, r io.Reader, pattern *regexp.Regexp, visit func(at Place
 		return visit(at, match[1:])
 	})
 	if err == nil && matched == 0 && unmatched > 0 && !e.Found {
-		return errors.New("no line matches --pattern; correct it")
+		return errors.New("no line matches `pattern`; correct it")
 	}
-	e.noteCount("left out lines that do not match --pattern", unmatched)
+	e.noteCount("left out lines that do not match `pattern`", unmatched)
 	return err
 }

@@ -33,15 +33,15 @@ func refuse(e Entry, head []byte, format Format, opts Options) error {
 	described := format != "" || opts.Pattern != "" || opts.describesTable()
 	switch {
 	case (format == Parquet || format == workbook) && opts.Pattern != "":
-		return notText(errors.New("--pattern reads lines of text, and this is a table; choose its text with --column"))
+		return notText(errors.New("`pattern` reads lines of text, and this is a table; choose its text with `column`"))
 	case format == Parquet && opts.Format == Baskets:
-		return notText(errors.New("--format baskets reads text or a workbook, and this is Parquet; save it as CSV"))
+		return notText(errors.New("`format=baskets` reads text or a workbook, and this is Parquet; save it as CSV"))
 	case format == workbook && !signature.IsZip(head):
 		return notText(errors.New("this is not an .xlsx workbook, or it has a password; save it as one without, or as CSV"))
 	case format == Parquet, format == workbook:
 		return nil
 	case (e.Found || !described) && signature.IsVectors(head):
-		return refusal{errors.New("this is a file of vectors, not a corpus; to go on training from it give --from, or if it is text give --format text"), vectorsNote}
+		return refusal{errors.New("this is a file of vectors, not a corpus; to go on training from it give `from`, or if it is text give `format=text`"), vectorsNote}
 	case startsWith("\xd0\xcf\x11\xe0"):
 		return notText(errors.New("this is an Office document in the old format, or one with a password; save it as .xlsx, CSV or plain text"))
 	case format == "" && (startsWith("%PDF-") || startsWith(`{\rtf`)):

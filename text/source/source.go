@@ -152,7 +152,7 @@ func (f *File) openText(ctx context.Context, e Entry, decoded io.Reader, opts Op
 			f.Table.textColumn = "text"
 		}
 	case otherXML:
-		err = notText(errors.New("this is XML, whose tags would be taken for words; give --format html to drop the tags, or take the text with --pattern"))
+		err = notText(errors.New("this is XML, whose tags would be taken for words; give `format=html` to drop the tags, or take the text with `pattern`"))
 	default:
 		err = fmt.Errorf("there is no input format %q", f.Format)
 	}

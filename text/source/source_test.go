@@ -109,13 +109,13 @@ func TestErrorsNameThePlaceAndTheRemedy(t *testing.T) {
 		opts          Options
 		want          string
 	}{
-		{"a.csv", "title,body,n\na b,c d,1\n", Options{}, `--column from "title", "body", "n"`},
+		{"a.csv", "title,body,n\na b,c d,1\n", Options{}, "`column` from \"title\", \"body\", \"n\""},
 		{"a.csv", "id,text\n1,a b\n", Options{Columns: []string{"txt"}}, `no column "txt"; the columns are "id", "text"`},
 		{"a.csv", "id,text\n1,\"a\nb\"\n2,\"open\n3,x y\n", Options{}, "line 4: a quote opens"},
 		{"a.csv", "id,text\n1,a b\n2,c d\n3,e, f\n", Options{}, "line 4 has 3 fields"},
 		{"", "{\"a\": \"b c\"}\n{\"a\": \"d\n", Options{}, "line 2 is not a whole JSON object"},
 		{"", "[{\"a\": \"b c\"}, ", Options{}, "row 2"},
-		{"", "fine\n\xc1\xc1\n", Options{}, "line 2: byte 0xc1 is not valid UTF-8; name the file's encoding with --encoding"},
+		{"", "fine\n\xc1\xc1\n", Options{}, "line 2: byte 0xc1 is not valid UTF-8; name the file's encoding with `encoding`"},
 		{"", "fine\n\xc1\n", Options{Encoding: "cp949"}, "line 2 has bytes that are not valid cp949"},
 		{"", "\xff\xfea\x00\x00\xd8b\x00", Options{}, "not valid UTF-16"},
 		{"", "<?xml version=\"1.0\"?><a/>", Options{}, "XML"},

@@ -65,7 +65,7 @@ func (t *Table) Column(name string) (int, error) {
 	if n, err := strconv.Atoi(name); err == nil && n >= 1 && n <= len(t.Names) {
 		return n - 1, nil
 	}
-	return 0, fmt.Errorf("there is no column %q; the columns are %s; if they were misread, give --header or --separator", name, t.list())
+	return 0, fmt.Errorf("there is no column %q; the columns are %s; if they were misread, give `header` or `separator`", name, t.list())
 }
 
 // SplitLists has Rows put line ends, not spaces, between the items of a list in a
@@ -104,10 +104,10 @@ func (t *Table) TextColumns(names []string) ([]int, error) {
 	case 1:
 		return columns, nil
 	case 0:
-		return nil, fmt.Errorf("no column holds plain text; choose with --column from %s, "+
-			"and for an event log add --group-by and --order-by; or give --format text", t.list())
+		return nil, fmt.Errorf("no column holds plain text; choose with `column` from %s, "+
+			"and for an event log add `group_by` and `order_by`; or give `format=text`", t.list())
 	default:
-		return nil, fmt.Errorf("several columns hold text; choose with --column from %s; or give --format text", t.list())
+		return nil, fmt.Errorf("several columns hold text; choose with `column` from %s; or give `format=text`", t.list())
 	}
 }
 

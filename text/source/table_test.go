@@ -42,8 +42,8 @@ func TestHeadersSeparatorsAndQuotes(t *testing.T) {
 
 func TestADoubtfulHeaderIsAnError(t *testing.T) {
 	for content, want := range map[string]string{
-		"ann,home\nbob,p12\nbob,p13\ncy,p14\ncy,p15\n":          "--header 1 or --header none",
-		"Survey\nMay\n\nWho,What they said\nann,a b\nbob,c d\n": "--header 4 or --header none",
+		"ann,home\nbob,p12\nbob,p13\ncy,p14\ncy,p15\n":          "`header=1` or `header=none`",
+		"Survey\nMay\n\nWho,What they said\nann,a b\nbob,c d\n": "`header=4` or `header=none`",
 	} {
 		if _, err := read("a.csv", content, Options{Columns: []string{"2"}}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", content, err, want)

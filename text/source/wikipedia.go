@@ -105,7 +105,7 @@ func eachElement(r io.Reader, name string, visit func(at Place, element string) 
 	case errors.Is(err, bufio.ErrTooLong):
 		return fmt.Errorf("%s is longer than the limit of %s; give a dump of articles without their histories", at, humanize.IBytes(longestRow))
 	case err == nil && at.Number == 1:
-		return fmt.Errorf("there is no <%s> in it; give another --format", name)
+		return fmt.Errorf("there is no <%s> in it; give another `format`", name)
 	default:
 		return err
 	}

@@ -191,11 +191,11 @@ func chooseSheet(book *excelize.File, wanted string) (string, error) {
 	}
 	switch len(filled) {
 	case 0:
-		return "", refusal{errors.New("no visible sheet has any cell filled; name a hidden one with --sheet"), "skipped as an empty workbook"}
+		return "", refusal{errors.New("no visible sheet has any cell filled; name a hidden one with `sheet`"), "skipped as an empty workbook"}
 	case 1:
 		return filled[0], nil
 	default:
-		return "", fmt.Errorf("several sheets have cells; choose with --sheet from %q", filled)
+		return "", fmt.Errorf("several sheets have cells; choose with `sheet` from %q", filled)
 	}
 }
 

@@ -50,7 +50,7 @@ func TestTheSheetIsChosenOrAskedFor(t *testing.T) {
 	one, two := writeWorkbook(t, "hidden", "May"), writeWorkbook(t, "May", "June")
 	for _, c := range [][3]string{
 		{one, "", "good in May"}, {one, "hidden", "good in hidden"}, {two, "june", "good in June"}, {two, "2", "good in May"},
-		{two, "", `choose with --sheet from ["May" "June"]`}, {two, "July", `there is no sheet "July"`}, {two, "1", "the table is empty"},
+		{two, "", "choose with `sheet` from [\"May\" \"June\"]"}, {two, "July", `there is no sheet "July"`}, {two, "1", "the table is empty"},
 	} {
 		if got, _, err := textAt(t, Options{Sheet: c[1]}, c[0]); got != c[2] && !strings.Contains(fmt.Sprint(err), c[2]) {
 			t.Errorf("sheet %q: got %q, %v; want %s", c[1], got, err, c[2])

@@ -12,7 +12,7 @@ import (
 func (t *Tokenizer) learnKorean(ctx context.Context, words *vocab.Vocabulary) error {
 	if t.IsAuto() && korean.IsAlreadySplit(words) {
 		if t.Nouns {
-			return errors.New("--nouns tells nouns by their particles, and this text has next to none, as if it were already split; leave --nouns out")
+			return errors.New("`nouns` tells nouns by their particles, and this text has next to none, as if it were already split; leave `nouns` out")
 		}
 		t.Kind = Words
 		return nil

@@ -44,7 +44,7 @@ func (t *Tokenizer) Learn(ctx context.Context, words *vocab.Vocabulary) error {
 	case t.Kind == Cohesion || t.Kind == MaxScore:
 		t.cohesions = korean.Cohesions(words, t.Kind == MaxScore)
 	case t.Nouns && words.Len() == 0:
-		return errors.New("--nouns finds Korean nouns, and there is no Korean text")
+		return errors.New("`nouns` finds Korean nouns, and there is no Korean text")
 	case t.IsAuto() && words.Len() == 0:
 		t.Kind = Words
 	default:

@@ -78,9 +78,9 @@ func (t *Tokenizer) Validate() error {
 	case kind != "" && !slices.Contains(Kinds, kind):
 		return fmt.Errorf("there is no tokenizer %q; choose from %s", kind, Kinds)
 	case t.KeepCase && kind == Space:
-		return errors.New("--keep-case has no effect with the space tokenizer, which changes nothing")
+		return errors.New("`keep_case` has no effect with the space tokenizer, which changes nothing")
 	case t.Nouns && !t.IsAuto() && kind != Korean && kind != Dictionary:
-		return fmt.Errorf("the %s tokenizer cannot tell nouns; use --nouns with auto, korean or dictionary", kind)
+		return fmt.Errorf("the %s tokenizer cannot tell nouns; use `nouns` with auto, korean or dictionary", kind)
 	}
 	return nil
 }

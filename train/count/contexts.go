@@ -19,7 +19,7 @@ import (
 // same in any order; this one is divisible by every distance up to 16.
 const unit = 720720
 
-const smallerMatrix = "raise --min-count or lower --window"
+const smallerMatrix = "raise `min_count` or lower `window`"
 
 // counter counts a stretch of the corpus at a time. It sorts the stretch's
 // positions by word, and so finishes one row before it starts the next. If there

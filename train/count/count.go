@@ -15,6 +15,7 @@ import (
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/index"
 	"github.com/wordloom/wordloom/internal/matrix"
+	"github.com/wordloom/wordloom/option"
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/train"
 	"github.com/wordloom/wordloom/train/internal/derive"
@@ -78,13 +79,13 @@ func (c Config) Validate() error {
 	if c.Window == train.WholeSentence {
 		c.Window = 1 // any that is in range
 		if c.Weights == Linear {
-			return &train.OptionError{Option: "weights", Value: c.Weights, Want: "flat or harmonic with --window all"}
+			return option.Errorf("weights", "is %v, but must be flat or harmonic with `window=all`", c.Weights)
 		}
 	}
 	return cmp.Or(
-		train.InRange("window", c.Window, 1, pairs.MaxWindow),
-		train.OneOf("weights", c.Weights, Flat, Linear, Harmonic),
-		train.InRange("sample", c.Sample, 0, 1),
+		option.InRange("window", c.Window, 1, pairs.MaxWindow),
+		option.OneOf("weights", c.Weights, Flat, Linear, Harmonic),
+		option.InRange("sample", c.Sample, 0, 1),
 	)
 }
 
@@ -105,7 +106,7 @@ func Contexts(ctx context.Context, c *corpus.Corpus, cfg Config) (*embedding.Mod
 		return nil, err
 	}
 	if len(cells.Values) == 0 {
-		return nil, fmt.Errorf("%w: rare words fill every window; leave out --keep-gaps, or raise --window", train.ErrNoPairs)
+		return nil, fmt.Errorf("%w: rare words fill every window; leave out `keep_gaps`, or raise `window`", train.ErrNoPairs)
 	}
 	return sparseModel(c, cells, provenance.Record(derive.CountsKind, c, cfg))
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/matrix"
+	"github.com/wordloom/wordloom/option"
 	"github.com/wordloom/wordloom/text/corpus"
-	"github.com/wordloom/wordloom/train"
 	"github.com/wordloom/wordloom/train/internal/provenance"
 )
 
@@ -35,7 +35,7 @@ type LSAConfig struct {
 
 // Validate reports the first option that is out of range.
 func (c LSAConfig) Validate() error {
-	return cmp.Or(c.Factors.Validate(), c.Documents.Validate(), train.OneOf("weights", cmp.Or(c.Weights, LogEntropy), LogEntropy, TFIDF))
+	return cmp.Or(c.Factors.Validate(), c.Documents.Validate(), option.OneOf("weights", cmp.Or(c.Weights, LogEntropy), LogEntropy, TFIDF))
 }
 
 // LSA returns the truncated SVD of the word × document matrix (Deerwester et al. 1990).
@@ -55,7 +55,7 @@ func LSA(ctx context.Context, c *corpus.Corpus, cfg LSAConfig) (*embedding.Model
 	}
 	d := embedding.Data{Vocab: c.Vocab, Tokenizer: c.Tokenizer}
 	if err := cfg.factorize(ctx, cfg.weigh(documents).Transpose(cfg.Threads), WordVectors, &d); err != nil {
-		return nil, fmt.Errorf("with %d documents (--documents %s): %w", documents.Rows(), cfg.Documents, err)
+		return nil, fmt.Errorf("with %d documents (`documents=%s`): %w", documents.Rows(), cfg.Documents, err)
 	}
 	d.Training = provenance.Record("lsa", c, cfg)
 	return embedding.New(d)
@@ -76,7 +76,7 @@ func countDocuments(ctx context.Context, c *corpus.Corpus, end uint32) (*matrix.
 	}
 	read := 0
 	growth := machine.Use{
-		What: "the matrix of documents", Remedy: "raise --min-count, or give less text",
+		What: "the matrix of documents", Remedy: "raise `min_count`, or give less text",
 		Done: func() float64 { return float64(read) / float64(c.Len()) },
 	}
 	err := c.Sentences(ctx, func(ids []uint32) error {

@@ -9,7 +9,7 @@ import (
 	"github.com/wordloom/wordloom/index"
 	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/matrix"
-	"github.com/wordloom/wordloom/train"
+	"github.com/wordloom/wordloom/option"
 	"github.com/wordloom/wordloom/train/internal/derive"
 	"github.com/wordloom/wordloom/train/internal/provenance"
 )
@@ -40,8 +40,8 @@ func (c PPMIConfig) WithDefaults() PPMIConfig {
 func (c PPMIConfig) Validate() error {
 	c = c.WithDefaults()
 	return cmp.Or(
-		train.InRange("min-pmi", c.MinPMI, 0, 100), train.InRange("shift", c.Shift, 1e-6, 1e6),
-		train.InRange("add-smoothing", c.Additive, 0, 1), train.InRange("smoothing", c.Smoothing, 0.01, 2),
+		option.InRange("min_pmi", c.MinPMI, 0, 100), option.InRange("shift", c.Shift, 1e-6, 1e6),
+		option.InRange("add_smoothing", c.Additive, 0, 1), option.InRange("smoothing", c.Smoothing, 0.01, 2),
 	)
 }
 
@@ -78,7 +78,7 @@ func (c PPMIConfig) apply(counts *matrix.Sparse) (*matrix.Sparse, error) {
 		return 0, false
 	})
 	if len(ppmi.Values) == 0 {
-		return nil, errors.New("no pair of words has a PMI above the threshold; lower --shift, --min-pmi or --add-smoothing, or add text")
+		return nil, errors.New("no pair of words has a PMI above the threshold; lower `shift`, `min_pmi` or `add_smoothing`, or add text")
 	}
 	return ppmi, nil
 }

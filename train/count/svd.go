@@ -9,6 +9,7 @@ import (
 	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/matrix"
 	"github.com/wordloom/wordloom/internal/svd"
+	"github.com/wordloom/wordloom/option"
 	"github.com/wordloom/wordloom/train"
 	"github.com/wordloom/wordloom/train/internal/check"
 	"github.com/wordloom/wordloom/train/internal/derive"
@@ -60,8 +61,8 @@ const (
 func (f Factors) Validate() error {
 	const maxDim = 4096 // the small dense algebra is cubic in it
 	return cmp.Or(
-		train.InRange("dim", cmp.Or(f.Dim, DefaultDim), 1, maxDim), train.InRange("iterations", f.Iterations, 0, 1000),
-		train.InRange("exponent", *cmp.Or(f.Exponent, new(DefaultExponent)), 0, 2),
+		option.InRange("dim", cmp.Or(f.Dim, DefaultDim), 1, maxDim), option.InRange("iterations", f.Iterations, 0, 1000),
+		option.InRange("exponent", *cmp.Or(f.Exponent, new(DefaultExponent)), 0, 2),
 	)
 }
 
@@ -80,9 +81,9 @@ type SVDConfig struct {
 
 // Validate reports the first option that is out of range.
 func (c SVDConfig) Validate() error {
-	return cmp.Or(c.Factors.Validate(), c.PPMI.Validate(), train.InRange("damp-rare", c.DampRare, 0, math.MaxInt32),
-		train.OneOf("matrix", cmp.Or(c.Matrix, PPMIMatrix), PPMIMatrix, RawCounts, Normalized),
-		train.OneOf("vectors", cmp.Or(c.Vectors, WordVectors), WordVectors, SumVectors))
+	return cmp.Or(c.Factors.Validate(), c.PPMI.Validate(), option.InRange("damp_rare", c.DampRare, 0, math.MaxInt32),
+		option.OneOf("matrix", cmp.Or(c.Matrix, PPMIMatrix), PPMIMatrix, RawCounts, Normalized),
+		option.OneOf("vectors", cmp.Or(c.Vectors, WordVectors), WordVectors, SumVectors))
 }
 
 // SVD returns the dense model of a model of counts' truncated SVD.

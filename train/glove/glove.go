@@ -22,6 +22,7 @@ import (
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/internal/sgd"
 	"github.com/wordloom/wordloom/internal/simd"
+	"github.com/wordloom/wordloom/option"
 	"github.com/wordloom/wordloom/train"
 	"github.com/wordloom/wordloom/train/count"
 	"github.com/wordloom/wordloom/train/internal/check"
@@ -66,9 +67,9 @@ func (c Config) withDefaults() Config {
 func (c Config) Validate() error {
 	c = c.withDefaults()
 	return cmp.Or(
-		train.InRange("dim", c.Dim, 1, check.MaxDim), train.InRange("epochs", c.Epochs, 1, check.MaxEpochs),
-		train.InRange("rate", c.Rate, 1e-6, 1e6), train.InRange("x-max", c.XMax, 1e-6, 1e9), c.PPMI.Validate(),
-		train.OneOf("matrix", c.Matrix, count.RawCounts, count.PPMIMatrix), train.OneOf("vectors", c.Vectors, count.WordVectors, count.SumVectors),
+		option.InRange("dim", c.Dim, 1, check.MaxDim), option.InRange("epochs", c.Epochs, 1, check.MaxEpochs),
+		option.InRange("rate", c.Rate, 1e-6, 1e6), option.InRange("x_max", c.XMax, 1e-6, 1e9), c.PPMI.Validate(),
+		option.OneOf("matrix", c.Matrix, count.RawCounts, count.PPMIMatrix), option.OneOf("vectors", c.Vectors, count.WordVectors, count.SumVectors),
 	)
 }
 

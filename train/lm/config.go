@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/wordloom/wordloom/option"
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/train"
 	"github.com/wordloom/wordloom/train/internal/check"
@@ -88,14 +89,14 @@ func (c Config) fitted(tokens int64) Config {
 // Validate reports the first option that is out of range.
 func (c Config) Validate() error {
 	if c.Hidden != 0 && Defaults(c.Kind).Hidden == 0 {
-		return &train.OptionError{Option: "hidden", Value: c.Hidden, Want: "left out, since this kind's hidden layer has the size of --dim"}
+		return option.Errorf("hidden", "must be left out, since this kind's hidden layer has the size of `dim`")
 	}
 	c = c.fitted(0)
 	return cmp.Or(
-		train.OneOf("kind", c.Kind, NNLM, RNNLM, HLBL, CW),
-		train.InRange("dim", c.Dim, 1, maxSize), train.InRange("hidden", c.width(), 1, maxSize),
-		train.InRange("window", c.Window, 1, maxWindow), train.InRange("dropout", *c.Dropout, 0, 0.9),
-		train.InRange("epochs", c.Epochs, 1, check.MaxEpochs), train.InRange("rate", c.Rate, 1e-9, 1e3),
+		option.OneOf("kind", c.Kind, NNLM, RNNLM, HLBL, CW),
+		option.InRange("dim", c.Dim, 1, maxSize), option.InRange("hidden", c.width(), 1, maxSize),
+		option.InRange("window", c.Window, 1, maxWindow), option.InRange("dropout", *c.Dropout, 0, 0.9),
+		option.InRange("epochs", c.Epochs, 1, check.MaxEpochs), option.InRange("rate", c.Rate, 1e-9, 1e3),
 	)
 }
 

@@ -46,13 +46,13 @@ func (t *trainer) newValidator() (*validator, error) {
 	if t.Validation != nil {
 		v.text = newText(t.Validation, t.text.Vocab)
 		if !v.text.hasKnownWord() {
-			return nil, fmt.Errorf("--validation: %w", errNoKnownWord)
+			return nil, fmt.Errorf("`validation`: %w", errNoKnownWord)
 		}
 		v.spans = divide(v.text.Len(), lanes)
 		return v, nil
 	}
 	if t.text.Len() < 4*lanes {
-		return nil, errors.New("the corpus is too short to hold some of it out; add text, or give --validation")
+		return nil, errors.New("the corpus is too short to hold some of it out; add text, or give `validation`")
 	}
 	perLane := max(1, min(t.text.Len()/heldOutShare, maxHeldOut)/lanes)
 	for lane, s := range t.spans {

@@ -40,7 +40,7 @@ func withBase(m *embedding.Model, words *vocab.Vocabulary, use func(*base) error
 			b.known = append(b.known, known)
 		}
 		if !slices.Contains(b.known, true) {
-			return errors.New("the corpus has no word of the model in --from, so nothing would tie the new words to the old; leave out --from")
+			return errors.New("the corpus has no word of the model in `from`, so nothing would tie the new words to the old; leave out `from`")
 		}
 		return use(b)
 	})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/option"
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/text/subword"
 	"github.com/wordloom/wordloom/train"
@@ -134,37 +135,37 @@ func (c Config) Validate() error {
 		c.Window = 1
 	}
 	return cmp.Or(
-		train.OneOf("recipe", c.Recipe, Word2vec, FastText, Recommended),
-		train.OneOf("model", c.Kind, SkipGram, CBOW),
-		train.InRange("dim", c.Dim, 1, check.MaxDim),
-		train.InRange("window", c.Window, 1, pairs.MaxWindow),
-		train.InRange("sample", c.Sample, 0, 1),
-		train.InRange("epochs", c.Epochs, 1, check.MaxEpochs),
-		train.InRange("rate", c.Rate, 1e-6, 1e6),
-		train.InRange("threads", c.Threads, 1, maxThreads),
-		train.InRange("rounds", c.Rounds, 0, check.MaxEpochs),
+		option.OneOf("recipe", c.Recipe, Word2vec, FastText, Recommended),
+		option.OneOf("model", c.Kind, SkipGram, CBOW),
+		option.InRange("dim", c.Dim, 1, check.MaxDim),
+		option.InRange("window", c.Window, 1, pairs.MaxWindow),
+		option.InRange("sample", c.Sample, 0, 1),
+		option.InRange("epochs", c.Epochs, 1, check.MaxEpochs),
+		option.InRange("rate", c.Rate, 1e-6, 1e6),
+		option.InRange("threads", c.Threads, 1, maxThreads),
+		option.InRange("rounds", c.Rounds, 0, check.MaxEpochs),
 		c.validateObjective(), c.validateSubwords(),
 	)
 }
 
 func (c Config) validateObjective() error {
 	if c.Objective == NegativeSampling {
-		return cmp.Or(train.InRange("negative", c.Negative, 1, maxNegative), train.InRange("negative-exponent", *c.Exponent, -4, 4))
+		return cmp.Or(option.InRange("negative", c.Negative, 1, maxNegative), option.InRange("negative_exponent", *c.Exponent, -4, 4))
 	}
 	if c.Negative != 0 || c.Exponent != nil {
-		return &train.OptionError{Option: "loss", Value: c.Objective, Want: "negative for --negative or --negative-exponent to have an effect"}
+		return option.Errorf("loss", "is %v, but must be negative for `negative` or `negative_exponent` to have an effect", c.Objective)
 	}
-	return train.OneOf("loss", c.Objective, NegativeSampling, Hierarchical, Softmax)
+	return option.OneOf("loss", c.Objective, NegativeSampling, Hierarchical, Softmax)
 }
 
 func (c Config) validateSubwords() error {
 	if c.MaxN != NoSubwords {
 		return cmp.Or(
-			train.InRange("max-n", c.MaxN, 1, subword.MaxN), train.InRange("min-n", c.MinN, 1, c.MaxN),
-			train.InRange("buckets", c.Buckets, 1, subword.MaxBuckets))
+			option.InRange("max_n", c.MaxN, 1, subword.MaxN), option.InRange("min_n", c.MinN, 1, c.MaxN),
+			option.InRange("buckets", c.Buckets, 1, subword.MaxBuckets))
 	}
 	if c.Scheme != (subword.Scheme{MaxN: NoSubwords}) {
-		return &train.OptionError{Option: "max-n", Value: 0, Want: "above 0 for --min-n, --buckets or --jamo to have an effect"}
+		return option.Errorf("max_n", "is 0, but must be above 0 for `min_n`, `buckets` or `jamo` to have an effect")
 	}
 	return nil
 }

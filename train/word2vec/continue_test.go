@@ -41,7 +41,7 @@ func TestResumingNoticesAChangeToAnyPartOfTheBase(t *testing.T) {
 		cfg.Control = train.Control{Progress: func(train.Progress) { cancel() }, Checkpoint: train.Checkpoint{Path: filepath.Join(t.TempDir(), "c"), Resume: true}}
 		_, stopped := Train(ctx, c, cfg)
 		testenv.Check(t, cfg.From.View(func(d *embedding.Data) error { change(d); return nil }))
-		if _, err := Train(t.Context(), c, cfg); !errors.Is(stopped, context.Canceled) || !strings.Contains(fmt.Sprint(err), "--from") {
+		if _, err := Train(t.Context(), c, cfg); !errors.Is(stopped, context.Canceled) || !strings.Contains(fmt.Sprint(err), "`from`") {
 			t.Errorf("other %s: got %v, and then %v", name, stopped, err)
 		}
 	}
@@ -60,7 +60,7 @@ func TestResumingNoticesChanges(t *testing.T) {
 		cfg  Config
 	}{
 		"the corpus has changed":      {rest + first, Config{}},
-		"--window was 5 and is now 2": {text, Config{Window: 2}},
+		"`window` was 5 and is now 2": {text, Config{Window: 2}},
 		"it is of skipgram, not cbow": {text, Config{Kind: CBOW}},
 	} {
 		run.cfg.Control = control

@@ -3,13 +3,12 @@ package word2vec
 import (
 	"cmp"
 	"errors"
-	"fmt"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/raw"
-	"github.com/wordloom/wordloom/train"
+	"github.com/wordloom/wordloom/option"
 	"github.com/wordloom/wordloom/train/internal/check"
 )
 
@@ -60,29 +59,29 @@ func (b *base) inheritedOptions(recipe Recipe) Config {
 func (c Config) fitsBase() error {
 	if c.From == nil {
 		if c.Freeze {
-			return &train.OptionError{Option: "from", Value: "not set", Want: "the model whose words --freeze is to keep"}
+			return option.Errorf("from", "must name the model whose words `freeze` is to keep")
 		}
 		return nil
 	}
 	if c.From.Sparse() {
 		return errors.New("training cannot go on from a sparse model; train svd on it first")
 	}
-	same := func(option string, given, base int) error {
+	same := func(name string, given, base int) error {
 		if given == 0 || given == base {
 			return nil
 		}
-		return &train.OptionError{Option: option, Value: max(0, given), Want: fmt.Sprint(base, ", as in the model of --from")}
+		return option.Errorf(name, "is %d, but must be %d, as in the model of `from`", max(0, given), base)
 	}
 	return c.From.View(func(d *embedding.Data) error {
-		err := cmp.Or(same("dim", c.Dim, d.Dim), train.InRange("dim", d.Dim, 1, check.MaxDim))
+		err := cmp.Or(same("dim", c.Dim, d.Dim), option.InRange("dim", d.Dim, 1, check.MaxDim))
 		s := d.Subwords
 		if err != nil || s == nil {
 			return err
 		}
 		if c.Jamo && !s.Jamo {
-			return &train.OptionError{Option: "jamo", Value: true, Want: "false, as in the model of --from"}
+			return option.Errorf("jamo", "must be left out, as it was for the model of `from`")
 		}
-		return cmp.Or(same("min-n", c.MinN, s.MinN), same("max-n", c.MaxN, s.MaxN), same("buckets", c.Buckets, s.Buckets))
+		return cmp.Or(same("min_n", c.MinN, s.MinN), same("max_n", c.MaxN, s.MaxN), same("buckets", c.Buckets, s.Buckets))
 	})
 }
 

@@ -128,7 +128,7 @@ func (r *run) finish(ctx context.Context, l *loop.Loop) (*embedding.Model, error
 		return nil, err
 	}
 	if slices.Max(losses) == 0 && r.words > 1 {
-		return nil, fmt.Errorf("%w: subsampling left no two words in a sentence; raise --sample", train.ErrNoPairs)
+		return nil, fmt.Errorf("%w: subsampling left no two words in a sentence; raise `sample`", train.ErrNoPairs)
 	}
 	if err := check.Lengths(r.matrix.Slice(0, int(r.sink())).Dense(), r.Rate); err != nil {
 		return nil, err

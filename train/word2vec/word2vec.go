@@ -13,8 +13,8 @@ import (
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/simd"
+	"github.com/wordloom/wordloom/option"
 	"github.com/wordloom/wordloom/text/corpus"
-	"github.com/wordloom/wordloom/train"
 	"github.com/wordloom/wordloom/train/internal/pairs"
 )
 
@@ -24,7 +24,7 @@ func Train(ctx context.Context, c *corpus.Corpus, cfg Config) (m *embedding.Mode
 		return nil, err
 	}
 	if cfg.Rounds > 0 && c.Cluster == nil {
-		return nil, &train.OptionError{Option: "rounds", Value: cfg.Rounds, Want: "left out without --spark"}
+		return nil, option.Errorf("rounds", "needs `spark`")
 	}
 	if err := pairs.Check(ctx, c); err != nil {
 		return nil, err

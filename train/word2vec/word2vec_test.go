@@ -13,6 +13,7 @@ import (
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/internal/testenv"
+	"github.com/wordloom/wordloom/option"
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/train"
 	"github.com/wordloom/wordloom/train/internal/pairs"
@@ -166,7 +167,7 @@ func TestFailures(t *testing.T) {
 		{Dim: -1}, {Rate: math.NaN()}, {Sample: 2}, {Window: pairs.MaxWindow + 1}, {Kind: "glove"},
 		{Objective: Hierarchical, Negative: 3}, {Jamo: true}, {Freeze: true}, {Recipe: FastText, MinN: 5, MaxN: 4},
 	} {
-		if _, err := Train(t.Context(), c, cfg); !errors.As(err, new(*train.OptionError)) {
+		if _, err := Train(t.Context(), c, cfg); !errors.As(err, new(*option.Error)) {
 			t.Errorf("%+v gave %v", cfg, err)
 		}
 	}

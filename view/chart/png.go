@@ -20,7 +20,7 @@ const density = 2
 
 // WritePNG draws the picture. It fails if no font has the shape of some label.
 func (p *Picture) WritePNG(w io.Writer) error {
-	if err := machine.Need(uint64(4*density*p.width*density*p.height), "the picture", "lower --width and --height, or write an .svg"); err != nil {
+	if err := machine.Need(uint64(4*density*p.width*density*p.height), "the picture", "lower `width` and `height`, or write an .svg"); err != nil {
 		return err
 	}
 	c := &canvas{RGBA: image.NewRGBA(image.Rect(0, 0, density*p.width, density*p.height))}

@@ -130,7 +130,7 @@ func localOnly(next http.Handler) http.Handler {
 		if isLoopback((&url.URL{Host: r.Host}).Hostname()) {
 			next.ServeHTTP(w, r)
 		} else {
-			fail(w, failf(http.StatusForbidden, "this server answers only to localhost; to serve others, start it with --addr"))
+			fail(w, failf(http.StatusForbidden, "this server answers only to localhost; to serve others, start it with `addr`"))
 		}
 	})
 }

@@ -75,7 +75,7 @@ func checkSpace(m *embedding.Model, words int) error {
 }
 
 func mapOf(words int) *machine.Use {
-	return &machine.Use{What: fmt.Sprintf("a map of %s words", humanize.Comma(int64(words))), Remedy: "lower --top"}
+	return &machine.Use{What: fmt.Sprintf("a map of %s words", humanize.Comma(int64(words))), Remedy: "lower `top`"}
 }
 
 // eachUnit sets the counts, and lends visit each word's unit vector. columns is nil unless that is sparse.

@@ -28,7 +28,7 @@ type TSNEConfig struct {
 // Validate reports an option that is out of range.
 func (c TSNEConfig) Validate() error {
 	if p := cmp.Or(c.Perplexity, defaultPerplexity); !(p >= 1 && p <= maxPerplexity) {
-		return fmt.Errorf("--perplexity is %v, but must be from 1 to %d", p, maxPerplexity)
+		return fmt.Errorf("`perplexity` is %v, but must be from 1 to %d", p, maxPerplexity)
 	}
 	return nil
 }

@@ -77,7 +77,7 @@ func (s *Sample) Learn(ctx context.Context, entries []string, threads int) (tabl
 
 const (
 	alreadySplit = "seems to be split into words already, and stays as it is"
-	tooLittle    = "is too short to learn its words from; add text, or give a word list with --user-dictionary"
+	tooLittle    = "is too short to learn its words from; add text, or give a word list with `user_dictionary`"
 )
 
 func inScript(entries []string, script unspaced.Script) (words []string) {

@@ -21,7 +21,7 @@ const (
 
 // Memory refuses a step of training that needs more bytes than are left.
 func Memory(bytes uint64, words, dim int) error {
-	return machine.Need(bytes, fmt.Sprintf("training %s words of dimension %d", humanize.Comma(int64(words)), dim), "raise --min-count or lower --dim")
+	return machine.Need(bytes, fmt.Sprintf("training %s words of dimension %d", humanize.Comma(int64(words)), dim), "raise `min_count` or lower `dim`")
 }
 
 // Lengths returns [Diverged] if vectors have blown up at this rate. Sound
@@ -47,5 +47,5 @@ func Lengths(rows simd.Dense, rate float64) error {
 
 // Diverged returns [train.ErrDiverged] with the sign of it and the remedy.
 func Diverged(sign string, rate float64) error {
-	return fmt.Errorf("%w: %s; try a --rate below %.3g", train.ErrDiverged, sign, rate)
+	return fmt.Errorf("%w: %s; try a `rate` below %.3g", train.ErrDiverged, sign, rate)
 }

@@ -60,12 +60,12 @@ func (id *Identity) difference(old *Identity) string {
 	// The corpus comes first, since defaults follow it. Only what the checkpoint hashed can be compared.
 	for _, name := range slices.Sorted(maps.Keys(old.Inputs)) {
 		if id.Inputs[name] != old.Inputs[name] {
-			return name + " has changed"
+			return strings.ReplaceAll(name, "--from", "`from`") + " has changed" // as format 1 names it
 		}
 	}
 	for _, name := range slices.Concat(slices.Sorted(maps.Keys(id.Options)), slices.Sorted(maps.Keys(old.Options))) {
 		if was, is := string(old.Options[name]), string(id.Options[name]); was != is {
-			return fmt.Sprintf("--%s was %s and is now %s", strings.ReplaceAll(name, "_", "-"), cmp.Or(was, "not set"), cmp.Or(is, "not set"))
+			return fmt.Sprintf("`%s` was %s and is now %s", name, cmp.Or(was, "not set"), cmp.Or(is, "not set"))
 		}
 	}
 	return ""
@@ -96,7 +96,7 @@ func (l *Loop) Resume() (bool, error) {
 		defer data.Unmap() //nolint:errcheck // it is read-only
 	}
 	if err := l.restore(data); err != nil {
-		return false, fmt.Errorf("cannot resume from %s: %w, or leave out --resume to start again", path, err)
+		return false, fmt.Errorf("cannot resume from %s: %w, or leave out `resume` to start again", path, err)
 	}
 	l.saved = true
 	return true, nil

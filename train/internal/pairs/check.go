@@ -128,10 +128,10 @@ func (p *pairCount) endSentence() {
 // refusal names what is wrong with most sentences.
 func (p *pairCount) refusal(c *corpus.Corpus) error {
 	sentences, word := "sentences", "word"
-	remedy := "put a sentence on each line, not a word, or give --layout wrapped to join the lines; for an event log, give --group-by"
+	remedy := "put a sentence on each line, not a word, or give `layout=wrapped` to join the lines; for an event log, give `group_by`"
 	if c.Items {
 		sentences, word = "sequences", "item"
-		remedy = "give --group-by a column that events share, such as the user, and leave out or raise --gap"
+		remedy = "give `group_by` a column that events share, such as the user, and leave out or raise `gap`"
 	}
 	refuse := func(count int64, fault, remedy string) error {
 		return fmt.Errorf("%w: %s of the %s %s %s; %s", train.ErrNoPairs, humanize.Comma(count), humanize.Comma(p.sentences), sentences, fault, remedy)
@@ -139,10 +139,10 @@ func (p *pairCount) refusal(c *corpus.Corpus) error {
 	single, thinned, repeating := p.sentences-p.severalTokens, p.severalTokens-p.severalWords, p.severalWords
 	switch max(single, thinned, repeating) {
 	case thinned:
-		return refuse(thinned, "keep no two "+word+"s once the rare ones are left out", "lower --min-count, raise any --max-words, or add text")
+		return refuse(thinned, "keep no two "+word+"s once the rare ones are left out", "lower `min_count`, raise any `max_words`, or add text")
 	case single:
 		return refuse(single, "have only one "+word, remedy)
 	default:
-		return refuse(repeating, "do little but repeat one "+word, "check that --column and --group-by name the right columns, or add text")
+		return refuse(repeating, "do little but repeat one "+word, "check that `column` and `group_by` name the right columns, or add text")
 	}
 }

@@ -49,8 +49,8 @@ func TestCheck(t *testing.T) {
 		"a word a line":           {strings.Repeat("a\nb\n", 9), words, "18 of the 18 sentences have only one word; put a sentence on each line"},
 		"and some hyphens":        {baskets(2000, 500, 50), words, "1,960 of the 2,000 sentences have only one word"},
 		"few words, and one pair": {baskets(2000, 2, 2000), words, "only one word"},
-		"an event for each user":  {baskets(2000, 500, 2000), items, "only one item; give --group-by"},
-		"a min count too high":    {rare.String(), corpus.Config{MinCount: 2}, "100 of the 100 sentences keep no two words once the rare ones are left out; lower --min-count"},
+		"an event for each user":  {baskets(2000, 500, 2000), items, "only one item; give `group_by`"},
+		"a min count too high":    {rare.String(), corpus.Config{MinCount: 2}, "100 of the 100 sentences keep no two words once the rare ones are left out; lower `min_count`"},
 		"grouped by the item":     {repeats.String(), items, "repeat one item"},
 	} {
 		c := testenv.Must(corpus.Read(t.Context(), strings.NewReader(test.text), test.cfg))(t)

@@ -31,7 +31,7 @@ func HTML(w io.Writer, page io.Reader) error {
 			case errors.Is(err, io.EOF):
 				return out.Flush()
 			case errors.Is(err, html.ErrBufferExceeded):
-				return fmt.Errorf("a tag, or the text between two, is longer than the limit of %s; give --format text", humanize.IBytes(longestToken))
+				return fmt.Errorf("a tag, or the text between two, is longer than the limit of %s; give `format=text`", humanize.IBytes(longestToken))
 			default:
 				return err
 			}

@@ -19,7 +19,7 @@ func Markdown(w io.Writer, r io.Reader) error {
 		return err
 	}
 	if err := checkMarkdownLimits(document); err != nil {
-		return fmt.Errorf("%w; give --format text", err)
+		return fmt.Errorf("%w; give `format=text`", err)
 	}
 	// Each row of a table becomes a paragraph, and tasks lose their boxes. Linking
 	// goldmark's extensions for these instead would slow the start of every command.

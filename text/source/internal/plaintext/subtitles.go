@@ -29,7 +29,7 @@ func Subtitles(w io.Writer, r io.Reader) error {
 	file = strings.TrimSpace(file)
 	cues, err := parseCues(file)
 	if err != nil {
-		return fmt.Errorf("these are not sound subtitles (%w); correct them, or give --format text", err)
+		return fmt.Errorf("these are not sound subtitles (%w); correct them, or give `format=text`", err)
 	}
 	var (
 		out       = bufio.NewWriter(w)

@@ -18,7 +18,7 @@ func readWhole(r io.Reader) (string, error) {
 		return "", err
 	}
 	if len(content) > largestWhole {
-		return "", fmt.Errorf("the limit on a file of Markdown or subtitles is %s; split it, or give --format text", humanize.IBytes(largestWhole))
+		return "", fmt.Errorf("the limit on a file of Markdown or subtitles is %s; split it, or give `format=text`", humanize.IBytes(largestWhole))
 	}
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(content)), nil
 }
