@@ -53,7 +53,7 @@ func (m *Model) neighborRows(ctx context.Context, q Query, needsUTF8 bool) iter.
 			return fmt.Errorf("the word %q is not UTF-8, which JSON and Parquet cannot hold; write CSV", words[i])
 		}
 		return m.vectors.EachSimilar(ctx, words, search, func(word string, a embedding.Answer) error {
-			for i, n := range a.Neighbors {
+			for i, n := range q.cut(a.Neighbors) {
 				if !yield(neighborRow{word, int32(i + 1), n.Word, n.Score}, nil) {
 					return errStopped
 				}

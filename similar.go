@@ -3,6 +3,8 @@ package wordloom
 import (
 	"cmp"
 	"context"
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/wordloom/wordloom/embedding"
@@ -20,6 +22,8 @@ type Query struct {
 	Exclude []string `json:"exclude,omitzero"`
 	// N is how many neighbours to give, by default 10.
 	N int `json:"n,omitzero"`
+	// MinScore, if set, leaves out those of them that score less.
+	MinScore *float64 `json:"min_score,omitzero"`
 	// Method is "add" for the cosine with the signed sum (3CosAdd), or "mul" for 3CosMul.
 	Method string `json:"method,omitzero"`
 	// Top, Among and Nouns narrow the search: to so many of the first, most
@@ -73,6 +77,7 @@ func (m *Model) SimilarBatch(ctx context.Context, queries []Query) ([]Answer, er
 			return nil, err
 		}
 		for k, i := range members {
+			found[k].Neighbors = queries[i].cut(found[k].Neighbors)
 			answers[i].Neighbors, answers[i].Err = m.ranked(found[k], found[k].Err)
 		}
 	}
@@ -83,11 +88,29 @@ func (m *Model) SimilarBatch(ctx context.Context, queries []Query) ([]Answer, er
 func (m *Model) search(ctx context.Context, q Query) (s embedding.Search, err error) {
 	s = embedding.Search{N: q.N, Top: q.Top}
 	s.Method, err = parseMethod(q.Method)
-	if err := firstError(err, notNegative("n", q.N), notNegative("top", q.Top)); err != nil {
+	if err := firstError(err, notNegative("n", q.N), notNegative("top", q.Top), checkMinScore(q.MinScore)); err != nil {
 		return s, err
 	}
 	s.Filter, err = m.filter(ctx, q.Among, q.Nouns)
 	return s, err
+}
+
+// cut returns the neighbours that reach the query's MinScore.
+func (q Query) cut(neighbors []embedding.Neighbor) []embedding.Neighbor {
+	return slices.DeleteFunc(neighbors, func(n embedding.Neighbor) bool { return isBelow(n.Score, q.MinScore) })
+}
+
+// isBelow allows for rounding, so that a score of 1 is reached by equal vectors.
+func isBelow(score float32, least *float64) bool {
+	const rounding = 1e-6
+	return least != nil && float64(score) < *least-rounding
+}
+
+func checkMinScore(least *float64) error {
+	if least != nil && (math.IsNaN(*least) || math.IsInf(*least, 0)) {
+		return option.Errorf("min_score", "is %v, but must be a finite number", *least)
+	}
+	return nil
 }
 
 // parseMethod also takes the papers' names, 3CosAdd and 3CosMul.

@@ -10,6 +10,7 @@ import (
 func bindSearch(cmd *cobra.Command, q *wordloom.Query) {
 	flags := bind(cmd, q)
 	flags.flag("n", "how many words to list (default 10)")
+	flags.flag("min_score", "list only those that score at least this")
 	flags.flag("method", "how to combine the words: add (3CosAdd, the default) or mul (3CosMul)")
 	flags.flag("top", "search only the `N` first, most frequent words")
 	flags.flag("among", "search only the words in this `file`, one a line")
