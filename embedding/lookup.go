@@ -27,6 +27,8 @@ type Term struct {
 	// spaces and the ordinary punctuation of a sentence do not count.
 	Lost   string
 	Vector []float32
+	// Weighted says that the vector is that of [Model.Encode], and not the mean.
+	Weighted bool
 
 	ids []int // of the parts that are in the vocabulary
 }
@@ -50,8 +52,8 @@ func (m *Model) Lookup(word string) (t Term, err error) {
 	return t, err
 }
 
-// Embed is [Model.Lookup] for a whole text. It leaves out unknown tokens, and
-// fails only if none is known.
+// Embed is [Model.Lookup] for a whole text: the plain mean. It leaves out unknown
+// tokens, and fails only if none is known. [Model.Encode] compares texts better.
 func (m *Model) Embed(text string) (Term, error) {
 	return m.embed(func() Term { return m.encoder.split(text) })
 }

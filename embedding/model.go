@@ -33,6 +33,8 @@ type Model struct {
 	encoder encoder
 	// index returns the index. Its first call verifies the whole file and measures the rows.
 	index func() (*index.Index, error)
+	// pooler returns what makes the vectors of texts. Its first call fits that to the words.
+	pooler func() (*pooler, error)
 
 	// data is what the parts were made from. It lacks vectors that are stored as float16 or int8.
 	data Data
@@ -71,6 +73,7 @@ func assemble(d Data, words, ngrams index.Store, f *file) (*Model, error) {
 	m := &Model{keys: d.Vocab, store: store{words, f}, data: d, file: f}
 	m.encoder = encoder{keys: m.keys, tokenizer: &m.data.Tokenizer, words: &m.store, subwords: d.Subwords, ngrams: &store{ngrams, f}}
 	m.index = sync.OnceValues(m.newIndex)
+	m.pooler = sync.OnceValues(m.newPooler)
 	m.users.Store(1)
 	return m, nil
 }

@@ -1,0 +1,153 @@
+package embedding
+
+import (
+	"iter"
+	"math"
+	"slices"
+	"sync/atomic"
+
+	"github.com/wordloom/wordloom/internal/raw"
+	"github.com/wordloom/wordloom/internal/simd"
+)
+
+// Encode returns the vector of a text, at unit length. It is the direction of
+//
+//	Σ √tf · a/(a + p) · (meaning + spelling)
+//
+// over the text's distinct tokens, where a token occurs tf times in the text and
+// is the share p of the model's corpus, and a = 0.0003 (after Arora et al. 2017).
+// meaning is its vector, centred and whitened. spelling is a hash of its letters,
+// so that names, numbers and unknown words match too. All of that comes from the
+// model alone, so the vector depends on no other text.
+//
+// If no token is known, it returns an [UnknownWordError] with what their spelling gives.
+func (m *Model) Encode(text string) (Term, error) {
+	return m.encodeText(func() Term { return m.encoder.split(text) })
+}
+
+// EncodeTokens is [Model.Encode] for a text that is already cut into tokens.
+func (m *Model) EncodeTokens(tokens []string) (Term, error) {
+	return m.encodeText(func() Term { return m.encoder.splitTokens(tokens) })
+}
+
+func (m *Model) encodeText(split func() Term) (t Term, err error) {
+	err = m.use(func() error {
+		p, err := m.pooler()
+		if err != nil {
+			return err
+		}
+		t = split()
+		t.Weighted = true
+		if t.Vector, err = p.pool(t); err == nil && len(t.Parts) == 0 {
+			return &UnknownWordError{t.Text}
+		}
+		return err
+	})
+	return t, err
+}
+
+// halfWeightShare is the share of a corpus at which a word has half the weight of a rare one.
+const halfWeightShare = 3e-4
+
+// pooler makes the weighted vectors of texts.
+type pooler struct {
+	*encoder
+	// share returns the share of the corpus that a word is.
+	share    func(id int) float64
+	whitener whitener
+	// spellingLength is the length of a spelling, beside a meaning of length 1.
+	spellingLength float32
+	// prepared holds meaning + spelling for the words that have been met. It is nil for a sparse model.
+	prepared []atomic.Pointer[[]float32]
+}
+
+func (m *Model) newPooler() (p *pooler, err error) {
+	p = &pooler{encoder: &m.encoder}
+	if err := m.file.verify(raw.Bytes(m.keys.Counts)); err != nil {
+		return nil, err
+	}
+	p.share = sharesOf(m.keys)
+	if m.Sparse() { // its dimensions are words, and stay so
+		_, err := m.index()
+		return p, err
+	}
+	p.spellingLength = spellingLength(m.Dim())
+	p.prepared = make([]atomic.Pointer[[]float32], m.Len())
+	p.whitener, err = fitWhitener(p.words)
+	return p, err
+}
+
+func (p *pooler) pool(t Term) ([]float32, error) {
+	sum := make([]float32, p.words.Dim)
+	add := func(v []float32, id, count int) {
+		weight := halfWeightShare / (halfWeightShare + p.share(id))
+		simd.Mix(sum, v, 1, float32(weight*math.Sqrt(float64(count))))
+	}
+	for id, count := range tally(t.ids) {
+		v, err := p.word(id)
+		if err != nil {
+			return nil, err
+		}
+		add(v, id, count)
+	}
+	rarest := p.keys.Len() - 1
+	for token, count := range tally(t.Built) {
+		v := make([]float32, len(sum))
+		if _, err := p.subwords.mean(v, token, p.ngrams); err != nil {
+			return nil, err
+		}
+		add(p.prepare(v, token), rarest, count)
+	}
+	for token, count := range tally(t.Unknown) {
+		v := make([]float32, len(sum))
+		addSpelling(v, token, p.spellingLength*math.Sqrt2) // it stands in for the meaning too
+		add(v, rarest, count)
+	}
+	Normalize(sum)
+	return sum, nil
+}
+
+// word returns meaning + spelling for a word of the vocabulary, to be read only.
+func (p *pooler) word(id int) ([]float32, error) {
+	if p.prepared != nil {
+		if v := p.prepared[id].Load(); v != nil {
+			return *v, nil
+		}
+	}
+	v := make([]float32, p.words.Dim)
+	row, err := p.words.row(id, v)
+	if err != nil {
+		return nil, err
+	}
+	copy(v, row)
+	v = p.prepare(v, raw.String(p.keys.Bytes(id)))
+	if p.prepared != nil {
+		p.prepared[id].Store(&v)
+	}
+	return v, nil
+}
+
+// prepare turns a token's vector, which it overwrites, into meaning + spelling.
+func (p *pooler) prepare(v []float32, token string) []float32 {
+	p.whitener.apply(v)
+	addSpelling(v, token, p.spellingLength)
+	return v
+}
+
+// tally yields each distinct item with its count, in order.
+func tally[T int | string](items []T) iter.Seq2[T, int] {
+	return func(yield func(T, int) bool) {
+		sorted := slices.Clone(items)
+		slices.Sort(sorted)
+		for len(sorted) > 0 {
+			count := 1
+			for count < len(sorted) && sorted[count] == sorted[0] {
+				count++
+			}
+			if !yield(sorted[0], count) {
+				return
+			}
+			sorted = sorted[count:]
+		}
+	}
+}
