@@ -2,81 +2,145 @@ package wordloom_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
-	"github.com/wordloom/wordloom/embedding"
-	"github.com/wordloom/wordloom/format"
-	"github.com/wordloom/wordloom/text/corpus"
-	"github.com/wordloom/wordloom/train/word2vec"
+	"github.com/wordloom/wordloom"
 )
 
-// Train on sentences from an iterator, save the model, open it and query it.
-// corpus.Load reads files and folders instead.
-func Example_train() {
-	ctx := context.Background()
-	sentences := func(yield func([]string) bool) {
-		for range 500 {
-			for _, s := range []string{"my cat eats fish", "my dog eats fish", "the bus needs fuel", "the car needs fuel"} {
-				if !yield(strings.Fields(s)) {
-					return
-				}
-			}
-		}
-	}
-	c, err := corpus.FromSentences(ctx, sentences, corpus.Config{})
-	if err != nil {
-		panic(err)
-	}
-	defer c.Close()
-	trained, err := word2vec.Train(ctx, c, word2vec.Config{Dim: 16, Epochs: 20})
-	if err != nil {
-		panic(err)
-	}
+var ctx = context.Background()
 
-	dir, _ := os.MkdirTemp("", "example")
-	defer os.RemoveAll(dir)
-	path := filepath.Join(dir, "pets.wl")
-	if err := trained.Save(ctx, path); err != nil {
-		panic(err)
-	}
-	m, err := embedding.Open(path)
+// pets is a corpus in which cats are like dogs, and cars like buses.
+func pets() wordloom.Source {
+	texts := []string{"My cat eats fish.", "My dog eats fish.", "The bus needs fuel.", "The car needs fuel."}
+	return wordloom.Texts(slices.Values(slices.Repeat(texts, 500)))
+}
+
+// royals is a model small enough to check by hand.
+func royals() *wordloom.Model {
+	return must(wordloom.New([]string{"man", "woman", "king", "queen", "fig"}, []float32{
+		1, 0, 0,
+		0, 1, 0,
+		1, 0, 1,
+		0, 1, 1,
+		-1, 0, 0,
+	}, nil))
+}
+
+func must[T any](v T, err error) T {
+	check(err)
+	return v
+}
+
+func check(err error) {
 	if err != nil {
 		panic(err)
 	}
+}
+
+// scratch returns a path in a new folder, and a function that removes the folder.
+func scratch(name string) (path string, remove func()) {
+	dir := must(os.MkdirTemp("", "example"))
+	return filepath.Join(dir, name), func() { check(os.RemoveAll(dir)) }
+}
+
+// Train, save, open and ask. wordloom.Files("reviews.csv") reads a file instead.
+func Example() {
+	path, remove := scratch("pets.wl")
+	defer remove()
+
+	trained := must(wordloom.Train(ctx, pets(), wordloom.Options{}))
+	check(trained.Save(ctx, path))
+	m := must(wordloom.Open(ctx, path))
 	defer m.Close()
-	answer, err := m.Similar(embedding.Like("cat"), embedding.Search{N: 1})
-	if err != nil {
-		panic(err)
-	}
-	fmt.Println(answer.Neighbors[0].Word)
+	fmt.Println(must(m.Nearest(ctx, "cat", 1))[0].Word)
 	// Output: dog
 }
 
-// Query another tool's vectors. format.Open takes a path instead.
-func Example_query() {
-	m, err := format.Read(context.Background(), strings.NewReader("man 1 0 0\nwoman 0 1 0\nking 1 0 1\nqueen 0 1 1\nfig -1 0 0\n"))
-	if err != nil {
-		panic(err)
-	}
+func ExampleTrain() {
+	m := must(wordloom.Train(ctx, pets(), wordloom.Options{Kind: "skipgram", Dim: 16, Epochs: 20}))
+	fmt.Println(m.Len(), "words of", m.Dim(), "numbers, from", m.Summary().Tokens, "tokens")
+	// Output: 10 words of 16 numbers, from 8000 tokens
+}
+
+func ExampleOpen() {
+	path, remove := scratch("glove.txt")
+	defer remove()
+	check(os.WriteFile(path, []byte("cat 1 0\ndog 1 1\n"), 0o644))
+
+	m := must(wordloom.Open(ctx, path))
 	defer m.Close()
+	fmt.Println(must(m.Words(10)))
+	// Output: [cat dog]
+}
 
-	answer, _ := m.Similar(embedding.Analogy("man", "King", "woman"), embedding.Search{N: 1})
-	fmt.Println(answer.Neighbors[0].Word)
+func ExampleModel_Save() {
+	path, remove := scratch("royals.vec")
+	defer remove()
+	check(royals().Save(ctx, path))
+	fmt.Println(strings.Split(string(must(os.ReadFile(path))), "\n")[:2])
+	// Output: [5 3 man 1 0 0]
+}
 
-	odd, _ := m.Odd("king", "queen", "fig")
-	fmt.Println(odd.Neighbors[0].Word)
+func ExampleConvert() {
+	path, remove := scratch("small.wl")
+	defer remove()
+	written := must(wordloom.Convert(ctx, royals(), wordloom.Conversion{Top: 4, Dim: 2, Precision: "int8"}, wordloom.Output{Path: path}))
+	fmt.Println(written.Words, written.Dim)
+	// Output: 4 2
+}
 
-	_, err = m.Vector("quen")
-	if unknown, ok := errors.AsType[*embedding.UnknownWordError](err); ok {
-		near, _ := m.Suggest(unknown.Word, 3)
-		fmt.Println(err, near)
+func ExampleModel_Info() {
+	m := must(wordloom.Train(ctx, pets(), wordloom.Options{Kind: "svd", Dim: 4}))
+	info := must(m.Info(ctx))
+	fmt.Println(info.Kind, info.Words, info.Dim)
+	// Output: svd 10 4
+}
+
+func ExampleWithMonitor() {
+	path, remove := scratch("stock.txt")
+	defer remove()
+	check(os.WriteFile(path, []byte("queen\nknave\n"), 0o644))
+
+	ctx := wordloom.WithMonitor(ctx, wordloom.Monitor{Note: func(note string) { fmt.Println(strings.TrimPrefix(note, path+": ")) }})
+	must(royals().Similar(ctx, wordloom.Query{Plus: []string{"king"}, Among: &wordloom.Among{File: path}}))
+	// Output: not in the model: knave
+}
+
+func ExampleTokenize() {
+	texts := wordloom.Texts(slices.Values([]string{"Don't panic!", "", "Two cats."}))
+	for passage, err := range wordloom.Tokenize(ctx, texts, wordloom.Options{}) {
+		check(err)
+		fmt.Println(passage.ID, passage.Tokens)
 	}
 	// Output:
-	// queen
-	// fig
-	// "quen" is not in the model [queen]
+	// 1 [don't panic]
+	// 2 []
+	// 3 [two cats]
+}
+
+func ExampleRetrofit() {
+	path, remove := scratch("synonyms.csv")
+	defer remove()
+	check(os.WriteFile(path, []byte("king,queen\n"), 0o644))
+
+	fitted, moved, err := wordloom.Retrofit(ctx, royals(), wordloom.Synonyms{Lexicon: path})
+	check(err)
+	fmt.Println(moved, "moved, and the nearest to king is", must(fitted.Nearest(ctx, "king", 1))[0].Word)
+	// Output: 2 moved, and the nearest to king is queen
+}
+
+func ExampleModel_Perplexity() {
+	m := must(wordloom.Train(ctx, pets(), wordloom.Options{Kind: "nnlm", Dim: 8}))
+	fmt.Println(must(m.Perplexity(ctx, pets(), wordloom.Options{})).Value < 2)
+	// Output: true
+}
+
+func ExampleModel_Next() {
+	m := must(wordloom.Train(ctx, pets(), wordloom.Options{Kind: "nnlm", Dim: 8}))
+	fmt.Println(must(m.Next(ctx, "the bus needs", 1))[0].Word)
+	// Output: fuel
 }

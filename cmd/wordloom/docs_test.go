@@ -31,6 +31,7 @@ func docFiles(t *testing.T) map[string]string {
 		"corpus.txt": text, "new.txt": text, "train.txt": text[len(text)-9000:], "test.txt": text[:900], "texts/a.txt": text, "ko.txt": text + hangul.String(),
 		"reviews.csv": testenv.Must(korean.EUCKR.NewEncoder().String("review\n" + hangul.String()))(t), "clicks.csv": "user,item,time\n" + clicks.String(),
 		"chat.txt": "[민수] [오후 3:02] 저녁 뭐 먹을까\n", "phone.txt": "2024년 3월 1일 오후 3:02, 민수 : 좋아\n", "baskets.csv": strings.Repeat("tea,whole milk,jam\njam,rice\n", 20),
+		"posts.csv":      "id,text\n1,the cat and the dog\n2,^^\n",
 		"wordsim353.csv": pairs, "my-sets/pairs.csv": pairs, "questions-words.txt": "man king woman queen\n", "synonyms.csv": "cat,dog\n",
 	}
 }

@@ -23,8 +23,9 @@ const (
 // elementSizes lists the safetensors types in use.
 var elementSizes = map[string]int{"U8": 1, "I8": 1, "F16": 2, "U16": 2, "U32": 4, "I32": 4, "F32": 4, "U64": 8, "I64": 8, "F64": 8}
 
-// Tensor is an array of numbers, in row-major order.
-type Tensor struct {
+// Tensor is an array of numbers, in row-major order. It is an alias, so that
+// public packages can hand tensors on without naming this one.
+type Tensor = struct {
 	Type  string
 	Shape []int
 	Bytes []byte

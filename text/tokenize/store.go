@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/wordloom/wordloom/internal/tensors"
 	"github.com/wordloom/wordloom/text/internal/unspaced"
 	"github.com/wordloom/wordloom/text/vocab"
 )
@@ -38,7 +37,7 @@ func phraseTable(layer int) string { return fmt.Sprint("tokenizer.phrases", laye
 
 // Store adds the tokenizer's lists, and what it has learned, to the arrays of a
 // file. Its settings go in as JSON.
-func (t *Tokenizer) Store(arrays map[string]tensors.Tensor) {
+func (t *Tokenizer) Store(arrays vocab.Arrays) {
 	for _, s := range t.tables() {
 		(*s.table).Store(arrays, s.name)
 	}
@@ -46,7 +45,7 @@ func (t *Tokenizer) Store(arrays map[string]tensors.Tensor) {
 
 // Restore takes out of arrays what Store put there, without copying. verify is
 // given its bytes before they are read.
-func (t *Tokenizer) Restore(arrays map[string]tensors.Tensor, verify func([]byte) error) (err error) {
+func (t *Tokenizer) Restore(arrays vocab.Arrays, verify func([]byte) error) (err error) {
 	for t.phrases = nil; arrays[phraseTable(len(t.phrases))+".values"].Type != ""; {
 		t.phrases = append(t.phrases, nil)
 	}
@@ -63,7 +62,7 @@ func (t *Tokenizer) Restore(arrays map[string]tensors.Tensor, verify func([]byte
 
 // Clone returns a copy that shares no memory with t.
 func (t *Tokenizer) Clone() Tokenizer {
-	arrays := map[string]tensors.Tensor{}
+	arrays := vocab.Arrays{}
 	t.Store(arrays)
 	clone := *t
 	_ = clone.restoreCopies(arrays) // they were just stored
@@ -73,7 +72,7 @@ func (t *Tokenizer) Clone() Tokenizer {
 // packed is a tokenizer as package gob can send it.
 type packed struct {
 	Settings []byte // JSON
-	Arrays   map[string]tensors.Tensor
+	Arrays   vocab.Arrays
 }
 
 // GobEncode implements [gob.GobEncoder].
@@ -82,7 +81,7 @@ func (t Tokenizer) GobEncode() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := packed{settings, map[string]tensors.Tensor{}}
+	p := packed{settings, vocab.Arrays{}}
 	t.Store(p.Arrays)
 	var out bytes.Buffer
 	err = gob.NewEncoder(&out).Encode(p)
@@ -101,7 +100,7 @@ func (t *Tokenizer) GobDecode(data []byte) error {
 	return t.restoreCopies(p.Arrays)
 }
 
-func (t *Tokenizer) restoreCopies(arrays map[string]tensors.Tensor) error {
+func (t *Tokenizer) restoreCopies(arrays vocab.Arrays) error {
 	for name, array := range arrays {
 		array.Bytes = append(make([]byte, 0, len(array.Bytes)+16), array.Bytes...) // so large that it is aligned
 		arrays[name] = array

@@ -44,15 +44,22 @@ func (t *Table) Put(word string) []float32 {
 	return t.Row(id)
 }
 
+// Arrays holds the named arrays of a file, with their types as safetensors spells them.
+type Arrays = map[string]struct {
+	Type  string
+	Shape []int
+	Bytes []byte
+}
+
 // Store adds the vocabulary to the arrays of a file, under a name.
-func (v *Vocabulary) Store(arrays map[string]tensors.Tensor, name string) {
+func (v *Vocabulary) Store(arrays Arrays, name string) {
 	arrays[name+".text"], arrays[name+".ends"] = tensors.Of(v.Text), tensors.Of(v.Ends)
 	arrays[name+".slots"], arrays[name+".counts"] = tensors.Of(v.Slots), tensors.Of(v.Counts)
 }
 
 // Restore takes out of arrays what Store put there. verify is given the bytes
 // that lookups depend on, before they are read.
-func (v *Vocabulary) Restore(arrays map[string]tensors.Tensor, name string, verify func([]byte) error) error {
+func (v *Vocabulary) Restore(arrays Arrays, name string, verify func([]byte) error) error {
 	err := errors.Join(
 		tensors.Take(arrays, name+".text", &v.Text), tensors.Take(arrays, name+".ends", &v.Ends),
 		tensors.Take(arrays, name+".slots", &v.Slots), tensors.Take(arrays, name+".counts", &v.Counts),
@@ -66,7 +73,7 @@ func (v *Vocabulary) Restore(arrays map[string]tensors.Tensor, name string, veri
 }
 
 // Store adds the table, unless it is nil, to the arrays of a file.
-func (t *Table) Store(arrays map[string]tensors.Tensor, name string) {
+func (t *Table) Store(arrays Arrays, name string) {
 	if t != nil {
 		t.Vocabulary.Store(arrays, name)
 		arrays[name+".values"] = tensors.Of(t.Values, t.Len(), t.Width)
@@ -75,7 +82,7 @@ func (t *Table) Store(arrays map[string]tensors.Tensor, name string) {
 
 // RestoreTable is [Vocabulary.Restore] for a table of a known width. It returns
 // nil if none was stored.
-func RestoreTable(arrays map[string]tensors.Tensor, name string, width int, verify func([]byte) error) (*Table, error) {
+func RestoreTable(arrays Arrays, name string, width int, verify func([]byte) error) (*Table, error) {
 	if _, stored := arrays[name+".values"]; !stored {
 		return nil, nil
 	}

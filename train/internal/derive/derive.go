@@ -18,7 +18,7 @@ const CountsKind = "counts"
 func FromCounts(counts *embedding.Model, build func(cells *matrix.Sparse, d *embedding.Data) error) (derived embedding.Data, err error) {
 	err = counts.View(func(d *embedding.Data) error {
 		if d.Sparse == nil || d.Training.Kind != CountsKind {
-			return fmt.Errorf("this is a model of kind %q, not counts; make counts with: wordloom train counts CORPUS -o counts.wl", d.Training.Kind)
+			return fmt.Errorf("this is a model of kind %q, not counts; train one of the kind counts first", d.Training.Kind)
 		}
 		if slices.ContainsFunc(d.Sparse.Values, func(x float32) bool { return x <= 0 }) {
 			return errors.New("the counts are damaged: not all are above zero")
