@@ -2,6 +2,7 @@
 package kmeans
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -17,11 +18,11 @@ func Fit(rows simd.Dense, k, iterations int, seed uint64) (centres *simd.Matrix,
 	for c, row := range rand.New(rand.NewPCG(seed, 0)).Perm(rows.Rows)[:k] {
 		copy(centres.Row(uint32(c)), rows.Row(row))
 	}
-	nearest = assign(rows, centres)
+	nearest = Assign(rows, centres)
 	for range iterations {
 		recentre(centres, rows, Members(nearest, k))
 		before := nearest
-		nearest = assign(rows, centres)
+		nearest = Assign(rows, centres)
 		if slices.Equal(before, nearest) {
 			break
 		}
@@ -29,17 +30,37 @@ func Fit(rows simd.Dense, k, iterations int, seed uint64) (centres *simd.Matrix,
 	return centres, nearest
 }
 
-// assign returns the nearest centre to each row.
-func assign(rows simd.Dense, centres *simd.Matrix) []int32 {
+// Assign returns the nearest centre to each row, and the first of those that are equally near.
+func Assign(rows simd.Dense, centres *simd.Matrix) []int32 {
+	// Some rows are the columns of a panel that stays in the cache, while blocks of centres pass.
+	const width, block = 64, 16 * simd.BlockRows
 	nearest := make([]int32, rows.Rows)
-	Score(rows, centres, func(row int, cosines []float32) {
-		best := 0
-		for c, cosine := range cosines {
-			if cosine > cosines[best] {
-				best = c
+	ones := slices.Repeat([]float32{1}, block)
+	parallel.Ranges(0, rows.Rows, 16*width, func(_, from, to int) {
+		panel, dots := simd.NewMatrix(rows.Cols, width), simd.NewMatrix(block, width)
+		highest := make([]float32, width)
+		for ; from < to; from += width {
+			found := nearest[from:min(to, from+width)]
+			for i := range found {
+				for k, x := range rows.Row(from + i) {
+					panel.Data[k*width+i] = x
+				}
+			}
+			best := slices.Repeat([]float32{-math.MaxFloat32}, len(found))
+			for first := 0; first < centres.Rows(); first += block {
+				some := centres.Dense().Slice(first, min(centres.Rows(), first+block))
+				clear(dots.Data)
+				simd.MulAdd(dots, some, panel)
+				dots.ColumnMax(highest, ones[:some.Rows])
+				for i := range found {
+					for c := 0; highest[i] > best[i] && c < some.Rows; c++ {
+						if dots.Data[c*width+i] == highest[i] {
+							best[i], found[i] = highest[i], int32(first+c)
+						}
+					}
+				}
 			}
 		}
-		nearest[row] = int32(best)
 	})
 	return nearest
 }

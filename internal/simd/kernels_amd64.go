@@ -72,6 +72,12 @@ func repelAVX512(group *Group, sources []Quad, one float32)
 func coarseAVX512(dst []float32, codes *uint32, x []float32)
 
 //go:noescape
+func signsAVX512(dst []float32, highest *[16]float32, codes *uint8, factors *float32, table []uint8, c *signConstants)
+
+//go:noescape
+func touchAVX512(b []byte)
+
+//go:noescape
 func columnMaxAVX512(dst *float32, m *Matrix, scales []float32)
 
 //go:noescape
@@ -107,6 +113,8 @@ var avx512 = kernels{
 	tanhSlope:      tanhSlopeAVX512,
 	repel:          repelAVX512,
 	coarse:         coarseAVX512,
+	signs:          signsAVX512,
+	touch:          touchAVX512,
 	columnMax:      columnMaxAVX512,
 	prefetch:       prefetchAVX512,
 	acquire:        acquireAVX512,
@@ -182,6 +190,12 @@ func repelAVX2(group *Group, sources []Quad, one float32)
 func coarseAVX2(dst []float32, codes *uint32, x []float32)
 
 //go:noescape
+func signsAVX2(dst []float32, highest *[16]float32, codes *uint8, factors *float32, table []uint8, c *signConstants)
+
+//go:noescape
+func touchAVX2(b []byte)
+
+//go:noescape
 func columnMaxAVX2(dst *float32, m *Matrix, scales []float32)
 
 //go:noescape
@@ -217,6 +231,8 @@ var avx2 = kernels{
 	tanhSlope:      tanhSlopeAVX2,
 	repel:          repelAVX2,
 	coarse:         coarseAVX2,
+	signs:          signsAVX2,
+	touch:          touchAVX2,
 	columnMax:      columnMaxAVX2,
 	prefetch:       prefetchAVX2,
 	acquire:        acquireAVX2,

@@ -72,6 +72,12 @@ func repelNEON(group *Group, sources []Quad, one float32)
 func coarseNEON(dst []float32, codes *uint32, x []float32)
 
 //go:noescape
+func signsNEON(dst []float32, highest *[16]float32, codes *uint8, factors *float32, table []uint8, c *signConstants)
+
+//go:noescape
+func touchNEON(b []byte)
+
+//go:noescape
 func columnMaxNEON(dst *float32, m *Matrix, scales []float32)
 
 //go:noescape
@@ -107,6 +113,8 @@ var neon = kernels{
 	tanhSlope:      tanhSlopeNEON,
 	repel:          repelNEON,
 	coarse:         coarseNEON,
+	signs:          signsNEON,
+	touch:          touchNEON,
 	columnMax:      columnMaxNEON,
 	prefetch:       prefetchNEON,
 	acquire:        acquireNEON,

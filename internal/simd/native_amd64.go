@@ -7,9 +7,9 @@ import (
 
 func native() []kernels {
 	var sets []kernels
-	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ {
+	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512BW {
 		// Intel's processors multiply pairs of bfloat16 no faster than two floats.
-		if cpuid.CPU.Supports(cpuid.AVX512BW, cpuid.AVX512BF16) && cpuid.CPU.IsVendor(cpuid.AMD) {
+		if cpuid.CPU.Supports(cpuid.AVX512BF16) && cpuid.CPU.IsVendor(cpuid.AMD) {
 			bf16 := avx512
 			bf16.name, bf16.roughDots, bf16.roughExchange = "avx512bf16", roughDotsBF16, roughExchangeBF16
 			sets = append(sets, bf16)

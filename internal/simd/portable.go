@@ -29,6 +29,8 @@ var portable = kernels{
 	halves:         halvesGo,
 	bytes:          bytesGo,
 	coarse:         coarseGo,
+	signs:          signsGo,
+	touch:          func([]byte) {},
 	columnMax:      columnMaxGo,
 	highest:        highestGo,
 	exp:            expGo,

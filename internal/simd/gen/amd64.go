@@ -107,6 +107,18 @@ func (m x86) apply(o op, dst, a, b vec) {
 	m.emit("%s %s, %s, %s", mnemonic, m.v(b), m.v(a), m.v(dst))
 }
 
+func (m x86) whole(o wholeOp, dst, a, b vec) {
+	mnemonic := [...]string{and: "VPAND", plus: "VPADDD", lookup: "VPSHUFB"}[o]
+	if o == and && m.size.bytes == 64 {
+		mnemonic = "VPANDD"
+	}
+	m.emit("%s %s, %s, %s", mnemonic, m.v(b), m.v(a), m.v(dst))
+}
+
+func (m x86) shiftRight(dst, src vec, bits int) {
+	m.emit("VPSRLD $%d, %s, %s", bits, m.v(src), m.v(dst))
+}
+
 func (m x86) shiftByte(r vec)      { m.emit("VPSLLD $8, %s, %[1]s", m.v(r)) }
 func (m x86) toFloat(dst, src vec) { m.emit("VCVTDQ2PS %s, %s", m.v(src), m.v(dst)) }
 

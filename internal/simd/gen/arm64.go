@@ -116,6 +116,14 @@ func (m arm) apply(o op, dst, a, b vec) {
 
 func (m arm) fold(_ int, a, b, _ vec) { m.word(encoding{"faddp", 0x6e20d400}, a, a, b) }
 
+func (m arm) whole(o wholeOp, dst, a, b vec) {
+	m.emit([...]string{
+		and: "VAND V%d.B16, V%d.B16, V%d.B16", plus: "VADD V%d.S4, V%d.S4, V%d.S4", lookup: "VTBL V%d.B16, [V%d.B16], V%d.B16",
+	}[o], b, a, dst)
+}
+
+func (m arm) shiftRight(dst, src vec, bits int) { m.emit("VUSHR $%d, V%d.S4, V%d.S4", bits, src, dst) }
+
 func (m arm) shiftByte(r vec) { m.emit("VSHL $8, V%d.S4, V%[1]d.S4", r) }
 
 func (m arm) toFloat(dst, src vec) {

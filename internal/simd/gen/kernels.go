@@ -38,6 +38,8 @@ var kernels = []kernel{
 	{"tanhSlope", "x []float32, y []float32", tanhSlope},
 	{"repel", "group *Group, sources []Quad, one float32", repel},
 	{"coarse", "dst []float32, codes *uint32, x []float32", coarse},
+	{"signs", "dst []float32, highest *[16]float32, codes *uint8, factors *float32, table []uint8, c *signConstants", signs},
+	{"touch", "b []byte", touch},
 	{"columnMax", "dst *float32, m *Matrix, scales []float32", columnMax},
 	{"prefetch", "m *Matrix, rows []uint32", func(m machine) { prefetch(m, false) }},
 	{"acquire", "m *Matrix, rows []uint32", func(m machine) { prefetch(m, true) }},

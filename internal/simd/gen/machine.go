@@ -45,6 +45,15 @@ const (
 	mulAdd // dst += a·b
 )
 
+// wholeOp is an element-wise operation on whole numbers.
+type wholeOp int
+
+const (
+	and    wholeOp = iota
+	plus           // of 32 bits
+	lookup         // each byte of b, which is below 16, picks a byte from the same 128 bits of a
+)
+
 // machine is one instruction set, writing the body of one function.
 type machine interface {
 	shape() shape
@@ -81,7 +90,9 @@ type machine interface {
 	broadcastArg(dst vec, name string)
 	broadcastQuad(dst vec, a addr)
 	apply(o op, dst, a, b vec)
-	// shiftByte and toFloat take their source as 32-bit whole numbers.
+	whole(o wholeOp, dst, a, b vec)
+	// shiftRight, shiftByte and toFloat take their source as 32-bit whole numbers.
+	shiftRight(dst, src vec, bits int)
 	shiftByte(r vec)
 	toFloat(dst, src vec)
 	// fold is one level of a tree that sums registers across their lanes. It
