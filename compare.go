@@ -39,7 +39,7 @@ func Compare(ctx context.Context, c Comparison, models ...*Model) ([]Neighborhoo
 	for _, word := range c.Word {
 		var unknown []error
 		for k, m := range models {
-			near, err := m.Similar(ctx, Query{Plus: []string{word}, N: c.N, Top: c.Top})
+			near, err := m.Similar(ctx, Query{Plus: []string{word}, N: c.N, Top: c.Top, Exact: true})
 			if _, ok := errors.AsType[*UnknownWordError](err); ok {
 				unknown = append(unknown, err)
 			} else if err != nil {

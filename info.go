@@ -18,6 +18,8 @@ type Info struct {
 	embedding.Training
 	// Precision is empty for float32.
 	Precision string `json:"precision,omitempty"`
+	// Recall is the share of a word's ten nearest that the approximate index finds, if there is one.
+	Recall float64 `json:"recall,omitzero"`
 	// Subwords is nil without n-grams.
 	Subwords *Subwords `json:"subwords,omitempty"`
 	// Arrays gives the shape of each array besides the vectors.
@@ -44,7 +46,7 @@ func (m *Model) Info(ctx context.Context) (Info, error) {
 	}
 	info := Info{
 		Words: m.Len(), Dim: m.Dim(), Format: string(m.format), Tokenizer: string(d.Tokenizer), Training: m.vectors.Training(),
-		Precision: string(d.Precision), Arrays: d.Arrays, Cells: d.Cells, Singular: d.Singular,
+		Precision: string(d.Precision), Arrays: d.Arrays, Cells: d.Cells, Singular: d.Singular, Recall: m.vectors.Recall(),
 	}
 	if d.Subwords != nil {
 		info.Subwords = &Subwords{*d.Subwords, d.UsedBuckets}

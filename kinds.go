@@ -96,5 +96,8 @@ func (k kind) options() []string {
 	if !k.local {
 		names = slices.Concat(names, []string{"spark"}, clusterOptions)
 	}
+	if !k.sparse {
+		names = append(names, "approximate")
+	}
 	return append(names, outputOptions[1:]...)
 }

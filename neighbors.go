@@ -52,6 +52,9 @@ func (m *Model) neighborRows(ctx context.Context, q Query, needsUTF8 bool) iter.
 		if i := slices.IndexFunc(words, func(word string) bool { return !utf8.ValidString(word) }); needsUTF8 && i >= 0 {
 			return fmt.Errorf("the word %q is not UTF-8, which JSON and Parquet cannot hold; write CSV", words[i])
 		}
+		if approximate, _ := m.vectors.Approximates(search); approximate { // the search reports a fault
+			notef(ctx, "%s", approximateNote)
+		}
 		return m.vectors.EachSimilar(ctx, words, search, func(word string, a embedding.Answer) error {
 			for i, n := range q.cut(a.Neighbors) {
 				if !yield(neighborRow{word, int32(i + 1), n.Word, n.Score}, nil) {

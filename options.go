@@ -17,6 +17,8 @@ type Options struct {
 	To     string `json:"to,omitzero"`
 	Escape bool   `json:"escape,omitzero"`
 	Force  bool   `json:"force,omitzero"`
+	// Approximate gives the model an approximate index, as [Conversion.Approximate] does.
+	Approximate bool `json:"approximate,omitzero"`
 
 	// Column names, or numbers from 1, the columns of a table to read. By default
 	// it is the one column of text. ID is the column that identifies a row.

@@ -68,7 +68,7 @@ func (p *plot) addNamedWords(ctx context.Context) error {
 		return nil
 	}
 	for group, word := range p.Word {
-		near, err := p.model.Similar(ctx, Query{Plus: []string{word}, N: p.neighbors(), Top: p.Top, Among: p.Among, Nouns: p.Nouns})
+		near, err := p.model.Similar(ctx, Query{Plus: []string{word}, N: p.neighbors(), Top: p.Top, Among: p.Among, Nouns: p.Nouns, Exact: true})
 		if err != nil {
 			return err
 		}

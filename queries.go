@@ -92,7 +92,7 @@ func (m *Model) Odd(ctx context.Context, words ...string) ([]Neighbor, error) {
 // comes first. Without words it takes frequent ones that are near both ends.
 func (m *Model) Axis(ctx context.Context, from, to string, words ...string) ([]Neighbor, error) {
 	if len(words) == 0 {
-		near, err := m.Similar(ctx, Query{Plus: []string{from, to}, N: 24, Top: 20_000})
+		near, err := m.Similar(ctx, Query{Plus: []string{from, to}, N: 24, Top: 20_000, Exact: true})
 		if err != nil {
 			return nil, err
 		}

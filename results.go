@@ -48,6 +48,7 @@ type Neighbor struct {
 
 func neighborsOf(a embedding.Answer) []Neighbor {
 	how := understood(a.Terms...)
+	how.Approximate = a.Approximate
 	neighbors := make([]Neighbor, len(a.Neighbors))
 	for i, n := range a.Neighbors {
 		neighbors[i] = Neighbor{KeyOf(n.Word), n.Score, how}
@@ -63,7 +64,8 @@ func (m *Model) ranked(a embedding.Answer, err error) ([]Neighbor, error) {
 	return neighborsOf(a), nil
 }
 
-// Understood tells of the terms of a query that were not simply words of the model.
+// Understood tells of the terms of a query that were not simply words of the model,
+// and of a search that was not exact.
 type Understood struct {
 	// Parts maps each term that is a mean to its parts.
 	Parts map[string][]string `json:"parts,omitempty"`
@@ -73,6 +75,8 @@ type Understood struct {
 	Unknown []string `json:"unknown,omitempty"`
 	// Lost maps each term to the characters that the tokenizer dropped, as ++ from C++.
 	Lost map[string]string `json:"lost,omitempty"`
+	// Approximate is set if the search may have missed nearer words. Scores are exact all the same.
+	Approximate bool `json:"approximate,omitempty"`
 }
 
 func understood(terms ...embedding.Term) (u Understood) {
@@ -111,6 +115,9 @@ func (u Understood) Notes() (notes []string) {
 	}
 	if len(u.Unknown) > 0 {
 		notes = append(notes, "left out, as not in the model: "+abridge(u.Unknown))
+	}
+	if u.Approximate {
+		notes = append(notes, approximateNote)
 	}
 	return notes
 }

@@ -30,7 +30,7 @@ func (m *Model) Save(ctx context.Context, path string) error {
 	return out.write(ctx, m.vectors)
 }
 
-// Conversion says how to make a model smaller.
+// Conversion says how to make a model smaller, or faster to search.
 type Conversion struct {
 	// Top keeps so many of the first, most frequent words, and Among those of a list.
 	Top   int    `json:"top,omitzero"`
@@ -39,6 +39,9 @@ type Conversion struct {
 	Dim int `json:"dim,omitzero"`
 	// Precision shrinks a .wl file to what queries need, as "float32", "float16" or "int8".
 	Precision string `json:"precision,omitzero"`
+	// Approximate adds to a .wl file an index that finds about 95% of the nearest
+	// words, many times faster than an exact search.
+	Approximate bool `json:"approximate,omitzero"`
 }
 
 // Converted is what [Convert] wrote.
@@ -47,6 +50,8 @@ type Converted struct {
 	Dim    int      `json:"dim"`
 	Format string   `json:"format"`
 	Files  []string `json:"files"`
+	// Recall is the share of a word's ten nearest that its approximate index finds, if it has one.
+	Recall float64 `json:"recall,omitzero"`
 }
 
 // Convert writes a model, or a part of it, in any format.
@@ -57,7 +62,7 @@ func Convert(ctx context.Context, m *Model, c Conversion, to Output) (Converted,
 	}
 	out.Precision = embedding.Precision(c.Precision)
 	err = firstError(notNegative("top", c.Top), notNegative("dim", c.Dim),
-		rejectIf(out.Format != format.Wordloom, c, "but on a .wl file", "precision"),
+		rejectIf(out.Format != format.Wordloom, c, "but on a .wl file", "precision", "approximate"),
 		option.OneOf("precision", cmp.Or(out.Precision, embedding.Float32), embedding.Float32, embedding.Float16, embedding.Int8))
 	if err != nil {
 		return Converted{}, err
@@ -66,7 +71,19 @@ func Convert(ctx context.Context, m *Model, c Conversion, to Output) (Converted,
 	if err != nil {
 		return Converted{}, err
 	}
-	return Converted{vectors.Len(), vectors.Dim(), string(out.Format), out.Format.Paths(to.Path)}, out.write(ctx, vectors)
+	if c.Approximate {
+		if vectors, err = withApproximation(ctx, vectors); err != nil {
+			return Converted{}, m.named(err)
+		}
+		defer vectors.Close()
+	}
+	wrote := Converted{Words: vectors.Len(), Dim: vectors.Dim(), Format: string(out.Format), Files: out.Format.Paths(to.Path)}
+	if out.Format == format.Wordloom {
+		if wrote.Recall = vectors.Recall(); wrote.Recall == 0 && m.vectors.Recall() > 0 {
+			notef(ctx, "the approximate index does not fit the smaller model; `approximate` builds one that does")
+		}
+	}
+	return wrote, out.write(ctx, vectors)
 }
 
 func (c Conversion) shrink(ctx context.Context, m *Model) (*embedding.Model, error) {

@@ -31,6 +31,8 @@ type Query struct {
 	Top   int    `json:"top,omitzero"`
 	Among *Among `json:"among,omitzero"`
 	Nouns bool   `json:"nouns,omitzero"`
+	// Exact searches every word, even if the model has an approximate index.
+	Exact bool `json:"exact,omitzero"`
 }
 
 // Answer is the result of one query of a batch.
@@ -44,7 +46,8 @@ func (m *Model) Nearest(ctx context.Context, word string, n int) ([]Neighbor, er
 	return m.Similar(ctx, Query{Plus: []string{word}, N: n})
 }
 
-// Similar answers a query by an exact search.
+// Similar answers a query. The search is exact, unless the model has an approximate
+// index and the neighbours say that it was used.
 func (m *Model) Similar(ctx context.Context, q Query) ([]Neighbor, error) {
 	answers, err := m.SimilarBatch(ctx, []Query{q})
 	if err != nil {
@@ -86,7 +89,7 @@ func (m *Model) SimilarBatch(ctx context.Context, queries []Query) ([]Answer, er
 
 // search returns where a query looks, and how.
 func (m *Model) search(ctx context.Context, q Query) (s embedding.Search, err error) {
-	s = embedding.Search{N: q.N, Top: q.Top}
+	s = embedding.Search{N: q.N, Top: q.Top, Approximate: !q.Exact}
 	s.Method, err = parseMethod(q.Method)
 	if err := firstError(err, notNegative("n", q.N), notNegative("top", q.Top), checkMinScore(q.MinScore)); err != nil {
 		return s, err

@@ -25,6 +25,8 @@ type Summary struct {
 	// Holdout is measured on an event log, and Scores with [Options.Eval].
 	Holdout *eval.HitRate `json:"holdout,omitempty"`
 	Scores  []EpochScore  `json:"epoch_scores,omitempty"`
+	// Recall is measured with [Options.Approximate].
+	Recall float64 `json:"recall,omitzero"`
 	// Neighbors holds those of a few words that are frequent, but past the function words.
 	Neighbors map[string][]Neighbor `json:"neighbors"`
 	// Notes say what was skipped or assumed.
@@ -50,6 +52,7 @@ func (s *Summary) collectNotes(ctx context.Context) context.Context {
 func (s *Summary) complete(ctx context.Context, m *Model, start time.Time) error {
 	s.Path, s.Words, s.Dim = m.Name, m.Len(), m.Dim()
 	s.Training = m.vectors.Training()
+	s.Recall = m.vectors.Recall()
 	s.Seconds = time.Since(start).Seconds()
 	about, err := m.vectors.Describe()
 	if err != nil {

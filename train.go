@@ -118,6 +118,9 @@ func (r *run) prepareOutput() (err error) {
 	if r.output, err = newModelOutput(Output{r.Output, r.To, r.Escape, r.Force}, in); err != nil {
 		return err
 	}
+	if err := rejectIf(r.output.Format != format.Wordloom, r.Options, "but on a .wl file", "approximate"); err != nil {
+		return err
+	}
 	if r.output.Format == format.MatrixMarket && !r.sparse {
 		return option.Errorf("output", "is a .mtx file, which is for sparse models; write .npy for this one")
 	}
@@ -154,6 +157,11 @@ func (r *run) complete(ctx context.Context) (*Model, error) {
 	vectors, err := learn(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if r.Approximate {
+		if vectors, err = withApproximation(ctx, vectors); err != nil {
+			return nil, err
+		}
 	}
 	r.closeFrom() // on Windows an open model cannot be replaced
 	m := newModel(vectors, "", format.Wordloom)

@@ -107,11 +107,18 @@ func (f *file) parse(data []byte) (m *Model, err error) {
 	if err != nil {
 		return nil, f.damaged(err)
 	}
+	approximation, err := takeApproximation(f.parsed)
+	if err != nil {
+		return nil, f.damaged(err)
+	}
 	d, words, ngrams, err := decode(f.parsed)
 	if err != nil {
 		return nil, f.damaged(err)
 	}
-	return assemble(d, words, ngrams, f)
+	if m, err = assemble(d, words, ngrams, f); err == nil {
+		m.approximation = approximation
+	}
+	return m, err
 }
 
 // decode returns the content of a file, and the stores of its words' and n-grams' vectors.
@@ -148,7 +155,7 @@ func (m *Model) Save(ctx context.Context, path string) error {
 // Write writes the model as a .wl file.
 func (m *Model) Write(w io.Writer) error {
 	return m.ViewIndex(func(d *Data, _ *index.Index) error {
-		metadata, err := metadataOf(d)
+		metadata, err := metadataOf(d, m.approximation)
 		if err != nil {
 			return err
 		}
@@ -160,8 +167,11 @@ func (m *Model) Write(w io.Writer) error {
 	})
 }
 
-func metadataOf(d *Data) (map[string]string, error) {
+func metadataOf(d *Data, approximation *index.Approximation) (map[string]string, error) {
 	values := map[string]any{"tokenizer": d.Tokenizer, "training": d.Training}
+	if approximation != nil {
+		values[approximateKey] = approximation.Tuning
+	}
 	if d.Subwords != nil {
 		values["subwords"] = d.Subwords.Scheme
 	}
@@ -190,6 +200,7 @@ func (m *Model) arrays() (map[string]tensors.Tensor, error) {
 			return nil, err
 		}
 	}
+	putApproximation(arrays, m.approximation)
 	m.keys.Store(arrays, "words")
 	d.Tokenizer.Store(arrays)
 	for name, array := range d.Arrays {

@@ -35,10 +35,14 @@ type Model struct {
 	index func() (*index.Index, error)
 	// pooler returns what makes the vectors of texts. Its first call fits that to the words.
 	pooler func() (*pooler, error)
+	// approximation may be nil. It is not in data, lest it be copied beside other vectors.
+	approximation *index.Approximation
 
 	// data is what the parts were made from. It lacks vectors that are stored as float16 or int8.
 	data Data
 	file *file // nil for a model made in memory
+	// lender, if set, is the model that frees the file. This one is among its users.
+	lender *Model
 
 	// users counts running queries, plus one until Close. The last frees the file.
 	users  atomic.Int64
@@ -109,6 +113,9 @@ func (m *Model) newIndex() (*index.Index, error) {
 	x, err := index.New(m.store.Store)
 	if row, ok := errors.AsType[*index.RowError](err); ok {
 		return nil, fmt.Errorf("the vector of %q has no finite length", m.keys.Word(row.ID))
+	}
+	if err == nil && m.approximation != nil {
+		x, err = x.With(m.approximation)
 	}
 	return x, m.file.damaged(err)
 }
@@ -206,6 +213,9 @@ func (m *Model) acquire() bool {
 func (m *Model) release() error {
 	if m.users.Add(-1) > 0 || m.file == nil {
 		return nil
+	}
+	if m.lender != nil {
+		return m.lender.release()
 	}
 	return m.file.unmap()
 }

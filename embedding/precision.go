@@ -39,6 +39,7 @@ func (m *Model) Shrink(p Precision, use func(*Model) error) error {
 			return err
 		}
 		defer shrunk.Close()
+		shrunk.approximation = m.approximation // for its file: rounding does not spoil the estimates
 		return use(shrunk)
 	})
 }

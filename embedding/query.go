@@ -55,6 +55,8 @@ type Search struct {
 	Top int
 	// Filter, if not nil, searches only the words that it lets through.
 	Filter *Filter
+	// Approximate lets CosAdd use the model's approximate index, if it has one.
+	Approximate bool
 }
 
 // Answer is the result of one query.
@@ -64,11 +66,13 @@ type Answer struct {
 	// Terms says how the words of Plus and then Minus were understood,
 	// without their vectors.
 	Terms []Term
+	// Approximate is set if nearer words may have been missed.
+	Approximate bool
 	// Err is set if this query of a batch failed.
 	Err error
 }
 
-// Similar answers one query by an exact search.
+// Similar answers one query.
 func (m *Model) Similar(q Query, s Search) (Answer, error) {
 	answers, err := m.SimilarBatch(context.Background(), []Query{q}, s)
 	if err != nil {
@@ -106,7 +110,7 @@ func (m *Model) SimilarBatch(ctx context.Context, queries []Query, s Search) ([]
 
 // optionsOf checks a search, and returns what the index needs of it.
 func (m *Model) optionsOf(s Search) (index.Options, error) {
-	options := index.Options{N: cmp.Or(s.N, 10), Top: s.Top}
+	options := index.Options{N: cmp.Or(s.N, 10), Top: s.Top, Approximate: s.Approximate && s.Method != CosMul}
 	switch {
 	case s.Method != "" && s.Method != CosAdd && s.Method != CosMul:
 		return options, fmt.Errorf("there is no method %q; choose %s or %s", s.Method, CosAdd, CosMul)
@@ -138,9 +142,10 @@ func (m *Model) answer(ctx context.Context, x *index.Index, answers []Answer, qu
 	if err != nil {
 		return err
 	}
+	approximate := x.Approximates(options)
 	parallel.Ranges(0, len(sound), 64, func(_, from, to int) {
 		for i := from; i < to; i++ {
-			sound[i].Neighbors = m.neighbors(hits[i])
+			sound[i].Neighbors, sound[i].Approximate = m.neighbors(hits[i]), approximate
 		}
 	})
 	return nil

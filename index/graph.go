@@ -28,7 +28,7 @@ func (x *Index) Graph(ctx context.Context, k int, seed uint64) (nearest [][]Hit,
 	if x.store.Sparse != nil || k < 1 {
 		return nil, nil, errors.New("a graph needs dense rows, and at least one neighbour for each")
 	}
-	c := x.newCells(seed)
+	c := x.newCells(ctx, seed)
 	order = slices.Concat(c.members...)
 	nearest = make([][]Hit, len(order))
 	tasks := slices.Collect(slices.Chunk(order, 2048)) // the rows of each visit much the same cells
@@ -52,16 +52,11 @@ type cells struct {
 	visits  [][]int32      // the cells to search for each row, the nearest first
 }
 
-func (x *Index) newCells(seed uint64) *cells {
+func (x *Index) newCells(ctx context.Context, seed uint64) *cells {
 	n := len(x.scales)
-	c := &cells{units: simd.NewMatrix(n, x.store.Dim), visits: make([][]int32, n)}
-	parallel.Ranges(0, n, 1024, func(_, from, to int) {
-		for id := from; id < to; id++ {
-			x.readUnit(c.units.Row(uint32(id)), id)
-		}
-	})
+	c := &cells{units: x.units(simd.Range(n)), visits: make([][]int32, n)}
 	const iterations = 3
-	centres, nearest := kmeans.Fit(c.units.Dense(), n/cellSize, iterations, seed)
+	centres, nearest := kmeans.Fit(ctx, c.units.Dense(), n/cellSize, iterations, seed)
 
 	// Identical rows all have one centre, so a large cluster is cut into several cells.
 	cellsOf := make([][]int32, centres.Rows())

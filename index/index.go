@@ -6,6 +6,9 @@
 // it is asked: alone or in any batch, with or without a filter. That is because
 // every score is a sum taken in the order of the dimensions. Faster ways to sum
 // only rule rows out.
+//
+// With an [Approximation] it can be asked to pass over most rows. It may then miss
+// some, but gives those that it finds the same scores.
 package index
 
 import (
@@ -24,6 +27,8 @@ type Index struct {
 	// scales holds 1/|row|, which turns a dot product with a unit vector into a
 	// cosine, or 0 for a row of zeros.
 	scales []float32
+
+	approximator *approximator // nil unless the index came from [Index.With]
 
 	loneSearches atomic.Int64
 	sketch       atomic.Pointer[sketch]

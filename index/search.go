@@ -1,7 +1,6 @@
 package index
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,6 +35,8 @@ type Options struct {
 	Top int
 	// Filter, if not nil, searches only the ids that it lets through.
 	Filter *Filter
+	// Approximate allows the search to miss some rows, if the index has an [Approximation].
+	Approximate bool
 }
 
 // Hit is a row with its score.
@@ -51,15 +52,25 @@ func (x *Index) Search(ctx context.Context, queries []Query, o Options) ([][]Hit
 		return nil, errors.New("the N and Top of a search cannot be negative")
 	}
 	probes := make([]*probe, len(queries))
+	var exact, approximate []*probe
 	for i, q := range queries {
 		probes[i] = newProbe(q)
 		if err := probes[i].validate(x.store.Dim); err != nil {
 			return nil, fmt.Errorf("query %d %w", i, err)
 		}
+		if probes[i].isCosine() && x.Approximates(o) {
+			approximate = append(approximate, probes[i])
+		} else {
+			exact = append(exact, probes[i])
+		}
 	}
-	rows := newSelection(o.Filter, min(cmp.Or(o.Top, len(x.scales)), len(x.scales)))
-	if n := min(o.N, rows.count); n > 0 && len(probes) > 0 {
-		if err := x.search(ctx, rows, probes, n); err != nil {
+	rows := x.selection(o)
+	n := min(o.N, rows.count)
+	if n > 0 && len(approximate) > 0 {
+		x.searchCells(ctx, rows, approximate, n)
+	}
+	if n > 0 && len(exact) > 0 {
+		if err := x.search(ctx, rows, exact, n); err != nil {
 			return nil, err
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/wordloom/wordloom/internal/matrix"
+	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/internal/simd"
 )
 
@@ -62,6 +63,17 @@ func (s *Store) Read(dst []float32, first int) {
 			}
 		}
 	}
+}
+
+// bytes returns the memory of a dense row.
+func (s *Store) bytes(id int) []byte {
+	switch {
+	case s.Float16 != nil:
+		return raw.Bytes(s.Float16[id*s.Dim:][:s.Dim])
+	case s.Int8 != nil:
+		return raw.Bytes(s.Int8[id*s.Dim:][:s.Dim])
+	}
+	return raw.Bytes(s.Float32[id*s.Dim:][:s.Dim])
 }
 
 func (s *Store) validate() error {

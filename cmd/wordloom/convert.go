@@ -30,7 +30,7 @@ func (a *app) convertCommand() *cobra.Command {
   glove       GloVe text, which has no header
   fasttext    fastText's .bin, with the n-grams
   projector   OUT.tsv and OUT.metadata.tsv, for TensorFlow's Embedding Projector`,
-		Example: "  wordloom convert glove.6B.100d.txt glove.wl\n  wordloom convert wiki.wl wiki --to projector\n  wordloom convert wiki.wl small.wl --top 20000 --dim 50",
+		Example: "  wordloom convert glove.6B.100d.txt glove.wl\n  wordloom convert wiki.wl wiki --to projector\n  wordloom convert wiki.wl small.wl --top 20000 --dim 50\n  wordloom convert wiki.wl fast.wl --approximate",
 		Args:    cobra.MaximumNArgs(2),
 	}
 	flags := bind(cmd, &conversion)
@@ -38,6 +38,7 @@ func (a *app) convertCommand() *cobra.Command {
 	flags.flag("among", "keep only the words in this `file`, one a line")
 	flags.flag("dim", "reduce the vectors to so many dimensions")
 	flags.flag("precision", "shrink a .wl file to what queries need, as float32, float16 or int8")
+	flags.usual("approximate")
 	bind(cmd, &to).flag("output", "OUT, as other commands take their `file`")
 	bind(cmd, &to).usual("to", "escape", "force")
 	return a.command(cmd, 1, func(args []string) error {
@@ -56,6 +57,10 @@ func (a *app) convertCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.report(to.Path, wrote, "wrote %s words of dimension %d to %s", comma(wrote.Words), wrote.Dim, strings.Join(wrote.Files, " and "))
+		files := strings.Join(wrote.Files, " and ")
+		if wrote.Recall > 0 {
+			files += ", with an index that is " + recallText(wrote.Recall)
+		}
+		return a.report(to.Path, wrote, "wrote %s words of dimension %d to %s", comma(wrote.Words), wrote.Dim, files)
 	})
 }

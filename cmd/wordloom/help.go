@@ -20,6 +20,8 @@ var optionHelp = map[string]string{
 	"escape": "write bytes that the output format cannot hold in a word as %XX",
 	"force":  "replace an output that is not an earlier result of this kind",
 
+	"approximate": "add an index that finds about 95% of the nearest words, many times faster",
+
 	"column":          "the `name` or number of a table's column to read; can be repeated",
 	"encoding":        "the files' encoding, such as cp949 (default UTF-8, or UTF-16 with a byte-order mark)",
 	"replace_invalid": "replace and count bytes that are not valid in the encoding",

@@ -50,6 +50,9 @@ func infoRows(info wordloom.Info) (rows [][]string) {
 	add("words", comma(info.Words))
 	add("dim", fmt.Sprint(info.Dim))
 	add("precision", info.Precision)
+	if info.Recall > 0 {
+		add("index", recallText(info.Recall))
+	}
 	if s := info.Subwords; s != nil {
 		add("n-grams", fmt.Sprintf("%d to %d characters", s.MinN, s.MaxN), fmt.Sprintf("in %s of %s buckets", comma(s.Used), comma(s.Buckets)))
 	}
@@ -71,6 +74,10 @@ func infoRows(info wordloom.Info) (rows [][]string) {
 	add("arrays", arrays...)
 	add("first words", info.First...)
 	return rows
+}
+
+func recallText(recall float64) string {
+	return fmt.Sprintf("approximate, and finds %.1f%% of the 10 nearest words", 100*recall)
 }
 
 func optionList(values map[string]json.RawMessage) (options []string) {

@@ -42,6 +42,8 @@ type app struct {
 
 	json    bool
 	started bool // the command line was accepted
+	// saidApproximate keeps a batch from saying so for each line.
+	saidApproximate bool
 }
 
 func main() { os.Exit(run()) }

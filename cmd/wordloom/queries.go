@@ -181,6 +181,7 @@ func (a *app) printResult(list *jsonList, q question, r result) error {
 		r.Parts = maps.Clone(r.Parts)
 		maps.DeleteFunc(r.Parts, func(term string, _ []string) bool { return strings.Contains(term, " ") })
 	}
+	r.Approximate, a.saidApproximate = r.Approximate && !a.saidApproximate, r.Approximate || a.saidApproximate
 	for _, note := range r.Notes() {
 		a.note("%s%s", q.place(), note)
 	}

@@ -30,6 +30,9 @@ func (a *app) printSummary(m *wordloom.Model) error {
 		rows = append(rows, []string{"hit rate", fmt.Sprintf("%.1f%% at %d, against %.1f%% for the most popular items, on %s held-out items",
 			100*h.Model, h.N, 100*h.Popular, comma(h.Sequences))})
 	}
+	if s.Recall > 0 {
+		rows = append(rows, []string{"index", recallText(s.Recall)})
+	}
 	a.printTable(append(rows, []string{"neighbours"}))
 	rows = nil
 	for _, word := range slices.Sorted(maps.Keys(s.Neighbors)) {

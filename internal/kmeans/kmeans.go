@@ -1,7 +1,9 @@
 // Package kmeans clusters unit vectors by their cosines (Dhillon and Modha 2001).
+// If their context ends, its functions return early with a poor result.
 package kmeans
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -12,17 +14,17 @@ import (
 
 // Fit returns at most k unit centres, and the nearest of them to each row. It
 // starts from random rows, and stops early once no row changes its centre.
-func Fit(rows simd.Dense, k, iterations int, seed uint64) (centres *simd.Matrix, nearest []int32) {
+func Fit(ctx context.Context, rows simd.Dense, k, iterations int, seed uint64) (centres *simd.Matrix, nearest []int32) {
 	k = max(1, min(k, rows.Rows))
 	centres = simd.NewMatrix(k, rows.Cols)
 	for c, row := range rand.New(rand.NewPCG(seed, 0)).Perm(rows.Rows)[:k] {
 		copy(centres.Row(uint32(c)), rows.Row(row))
 	}
-	nearest = Assign(rows, centres)
+	nearest = Assign(ctx, rows, centres)
 	for range iterations {
 		recentre(centres, rows, Members(nearest, k))
 		before := nearest
-		nearest = Assign(rows, centres)
+		nearest = Assign(ctx, rows, centres)
 		if slices.Equal(before, nearest) {
 			break
 		}
@@ -31,7 +33,7 @@ func Fit(rows simd.Dense, k, iterations int, seed uint64) (centres *simd.Matrix,
 }
 
 // Assign returns the nearest centre to each row, and the first of those that are equally near.
-func Assign(rows simd.Dense, centres *simd.Matrix) []int32 {
+func Assign(ctx context.Context, rows simd.Dense, centres *simd.Matrix) []int32 {
 	// Some rows are the columns of a panel that stays in the cache, while blocks of centres pass.
 	const width, block = 64, 16 * simd.BlockRows
 	nearest := make([]int32, rows.Rows)
@@ -39,7 +41,7 @@ func Assign(rows simd.Dense, centres *simd.Matrix) []int32 {
 	parallel.Ranges(0, rows.Rows, 16*width, func(_, from, to int) {
 		panel, dots := simd.NewMatrix(rows.Cols, width), simd.NewMatrix(block, width)
 		highest := make([]float32, width)
-		for ; from < to; from += width {
+		for ; from < to && ctx.Err() == nil; from += width {
 			found := nearest[from:min(to, from+width)]
 			for i := range found {
 				for k, x := range rows.Row(from + i) {

@@ -12,6 +12,16 @@ func Mix(x, y []float32, keep, by float32) {
 	mixGo(x[lines:], y[lines:], keep, by)
 }
 
+// Dot returns the dot product. y is at least as long as x.
+func Dot(x, y []float32) float32 {
+	s := newScratch()
+	defer scratches.Put(s)
+	lines := len(x) &^ (lineFloats - 1)
+	active.dot(x[:lines], y[:lines], &s.lanes)
+	dotGo(x[lines:], y[lines:], &s.lanes)
+	return sumOf(&s.lanes)
+}
+
 // Largest returns the greatest magnitude in x.
 func Largest(x []float32) float32 {
 	var top uint32
@@ -25,14 +35,6 @@ func Largest(x []float32) float32 {
 
 // Times multiplies x by y.
 func Times(x, y []float32) { active.times(x, y[:len(x)]) }
-
-// Dot returns the dot product.
-func Dot(x, y []float32) float32 {
-	s := newScratch()
-	defer scratches.Put(s)
-	active.dot(x, y[:len(x)], &s.lanes)
-	return sumOf(&s.lanes)
-}
 
 func sumOf(s *[lineFloats]float32) float32 {
 	return (s[0] + s[1] + s[2] + s[3]) + (s[4] + s[5] + s[6] + s[7]) + (s[8] + s[9] + s[10] + s[11]) + (s[12] + s[13] + s[14] + s[15])

@@ -12,7 +12,8 @@ type Item struct {
 	Score float32
 }
 
-func (a Item) worseThan(b Item) bool { return a.Score < b.Score || a.Score == b.Score && a.ID > b.ID }
+// WorseThan reports whether a ranks after b.
+func (a Item) WorseThan(b Item) bool { return a.Score < b.Score || a.Score == b.Score && a.ID > b.ID }
 
 // List keeps the k best items that it has been given.
 type List struct {
@@ -25,6 +26,9 @@ type List struct {
 func New(k int) List {
 	return List{k: k, floor: float32(math.Inf(-1)), items: make([]Item, 0, min(k, 64))}
 }
+
+// Reset empties the list for k > 0 items, and keeps its memory.
+func (l *List) Reset(k int) { *l = List{k: k, floor: float32(math.Inf(-1)), items: l.items[:0]} }
 
 // Floor returns the score that a later id must beat to enter.
 func (l *List) Floor() float32 { return l.floor }
@@ -40,7 +44,7 @@ func (l *List) Add(item Item) {
 		for i := l.k/2 - 1; i >= 0; i-- {
 			siftDown(l.items, i, l.items[i])
 		}
-	case l.items[0].worseThan(item):
+	case l.items[0].WorseThan(item):
 		siftDown(l.items, 0, item)
 	default:
 		return
@@ -51,10 +55,10 @@ func (l *List) Add(item Item) {
 // siftDown puts item in place of heap[i], or as far below it as the order asks.
 func siftDown(heap []Item, i int, item Item) {
 	for child := 2*i + 1; child < len(heap); child = 2*i + 1 {
-		if child+1 < len(heap) && heap[child+1].worseThan(heap[child]) {
+		if child+1 < len(heap) && heap[child+1].WorseThan(heap[child]) {
 			child++
 		}
-		if !heap[child].worseThan(item) {
+		if !heap[child].WorseThan(item) {
 			break
 		}
 		heap[i] = heap[child]
@@ -70,10 +74,10 @@ func (l *List) Merge(other *List) {
 	}
 }
 
-// Sorted returns the items, the best first. The list must not be used afterwards.
+// Sorted returns the items, the best first. The list must be reset before any other use.
 func (l *List) Sorted() []Item {
 	slices.SortFunc(l.items, func(a, b Item) int {
-		if a.worseThan(b) {
+		if a.WorseThan(b) {
 			return 1
 		}
 		return -1

@@ -46,7 +46,8 @@ class Stored:
     def save(self, path: Path, **options: Any) -> None:
         """Writes the format of the path's extension; only .wl keeps everything.
 
-        It takes the keywords of the command convert: to, top, among, dim, precision, escape and force.
+        It takes the keywords of the command convert: to, top, among, dim, precision, approximate, escape
+        and force.
         """
         self._call("save", {"output": path, **options})
 

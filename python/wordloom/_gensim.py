@@ -41,6 +41,7 @@ class KeyedVectors(Vectors):
         """Returns the topn words that are like positive and unlike negative, with their cosines.
 
         restrict_vocab (or top), among and nouns narrow the search. With topn=None it returns every word's cosine.
+        A model with an approximate index uses it, unless exact=True.
         """
         if "restrict_vocab" in options:
             options["top"] = options.pop("restrict_vocab")

@@ -180,7 +180,7 @@ func (s *Space) Clusters(k int, seed uint64) []int {
 	const iterations = 20
 	numbers := map[int32]int{}
 	clusters := make([]int, len(s.Words))
-	_, nearest := kmeans.Fit(s.rows, k, iterations, seed)
+	_, nearest := kmeans.Fit(context.Background(), s.rows, k, iterations, seed)
 	for i, cluster := range nearest {
 		if _, seen := numbers[cluster]; !seen {
 			numbers[cluster] = len(numbers)
