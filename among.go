@@ -2,10 +2,15 @@ package wordloom
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"io"
+	"os"
 	"slices"
 	"sync"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/text/source"
@@ -50,38 +55,83 @@ func (m *Model) filter(ctx context.Context, among *Among, nouns bool) (*embeddin
 	if among.model == m && among.nouns == nouns {
 		return among.prepared, nil
 	}
-	f, err := among.prepare(ctx, m)
-	if err == nil && nouns {
-		f, err = m.nounsOf(f.Words())
-	}
-	if err != nil {
-		return nil, err
-	}
-	among.model, among.nouns, among.prepared = m, nouns, f
-	return f, nil
-}
-
-func (a *Among) prepare(ctx context.Context, m *Model) (*embedding.Filter, error) {
-	words, name := a.Words, "`among`"
-	if a.File != "" {
-		listed, notes, err := source.ReadList(ctx, a.File, source.Options{})
-		if err != nil {
+	// Python and HTTP send their list anew with each query, so the model keeps the last one.
+	sum, repeatable := among.checksum()
+	list := m.lastList.Load()
+	if list == nil || !repeatable || list.sum != sum || list.nouns != nouns {
+		list = &preparedList{sum: sum, nouns: nouns}
+		if err := list.prepare(ctx, m, among); err != nil {
 			return nil, err
 		}
-		noteAll(ctx, notes)
-		words, name = slices.Concat(words, listed), a.File
+		if repeatable {
+			m.lastList.Store(list)
+		}
 	}
-	f, err := m.vectors.Filter(words)
-	if err != nil {
-		return nil, err
+	noteAll(ctx, list.notes)
+	among.model, among.nouns, among.prepared = m, nouns, list.filter
+	return list.filter, nil
+}
+
+// checksum identifies a list by its content, unless its file cannot be read twice.
+func (a *Among) checksum() (sum xxh3.Uint128, ok bool) {
+	h := xxh3.New()
+	text := fmt.Appendf(nil, "%q %d", a.File, len(a.Words))
+	for some := range slices.Chunk(a.Words, 1024) {
+		for _, word := range some {
+			text = append(binary.AppendUvarint(text, uint64(len(word))), word...)
+		}
+		_, _ = h.Write(text)
+		text = text[:0]
 	}
-	switch unknown := f.Unknown(); {
-	case a.File != "" && len(f.Words()) == 0:
-		return nil, fmt.Errorf("%s: none of its words is in %s; list one word a line", a.File, Names(m)[0])
+	_, _ = h.Write(text)
+	if a.File != "" {
+		if info, err := os.Stat(a.File); err != nil || !info.Mode().IsRegular() {
+			return sum, false
+		}
+		f, err := os.Open(a.File)
+		if err != nil {
+			return sum, false
+		}
+		defer f.Close()
+		if _, err := io.Copy(h, f); err != nil {
+			return sum, false
+		}
+	}
+	return h.Sum128(), true
+}
+
+// preparedList is an [Among] as one model searches it.
+type preparedList struct {
+	sum    xxh3.Uint128
+	nouns  bool
+	filter *embedding.Filter
+	notes  []string
+}
+
+func (l *preparedList) prepare(ctx context.Context, m *Model, a *Among) (err error) {
+	words, name := a.Words, "`among`"
+	if a.File != "" {
+		if words, l.notes, err = source.ReadList(ctx, a.File, source.Options{}); err != nil {
+			return err
+		}
+		words, name = slices.Insert(words, 0, a.Words...), a.File
+	}
+	if l.filter, err = m.vectors.Filter(words); err != nil {
+		return err
+	}
+	switch unknown := l.filter.Unknown(); {
+	case a.File != "" && l.filter.Len() == 0:
+		return fmt.Errorf("%s: none of its words is in %s; list one word a line", a.File, Names(m)[0])
 	case len(unknown) > 0:
-		notef(ctx, "%s: not in the model: %s", name, abridge(unknown))
+		l.notes = append(l.notes, fmt.Sprintf("%s: not in the model: %s", name, abridge(unknown)))
 	}
-	return f, nil
+	if !l.nouns {
+		return nil
+	}
+	if words, err = l.filter.Words(); err == nil {
+		l.filter, err = m.nounsOf(words)
+	}
+	return err
 }
 
 func (m *Model) nounsOf(words []string) (*embedding.Filter, error) {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/format"
@@ -25,6 +26,8 @@ type Model struct {
 	format  format.Format
 	inputs  []string // the files that it was read from, which saving must not replace
 	summary *Summary
+
+	lastList atomic.Pointer[preparedList]
 
 	// What some operations prepare on their first use.
 	nouns     lazy[*embedding.Filter]

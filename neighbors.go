@@ -81,8 +81,9 @@ func (m *Model) chosenWords(ctx context.Context, q Query) ([]string, error) {
 	case filter == nil:
 		return m.vectors.Words(top)
 	}
-	return slices.DeleteFunc(slices.Clone(filter.Words()), func(word string) bool {
+	words, err := filter.Words()
+	return slices.DeleteFunc(words, func(word string) bool {
 		id, _ := m.vectors.ID(word)
 		return id >= top
-	}), nil
+	}), err
 }

@@ -32,7 +32,10 @@ func (p *plot) frequentWords(ctx context.Context) (space *project.Space, err err
 	case filter == nil:
 		space, err = project.First(ctx, p.model.vectors, top)
 	default:
-		words := filter.Words()
+		var words []string
+		if words, err = filter.Words(); err != nil {
+			return nil, err
+		}
 		space, err = project.Of(ctx, p.model.vectors, words[:min(top, len(words))])
 	}
 	if err == nil && !p.pca {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/wordloom/wordloom/index"
+	"github.com/wordloom/wordloom/internal/parallel"
 )
 
 // Filter is a set of one model's words to search among. It is prepared once, and
@@ -11,8 +12,22 @@ import (
 type Filter struct {
 	model   *Model
 	ids     *index.Filter
-	words   []string
 	unknown []string
+}
+
+// Len returns the number of words that the filter lets through.
+func (f *Filter) Len() int { return f.ids.Len() }
+
+// Words returns those words, in the model's order.
+func (f *Filter) Words() (words []string, err error) {
+	err = f.model.use(func() error {
+		words = make([]string, 0, f.Len())
+		for id := range f.ids.All() {
+			words = append(words, f.model.keys.Word(id))
+		}
+		return nil
+	})
+	return words, err
 }
 
 // Filter prepares a list of words for [Search.Filter]. Each is found as
@@ -20,18 +35,21 @@ type Filter struct {
 func (m *Model) Filter(words []string) (*Filter, error) {
 	f := &Filter{model: m}
 	err := m.ViewIndex(func(_ *Data, x *index.Index) error {
-		var ids []int
-		for _, word := range words {
-			if id, ok := m.encoder.id(word); ok {
-				ids = append(ids, id)
-			} else {
-				f.unknown = append(f.unknown, word)
+		ids := make([]int, len(words))
+		parallel.Ranges(0, len(words), 4096, func(_, from, to int) {
+			for i := from; i < to; i++ {
+				var known bool
+				if ids[i], known = m.encoder.id(words[i]); !known {
+					ids[i] = -1
+				}
+			}
+		})
+		for i, id := range ids {
+			if id < 0 {
+				f.unknown = append(f.unknown, words[i])
 			}
 		}
 		f.ids = x.NewFilter(ids)
-		for id := range f.ids.All() {
-			f.words = append(f.words, m.keys.Word(id))
-		}
 		return nil
 	})
 	if err != nil {
@@ -39,9 +57,6 @@ func (m *Model) Filter(words []string) (*Filter, error) {
 	}
 	return f, nil
 }
-
-// Words returns the model's words that the filter lets through, in the model's order.
-func (f *Filter) Words() []string { return slices.Clone(f.words) }
 
 // Unknown returns the words of the list that the model does not have.
 func (f *Filter) Unknown() []string { return slices.Clone(f.unknown) }

@@ -2,6 +2,7 @@ package index
 
 import (
 	"iter"
+	"math/bits"
 	"slices"
 )
 
@@ -16,14 +17,21 @@ type Filter struct {
 func (x *Index) NewFilter(ids []int) *Filter {
 	f := &Filter{bits: make([]uint64, (len(x.scales)+63)/64)}
 	for _, id := range ids {
-		if id >= 0 && id < len(x.scales) && !f.has(id) {
+		if id >= 0 && id < len(x.scales) {
 			f.bits[id/64] |= 1 << (id % 64)
-			f.ids = append(f.ids, id)
 		}
 	}
-	slices.Sort(f.ids)
+	f.ids = make([]int, 0, min(len(ids), len(x.scales)))
+	for i, set := range f.bits {
+		for ; set != 0; set &= set - 1 {
+			f.ids = append(f.ids, 64*i+bits.TrailingZeros64(set))
+		}
+	}
 	return f
 }
+
+// Len returns the number of ids that the filter lets through.
+func (f *Filter) Len() int { return len(f.ids) }
 
 // All yields the ids that the filter lets through, in order.
 func (f *Filter) All() iter.Seq[int] { return slices.Values(f.ids) }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // ReadList reads a list of words or phrases: an entry a line, one column of a
@@ -49,6 +51,25 @@ var (
 	singleQuoted = regexp.MustCompile(`^'.+'$`)
 	pythonString = regexp.MustCompile(`'[^']*'|"[^"]*"`)
 )
+
+// isBare reports whether a list has nothing but an entry on each line: no space, and no
+// mark that could be a comment, a separator, a quote or a tag. Millions of ids are so read quickly.
+func isBare(text string) bool {
+	hangul := false
+	for _, r := range text {
+		switch {
+		case r >= utf8.RuneSelf:
+			if !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Number) {
+				return false
+			}
+			hangul = hangul || unicode.Is(unicode.Hangul, r)
+		case r >= 'a' && r <= 'z', r >= '0' && r <= '9', r >= 'A' && r <= 'Z', r == '\n':
+		case !strings.ContainsRune("_-.:/@+=%&?\r", r):
+			return false
+		}
+	}
+	return !strings.Contains(text, "::") && (!hangul || !strings.Contains(text, "/"))
+}
 
 // listLines returns a list's text in UTF-8 and without comments. An array of JSON or Python becomes an entry a line.
 func listLines(text, encoding string, spreadsheet bool) (string, error) {
@@ -98,7 +119,7 @@ var entryHeading = regexp.MustCompile(`^(?i:(stop[-_ ]?|key)?words?|terms?|token
 
 func (l *wordList) entries() ([]string, error) {
 	if len(l.rows) == 0 {
-		return nil, nil
+		return l.bare, nil
 	}
 	width, agreeing := usualWidth(l.rows, allCells)
 	if width == 1 && l.separator == "" || !slices.ContainsFunc(l.rows, func(row Row) bool { return len(row.Cells) > 1 }) {

@@ -1,6 +1,8 @@
 package source
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -84,4 +86,23 @@ func FuzzReadList(f *testing.F) {
 			t.Fatalf("%q was accepted", entries)
 		}
 	})
+}
+
+func TestABareListReadsAsAnyOther(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	parts := strings.Split("a B 7 12 word 단어 NNG 中 é _ - . : / @ + = % & ? \n \n \n \n \r\n \r", " ")
+	dir := t.TempDir()
+	read := func(text string) string {
+		entries, notes, err := ReadList(t.Context(), testenv.WriteFile(t, dir, "list.txt", text), Options{})
+		return fmt.Sprintf("%q %q %v", entries, notes, err)
+	}
+	for range 500 {
+		text := ""
+		for range r.IntN(20) {
+			text += parts[r.IntN(len(parts))]
+		}
+		if bare, other := read(text), read(text+"\n# a comment\n"); bare != other {
+			t.Fatalf("%q gives %s, but with a comment %s", text, bare, other)
+		}
+	}
 }
