@@ -68,7 +68,7 @@ func mayChange(r rune) bool {
 	case r < utf8.RuneSelf, korean.IsSyllable(r), '一' <= r && r <= '鿿', 'ぁ' <= r && r <= 'ゖ', 'ァ' <= r && r <= 'ー':
 		return false
 	}
-	return r != '，' && r != '。' && r != '、'
+	return !strings.ContainsRune("，。、“”「」《》！？：；·", r)
 }
 
 // isOptional reports whether most writers leave a character out.

@@ -1,7 +1,6 @@
 package lexicon
 
 import (
-	"iter"
 	"math"
 	"strconv"
 	"strings"
@@ -13,8 +12,9 @@ import (
 	"github.com/wordloom/wordloom/text/internal/unspaced"
 )
 
-// gse offers these texts only through a loader that takes seconds, and that
-// links 24 MB of Japanese. A line is a word, its frequency and its part of speech.
+// gse offers these texts only through LoadDictEmbed, which builds a trie of all
+// their words and links 23 MB of Japanese.
+// A line is a word, its frequency and its part of speech.
 var (
 	//go:linkname simplified github.com/go-ego/gse.zhS
 	simplified string
@@ -33,46 +33,49 @@ const (
 	leastCommon = 1000
 )
 
-// chineseLexicon reads jieba's dictionary, which gse carries. It takes only the
-// words that can be spelled with some characters, which for a short text are few.
-func chineseLexicon(characters characterSet) unspaced.Lexicon {
-	lexicon := unspaced.NewLexicon()
-	lexicon.Enable(unspaced.HanKana, chineseCost(1), chineseCost(leastAlone))
-	for word, frequency := range chineseWords(1, characters.spells) {
-		lexicon.Offer(word, chineseCost(frequency))
-	}
-	return lexicon
+// chinese is jieba's dictionary, which gse carries.
+type chinese struct {
+	unspaced.Lexicon
+	common []entry
 }
 
-// offerCommonChinese adds the common words, at a cost that lets a corpus's own prevail.
-func offerCommonChinese(lexicon unspaced.Lexicon) {
-	const surcharge = 2
-	for word, frequency := range chineseWords(leastCommon, unspaced.Has) {
-		lexicon.Offer(word, chineseCost(frequency)+surcharge)
+type entry struct {
+	word string
+	cost float32
+}
+
+// readChinese takes for its lexicon only the words that can be spelled with some
+// characters, which for a short text are few.
+func readChinese(characters characterSet) chinese {
+	c := chinese{Lexicon: unspaced.NewLexicon()}
+	c.Enable(unspaced.HanKana, chineseCost(1), chineseCost(leastAlone))
+	for _, dictionary := range []string{simplified, traditional} {
+		for line := range strings.Lines(dictionary) {
+			word, rest, _ := strings.Cut(line, " ")
+			number, partOfSpeech, _ := strings.Cut(rest, " ")
+			frequency, _ := strconv.Atoi(number) // 0 for a faulty line
+			isCommon, mayOccur := frequency >= leastCommon, frequency > 0 && characters.spells(word)
+			if !isCommon && !mayOccur || isPhrase(word, frequency, strings.TrimSpace(partOfSpeech)) {
+				continue
+			}
+			if mayOccur {
+				c.Offer(word, chineseCost(frequency))
+			}
+			if isCommon {
+				c.common = append(c.common, entry{word, chineseCost(frequency)})
+			}
+		}
 	}
+	return c
 }
 
 func chineseCost(frequency int) float32 { return float32(math.Log(chineseTotal / float64(frequency))) }
 
-// chineseWords yields the wanted words of both dictionaries that have at least some frequency.
-func chineseWords(least int, isWanted func(word string) bool) iter.Seq2[string, int] {
-	return func(yield func(string, int) bool) {
-		for _, dictionary := range []string{simplified, traditional} {
-			for line := range strings.Lines(dictionary) {
-				word, rest, _ := strings.Cut(line, " ")
-				if !isWanted(word) {
-					continue
-				}
-				number, partOfSpeech, _ := strings.Cut(rest, " ")
-				frequency, _ := strconv.Atoi(number) // 0 for a faulty line
-				if frequency < least || isPhrase(word, frequency, strings.TrimSpace(partOfSpeech)) {
-					continue
-				}
-				if !yield(word, frequency) {
-					return
-				}
-			}
-		}
+// offerCommon adds the common words, at a cost that lets a corpus's own prevail.
+func (c chinese) offerCommon(lexicon unspaced.Lexicon) {
+	const surcharge = 2
+	for _, e := range c.common {
+		lexicon.Offer(e.word, e.cost+surcharge)
 	}
 }
 

@@ -12,29 +12,31 @@ import (
 
 // dictionaries choose between Chinese and Japanese for each run. Neither is unpacked before it is needed.
 type dictionaries struct {
-	hasJapanese, isMostlyJapanese bool
-	chinese                       func() unspaced.Lexicon
+	japanese         *ipa // nil without Japanese text
+	isMostlyJapanese bool
+	chinese          func() chinese
 }
 
-func chooseDictionaries(runs *vocab.Vocabulary) dictionaries {
+func chooseDictionaries(runs *vocab.Vocabulary) (d dictionaries, err error) {
 	const lastIdeograph = 0x3ffff
 	characters := make(characterSet, lastIdeograph+1)
 	for _, r := range raw.String(runs.Text) {
 		characters[min(r, lastIdeograph)] = true
 	}
+	d.chinese = sync.OnceValue(func() chinese { return readChinese(characters) })
 	japanese := share(runs, hasKana)
-	return dictionaries{
-		hasJapanese:      japanese > 0.01,
-		isMostlyJapanese: japanese > 0.5,
-		chinese:          sync.OnceValue(func() unspaced.Lexicon { return chineseLexicon(characters) }),
+	d.isMostlyJapanese = japanese > 0.5
+	if japanese > 0.01 {
+		d.japanese, err = loadIPA()
 	}
+	return d, err
 }
 
 func (d dictionaries) newSplitter() splitter {
-	if !d.hasJapanese {
+	if d.japanese == nil {
 		return d.chinese().Split
 	}
-	japanese := newJapanese()
+	japanese := &japanese{ipa: d.japanese}
 	return func(words []string, run string) []string {
 		if hasKana(run) {
 			return japanese.split(words, run)

@@ -24,11 +24,16 @@ const (
 	tokensPerTraceByte = 500
 	// leastToDiscover is the bytes of distinct runs below which most words are missed.
 	leastToDiscover = 200_000
+	// leastToHelpList is those below which a full word list does better alone.
+	leastToHelpList = 15_000
 
 	// unknownCount is the count of a cluster that was never seen alone, and
 	// unseenCount that of a listed word that the corpus lacks.
 	unknownCount = 0.1
 	unseenCount  = 0.01
+	// leastTotal is the words that a short text counts as, or else one that it
+	// has once would be as cheap as the commonest.
+	leastTotal = 10_000
 	// unlistedCost is added for a word that a full word list lacks.
 	unlistedCost = 10
 	// fragmentCost is that of a syllable that is a word once in 5,000.
@@ -91,7 +96,10 @@ func inScript(entries []string, script unspaced.Script) (words []string) {
 
 // lookUp adds the words that the dictionaries find.
 func (l *learner) lookUp(ctx context.Context, lexicon unspaced.Lexicon) (note string, err error) {
-	dictionaries := chooseDictionaries(l.runs)
+	dictionaries, err := chooseDictionaries(l.runs)
+	if err != nil {
+		return "", err
+	}
 	found, err := countWords(ctx, l.runs, l.threads, dictionaries.newSplitter)
 	if err != nil {
 		return "", err
@@ -101,25 +109,17 @@ func (l *learner) lookUp(ctx context.Context, lexicon unspaced.Lexicon) (note st
 	}
 	l.addWords(lexicon, &found.words, math.MaxFloat32)
 	if !dictionaries.isMostlyJapanese {
-		offerCommonChinese(lexicon)
+		dictionaries.chinese().offerCommon(lexicon)
 	}
 	lexicon.KeepWhole(l.script, l.entries)
 	return "", nil
 }
 
-// discover cuts the runs by autonomy, and again by the counts that this gives and
-// the user's entries. It adds the words of the second cut.
+// discover makes a first cut of the runs, and cuts them again by the counts that
+// this gives and the user's entries. It adds the words of the second cut.
 func (l *learner) discover(ctx context.Context, lexicon unspaced.Lexicon) (note string, err error) {
-	ngrams, err := countNgrams(ctx, l.runs)
+	found, err := l.cutFirst(ctx)
 	if err != nil {
-		return "", err
-	}
-	found, err := l.countBy(ctx, ngrams.autonomies(l.script))
-	if err != nil {
-		return "", err
-	}
-	l.listed = vocab.Of(l.entries...)
-	if l.isFullList, err = l.entriesCoverText(ctx); err != nil {
 		return "", err
 	}
 	draft := unspaced.NewLexicon()
@@ -137,22 +137,35 @@ func (l *learner) discover(ctx context.Context, lexicon unspaced.Lexicon) (note 
 	return "", nil
 }
 
+// cutFirst cuts by autonomy, or a very short text by a full list. It also finds out whether the list is full.
+func (l *learner) cutFirst(ctx context.Context) (*tally, error) {
+	l.listed = vocab.Of(l.entries...)
+	if len(l.entries) > 0 {
+		found, err := l.countBy(ctx, l.entriesAlone())
+		l.isFullList = share(&found.words, l.isListed) > 0.5
+		if err != nil || l.isFullList && len(l.runs.Text) < leastToHelpList {
+			return found, err
+		}
+	}
+	ngrams, err := countNgrams(ctx, l.runs)
+	if err != nil {
+		return nil, err
+	}
+	return l.countBy(ctx, ngrams.autonomies(l.script))
+}
+
 func (l *learner) countBy(ctx context.Context, lexicon unspaced.Lexicon) (*tally, error) {
 	return countWords(ctx, l.runs, l.threads, func() splitter { return lexicon.Split })
 }
 
-// entriesCoverText cuts the runs by the entries alone, and reports whether most of the text is among them.
-func (l *learner) entriesCoverText(ctx context.Context) (bool, error) {
-	if len(l.entries) == 0 {
-		return false, nil
-	}
-	alone := unspaced.NewLexicon()
-	alone.Enable(l.script, unlistedCost, unlistedCost)
+// entriesAlone returns a lexicon that cuts a run into the fewest entries.
+func (l *learner) entriesAlone() unspaced.Lexicon {
+	lexicon := unspaced.NewLexicon()
+	lexicon.Enable(l.script, unlistedCost, unlistedCost)
 	for _, entry := range l.entries {
-		alone.Offer(entry, 1)
+		lexicon.Offer(entry, 1)
 	}
-	found, err := l.countBy(ctx, alone)
-	return share(&found.words, l.isListed) > 0.5, err
+	return lexicon
 }
 
 func (l *learner) isListed(word string) bool {
@@ -163,7 +176,11 @@ func (l *learner) isListed(word string) bool {
 // addDiscovered adds counted words and the user's entries. A few entries are names
 // never to cut. A full list also has compounds, which the counts may cut into their parts.
 func (l *learner) addDiscovered(lexicon unspaced.Lexicon, words *vocab.Vocabulary) {
-	l.addWords(lexicon, words, fragmentCost)
+	fragment := float32(fragmentCost)
+	if l.isFullList && words.Total() < leastTotal { // too few to tell which listed syllables are rare
+		fragment = math.MaxFloat32
+	}
+	l.addWords(lexicon, words, fragment)
 	if !l.isFullList {
 		lexicon.KeepWhole(l.script, l.entries)
 		return
@@ -187,10 +204,8 @@ func (l *learner) addWords(lexicon unspaced.Lexicon, words *vocab.Vocabulary, fr
 	}
 }
 
-// cost is −ln(count / total). A short text counts as a longer one, or else a word
-// that it has once would be as cheap as the commonest.
+// cost is −ln(count / total).
 func cost(count float64, total uint64) float32 {
-	const leastTotal = 10_000
 	return float32(math.Log(float64(max(total, leastTotal)) / count))
 }
 
@@ -206,7 +221,7 @@ func (l *learner) longShare(clusters int) float64 {
 // isAlreadySplit goes by the lengths of the runs, which a list of short phrases has too.
 // So if the words were found by a dictionary, most runs must also be one word.
 func (l *learner) isAlreadySplit(found *tally, byDictionary bool) bool {
-	if byDictionary && float64(found.uncut) < 0.6*float64(textBytes(l.runs, all)) {
+	if byDictionary && float64(found.uncut) < 0.7*float64(l.runs.Total()) {
 		return false
 	}
 	return l.longShare(longestWord) < 0.1 && (byDictionary || l.longShare(longestWord/2) < 0.5)

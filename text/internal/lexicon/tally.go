@@ -14,7 +14,7 @@ type splitter func(words []string, run string) []string
 // tally is the words that a splitter finds in some runs.
 type tally struct {
 	words vocab.Vocabulary
-	// uncut is the bytes of the text that are in runs of one word.
+	// uncut counts the runs that are one word.
 	uncut uint64
 }
 
@@ -31,7 +31,7 @@ func countWords(ctx context.Context, runs *vocab.Vocabulary, threads int, newSpl
 				t.words.Add(word, runs.Counts[id])
 			}
 			if len(words) == 1 {
-				t.uncut += runs.Counts[id] * uint64(len(words[0]))
+				t.uncut += runs.Counts[id]
 			}
 		}
 	})
