@@ -59,7 +59,7 @@ func particles() []form {
 	// Cases that other particles can follow.
 	oblique := slices.Concat(
 		forms(afterAnyHangul, 1e-3, "에:70 에서:30 에게:6 까지:5 부터:5 보다:2 처럼:1.5 만:3 한테:.3 께:.1 께서:.1 만큼:.3 마다:.5 대로:.3"),
-		forms(afterAnyHangul, 1e-4, "조차 마저 밖에:2 뿐:3 같이 끼리 하고:3 에게서 한테서:.2 에다:.3 에다가:.2 에서부터 에까지 에게로:.3"),
+		forms(afterAnyHangul, 1e-4, "만으로 조차 마저 밖에:2 뿐:3 같이 끼리 하고:3 에게서 한테서:.2 에다:.3 에다가:.2 에서부터 에까지 에게로:.3"),
 		forms(afterNotRieul, 1e-3, "으로:50 으로서:2 으로써:.5 으로부터:1"),
 		forms(afterVowelOrRieul, 1e-3, "로:50 로서:2 로써:.5 로부터:1"),
 		forms(afterVowel, 1e-3, "와:30 랑:.3"),
@@ -77,9 +77,9 @@ func particles() []form {
 	)
 	return slices.Concat(
 		oblique, followedBy(oblique, stacked), core, followedBy(focusing, core),
-		forms(afterAnyHangul, 1e-3, "의:90 도:12 엔:.5 에선:.3 에겐:.1 보단:.1 까진:.03 부턴:.02 한텐:.02 치고:.02 치고는:.02 커녕:.01"),
-		forms(afterVowel, 1e-3, "나:4 라도:.2 든:.05 든지:.05 야:.1 야말로:.02 란:.5 는커녕:.02 나마:.01"),
-		forms(afterConsonant, 1e-3, "이나:4 이라도:.2 이든:.05 이든지:.05 이야:.1 이야말로:.02 이란:.5 은커녕:.02 이나마:.01 으론:.03"),
+		forms(afterAnyHangul, 1e-3, "의:90 도:12 엔:.5 에선:.3 에겐:.1 보단:.1 까진:.03 부턴:.02 한텐:.02 치고:.02 치고는:.02 커녕:.01 서:.1 두:.03"),
+		forms(afterVowel, 1e-3, "나:4 라도:.2 든:.05 든지:.05 야:.1 야말로:.02 란:.5 는커녕:.02 나마:.01 로선:.02"),
+		forms(afterConsonant, 1e-3, "이나:4 이라도:.2 이든:.05 이든지:.05 이야:.1 이야말로:.02 이란:.5 은커녕:.02 이나마:.01 으론:.03 으로선:.02"),
 	)
 }
 
@@ -153,14 +153,15 @@ func nounEndings() []form {
 // longest tail that matches counts.
 var barredTails = [classes]string{
 	noun: finishedTails + ` 들:2 아들:9 캔들:9 핸들:9 번들:9 샌들:9 마다 로서 했 됐 하였 었 았 겠 하는:2 되는:2
-		하고:2 되고:2 하게:2 하여 이다:2 이라:2 된:2 적인 하지:2 라고:2 인지:2 누에:9`,
+		하고:2 되고:2 하게:2 하여 이다:2 이라:2 된:2 적인 하지:2 라고:2 인지:2 누에:9 만:3`,
 	verb: finishedTails + ` 하:2 해:2 했:2 한:2 할:2 함:2 합:2 되:2 된:2 될:2 됨:2 됩:2 됐:2 돼:2 시키:2 시켰:2 시킨:2 시켜:2
-		하였:2 었 았 겠 입:2 였:2 이:2 인:2 는 하네 하고`,
+		하였:2 었 았 겠 입:2 였:2 이:2 인:2 는 하네 하고 이라 까:2`,
 }
 
 // finishedTails end no stem of any class, though more can follow them, as in 시작했다는.
 const finishedTails = `에 에서 에게 까지 부터 으로 만큼 처럼 로써 한테 에는 들과 들만 를
-	하다 했다 한다 됐다 된다 었다 았다 였다 겠다 있다 없다 졌다 진다 켰다 킨다 는다 했고 했던 했기 했지 하기:2 되기:2 되어:2 하며 하면:2`
+	하다 했다 한다 됐다 된다 었다 았다 였다 겠다 있다 없다 졌다 진다 켰다 킨다 는다 했고 했던 했기 하기:2 되기:2 되어:2 하며 하면:2
+	합니 됩니 입니 습니 었지 았지 했지 였지:2 는데 한데:2 하면서 으면서`
 
 // wholeWords are adverbs, conjunctions and determiners that only look like a
 // stem and an ending.
@@ -174,7 +175,7 @@ const wholeWords = `그리고 그러나 그런데 그래서 그래도 그러면 
 
 // functionNouns are pronouns and bound nouns. They take particles, but name nothing.
 const functionNouns = `나 너 저 그 이 내 니 제 우리 저희 너희 그녀 그들 이들 당신 이것 그것 저것 이거 그거 무엇 뭐 누구 여기 거기 저기 이곳 그곳
-	것 것들 것만 거 수 때문 데 바 뿐 듯 지 중 분들`
+	것 것들 거 수 때문 데 바 뿐 듯 지 중 분들`
 
 // boundForms are suffixes and forms of the copula. They stand alone after
 // brackets and numbers, but no space before one is missing.

@@ -74,8 +74,11 @@ func parse(l *Lexicon, word string) string {
 }
 
 func TestFrequentVerbsSplit(t *testing.T) {
-	text := "시작을 사용을 " + strings.Repeat("시작했다 시작했다가 시작했다는 시작했다고 사용한다 사용한다는 사용한다고 사용한다면 ", 500)
+	text := "시작을 사용을 " + strings.Repeat("시작했다 시작했다가 시작했다는 시작했다고 사용한다 사용한다는 사용한다고 사용한다면 시작합니다 시작합니까 ", 500)
 	l := testenv.Must(Learn(t.Context(), count(text)))(t)
+	if got := parse(l, "시작합니다"); got != "시작+합니다" {
+		t.Errorf("got %s", got)
+	}
 	if got := parse(l, "시작했다") + " " + parse(l, "사용한다"); got != "시작+했다 사용+한다" {
 		t.Errorf("got %s", got)
 	}
@@ -93,6 +96,14 @@ func TestMissingSpaces(t *testing.T) {
 		if got := parse(l, word); got != want {
 			t.Errorf("got %.40s, want %.40s", got, want)
 		}
+	}
+}
+
+func TestANewCompoundKeepsItsLastPart(t *testing.T) {
+	text := strings.Repeat("철도 철도를 철도가 철도의 철도는 산악 산악을 산악의 도시를 도시가 도시도 도시철도를 도시철도의 학교도 학교를 ", 20)
+	l := testenv.Must(Learn(t.Context(), count(text)))(t)
+	if got := parse(l, "산악철도"); strings.Contains(got, "+") {
+		t.Errorf("got %s", got)
 	}
 }
 

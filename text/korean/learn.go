@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	rounds = 4
+	rounds = 3
 	// An eojeol seen n times weighs n^countPower, because many different
 	// endings say more for a stem than one frequent ending does.
 	countPower = 0.7
@@ -27,6 +27,8 @@ const (
 	// A stem that is a noun and a particle, as 행동만 in 행동만이, is kept only
 	// if it has this share of the noun's weight.
 	minParticleStemShare = 0.05
+	// A noun of one syllable keeps this share of its weight, since it starts other nouns, as 회 does 회의.
+	oneSyllableCredit = 0.4
 
 	// parallelPiece is how many items a worker takes at a time.
 	parallelPiece = 1 << 14
@@ -94,6 +96,7 @@ func Learn(ctx context.Context, words *vocab.Vocabulary) (*Lexicon, error) {
 	for id := range l.endings.Len() {
 		l.isCore = append(l.isCore, isCore(l.endings.Word(id)))
 	}
+	l.indexSyllables()
 	l.listCandidates(words)
 	l.sumEvidence()
 	for range rounds {
@@ -139,7 +142,7 @@ func (l *learner) listCandidates(words *vocab.Vocabulary) {
 		}
 		weight := float32(math.Pow(float64(count), countPower))
 		l.eojeols = append(l.eojeols, eojeolEntry{int32(len(l.candidates)), float32(count), weight})
-		for at, ending := range cuts(l.endings, word) {
+		for at, ending := range l.cuts(word) {
 			stem := word[:at]
 			sound, barred, chances := lastSound(stem), l.barredClasses(stem), l.endings.Row(ending)
 			canBe := func(c class) bool { return chances[endingColumn(c, sound)] > 0 && !barred[c] }
@@ -334,6 +337,9 @@ func (l *learner) keepStems() {
 		}
 		row := l.stems.Put(stem)
 		row[noun], row[verb] = e.weight(noun), e.weight(verb)
+		if len(stem) == syllableBytes {
+			row[noun] *= oneSyllableCredit
+		}
 		takesParticles := e.withCore > 0.15*(e.total()-e.bare) && e.withCore > 0.01*e.total()
 		// One syllable starts many other words, so only an object particle proves it.
 		isProven := len(stem) > syllableBytes || endingKinds[id] >= 2 && asObject[id] > 0.02*e.total()

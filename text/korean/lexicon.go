@@ -63,6 +63,8 @@ type Lexicon struct {
 	tails *vocab.Table
 	// pieces is the model that restores spaces. Without it, none is restored.
 	pieces *vocab.Table
+
+	syllables *[lastSyllable - firstSyllable + 1]syllableFacts
 }
 
 // EachTable calls visit with each table that a file must hold for the lexicon.
@@ -77,13 +79,20 @@ func (l *Lexicon) EachTable(visit func(name string, table **vocab.Table, width i
 // IsLearned reports whether the lexicon can be used.
 func (l *Lexicon) IsLearned() bool { return l.stems != nil }
 
-// IsValid reports whether tables from a file have the entries that a lexicon relies on.
-func (l *Lexicon) IsValid() bool {
+// Prepare readies a lexicon whose tables came from a file. It reports whether
+// they have the entries that it relies on.
+func (l *Lexicon) Prepare() bool {
 	if !l.IsLearned() {
 		return true
 	}
-	return l.endings != nil && l.letters.Has(newStems) && l.letters.Has(otherLetter) &&
-		(l.pieces == nil || l.pieces.Has(otherLetter) && l.pieces.Has(runRate))
+	if l.endings == nil || !l.letters.Has(newStems) || !l.letters.Has(otherLetter) {
+		return false
+	}
+	if l.pieces != nil && (!l.pieces.Has(otherLetter) || !l.pieces.Has(runRate)) {
+		return false
+	}
+	l.indexSyllables()
+	return true
 }
 
 // Eojeol is a stem and its ending, which may be empty.
@@ -104,17 +113,12 @@ func (e Eojeol) label() float32 {
 // AppendEojeols appends the eojeols of a word: one, unless it was typed
 // without spaces. They add up to the word.
 func (l *Lexicon) AppendEojeols(eojeols []Eojeol, word string) []Eojeol {
-	whole := l.split(word)
-	spaces := l.missingSpaces(word, whole)
-	if len(spaces) == 0 {
-		return append(eojeols, whole)
+	asOne := l.split(word)
+	isNew := asOne.known == nil && hasRoomForSpace(asOne.Stem) && utf8.RuneCountInString(word) >= shortestRun
+	if l.pieces != nil && (isNew || asOne.label() == labelRunTogether) {
+		return l.appendByParts(eojeols, word, asOne)
 	}
-	from := 0
-	for _, to := range append(spaces, len(word)) {
-		eojeols = append(eojeols, l.split(word[from:to]))
-		from = to
-	}
-	return eojeols
+	return append(eojeols, asOne)
 }
 
 // IsEnding reports whether s is a particle or an ending.
@@ -122,14 +126,14 @@ func (l *Lexicon) IsEnding(s string) bool { return l.endings.Has(s) }
 
 // cuts yields each place where a word can split, with the id of the ending.
 // The whole word, with the empty ending, comes first.
-func cuts(endings *vocab.Table, word string) iter.Seq2[int, int] {
+func (l *Lexicon) cuts(word string) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
 		at := len(word)
 		for length := 0; at > 0 && length <= longestEnding; length++ {
-			if id, ok := endings.ID(word[at:]); ok && !yield(at, id) {
+			if id, ok := l.endings.ID(word[at:]); ok && !yield(at, id) {
 				return
 			}
-			if r, _ := utf8.DecodeLastRuneInString(word[:at]); !IsSyllable(r) {
+			if r, _ := utf8.DecodeLastRuneInString(word[:at]); !l.isInEnding(r) {
 				return
 			}
 			at -= syllableBytes
@@ -162,12 +166,15 @@ func (l *Lexicon) split(word string) Eojeol {
 	l.weighAsNew(newWeights[:], word[start:])
 
 	bestScore := 0.0
-	for at, ending := range cuts(l.endings, word) {
+	for at, ending := range l.cuts(word) {
 		stem, known := word[:at], asWhole
+		chances, sound := l.endings.Row(ending), lastSound(stem)
+		if chances[endingColumn(noun, sound)] == 0 && chances[endingColumn(verb, sound)] == 0 {
+			continue
+		}
 		if at < len(word) {
 			known = l.stems.Get(stem)
 		}
-		chances, sound := l.endings.Row(ending), lastSound(stem)
 		for c := range classes {
 			weight := newWeights[at-start][c]
 			if start > 0 {
@@ -188,6 +195,9 @@ func (l *Lexicon) split(word string) Eojeol {
 // barredClasses reports for each class whether a stem's last one or two
 // syllables rule it out. The longer tail decides.
 func (l *Lexicon) barredClasses(stem string) (barred [classes]bool) {
+	if r, _ := utf8.DecodeLastRuneInString(stem); !IsSyllable(r) || !l.factsOf(r).endsTail {
+		return barred
+	}
 	for at := len(stem) - syllableBytes; at >= max(0, len(stem)-2*syllableBytes); at -= syllableBytes {
 		for c, syllablesBefore := range l.tails.Get(stem[at:]) {
 			if syllablesBefore > 0 {
@@ -203,11 +213,8 @@ func (l *Lexicon) weighAsNew(weights [][classes]float64, word string) {
 	prior := l.letters.Get(newStems)
 	soFar := [classes]float64{float64(prior[noun]), float64(prior[verb])}
 	for at := 0; at < len(word); {
-		_, size := utf8.DecodeRuneInString(word[at:])
-		chances := l.letters.Get(word[at : at+size])
-		if chances == nil {
-			chances = l.letters.Get(otherLetter)
-		}
+		r, size := utf8.DecodeRuneInString(word[at:])
+		chances := l.letters.Row(l.letterID(r, word[at:at+size]))
 		at += size
 		for c := range classes {
 			weights[at][c] = soFar[c] * float64(chances[classes+c])

@@ -39,7 +39,7 @@ const (
 // Logarithms of the chances that are not learned.
 var (
 	impossible   = float32(math.Inf(-1))
-	nextSpace    = ln(0.4)
+	nextSpace    = ln(0.1)
 	newStem      = ln(0.05)
 	newStemInRun = ln(0.002)
 	newVerb      = ln(0.01) // that a new stem is a verb
@@ -51,26 +51,35 @@ func ln(x float32) float32 { return float32(math.Log(float64(x))) }
 
 var lattices = sync.Pool{New: func() any { return &lattice{} }}
 
-// missingSpaces returns the byte offsets in a word at which spaces were left
-// out. asOne is its reading as one eojeol.
-func (l *Lexicon) missingSpaces(word string, asOne Eojeol) []int {
-	isKnownRun := asOne.label() == labelRunTogether
-	mayBeRun := asOne.known == nil && utf8.RuneCountInString(word) >= shortestRun
-	if l.pieces == nil || !isKnownRun && !mayBeRun {
-		return nil
-	}
+// appendByParts appends the eojeols of a word whose stem is new, or is known as
+// a run. asOne is what [Lexicon.split] makes of it.
+func (l *Lexicon) appendByParts(eojeols []Eojeol, word string, asOne Eojeol) []Eojeol {
 	t := lattices.Get().(*lattice)
 	defer lattices.Put(t)
 	t.build(l, word)
 	run := t.readAsRun().eojeol
 	spaces := t.spacesBefore(run)
-	if len(spaces) == 0 || isKnownRun {
-		return spaces
+	one := t.readAsOne().eojeol
+	isRun := asOne.label() == labelRunTogether || run.score-nextSpace+l.pieces.Get(runRate)[0] >= one.score
+	if len(spaces) > 0 && isRun {
+		from := 0
+		for _, to := range append(spaces, len(word)) {
+			eojeols = append(eojeols, l.split(word[from:to]))
+			from = to
+		}
+		return eojeols
 	}
-	if t.readAsOne().eojeol.score > run.score-nextSpace+l.pieces.Get(runRate)[0] {
-		return nil
+	// The last part of a compound may only look like an ending, as in 도시철도.
+	if at := t.positions[one.last].offset; asOne.known == nil && at > len(asOne.Stem) {
+		asOne = Eojeol{Stem: word[:at], Ending: word[at:], known: l.stems.Get(word[:at])}
 	}
-	return spaces
+	return append(eojeols, asOne)
+}
+
+// hasRoomForSpace reports whether a syllable comes before a stem's last character.
+func hasRoomForSpace(stem string) bool {
+	_, size := utf8.DecodeLastRuneInString(stem)
+	return HasSyllable(stem[:len(stem)-size])
 }
 
 // lattice holds the known pieces and endings within one word.
@@ -90,17 +99,18 @@ type arc struct {
 type path struct {
 	score float32
 	start int // the position at which its last eojeol starts
-	arc   int // the last part of a new stem
+	last  int // of an eojeol, the position at which its stem ends; of a new stem, the arc of its last part
 }
 
-func (p *path) offer(score float32, start, arc int) {
+func (p *path) offer(score float32, start, last int) {
 	if score > p.score {
-		*p = path{score, start, arc}
+		*p = path{score, start, last}
 	}
 }
 
 type position struct {
 	offset int
+	next   rune
 	sound  sound // of the character before
 	// The paths that end here with an eojeol, a stem of each class, a whole new
 	// stem, and a part that is not a new stem's last.
@@ -113,23 +123,21 @@ type position struct {
 // build finds the arcs of a word. A character that is no piece is otherLetter.
 func (t *lattice) build(l *Lexicon, word string) {
 	t.positions, t.pieces, t.endings = t.positions[:0], t.pieces[:0], t.endings[:0]
-	for offset := range word {
-		t.positions = append(t.positions, position{offset: offset, sound: lastSound(word[:offset])})
+	for offset, r := range word {
+		t.positions = append(t.positions, position{offset: offset, next: r, sound: lastSound(word[:offset])})
 	}
 	t.positions = append(t.positions, position{offset: len(word)})
 	end := len(t.positions) - 1
 	between := func(from, to int) string { return word[t.positions[from].offset:t.positions[to].offset] }
 	for from := range end {
-		for to := from + 1; to <= min(end, from+longestPiece); to++ {
-			id, ok := l.pieces.ID(between(from, to))
-			if !ok && to == from+1 {
-				id, ok = l.pieces.ID(otherLetter)
-			}
-			if ok {
+		id := l.pieceID(t.positions[from].next, between(from, from+1))
+		t.pieces = append(t.pieces, arc{from, from + 1, id, l.pieces.Row(id)})
+		for to := from + 2; to <= min(end, from+longestPiece); to++ {
+			if id, ok := l.pieces.ID(between(from, to)); ok {
 				t.pieces = append(t.pieces, arc{from, to, id, l.pieces.Row(id)})
 			}
 		}
-		for to := from + 1; from > 0 && to <= min(end, from+longestEnding); to++ {
+		for to := from + 1; from > 0 && to <= min(end, from+longestEnding) && l.isInEnding(t.positions[to-1].next); to++ {
 			if id, ok := l.endings.ID(between(from, to)); ok {
 				t.endings = append(t.endings, arc{from, to, id, l.endings.Row(id)})
 			}
@@ -154,7 +162,7 @@ func (t *lattice) viterbi(space, startNew float32) *position {
 		here := &t.positions[i]
 		here.stem[noun].offer(here.newStem.score+hasEnding, here.newStem.start, 0)
 		here.stem[verb].offer(here.newStem.score+newVerb, here.newStem.start, 0)
-		here.eojeol.offer(here.newStem.score+newAlone, here.newStem.start, 0)
+		here.eojeol.offer(here.newStem.score+newAlone, here.newStem.start, i)
 		for ; ending < len(t.endings) && t.endings[ending].from == i; ending++ {
 			t.followEnding(here, &t.endings[ending])
 		}
@@ -169,7 +177,7 @@ func (t *lattice) viterbi(space, startNew float32) *position {
 		beforePart.offer(begin+startNew, i, 0)
 		for ; piece < len(t.pieces) && t.pieces[piece].from == i; piece++ {
 			row, next := t.pieces[piece].row, &t.positions[t.pieces[piece].to]
-			next.eojeol.offer(begin+row[aloneColumn], i, 0)
+			next.eojeol.offer(begin+row[aloneColumn], i, t.pieces[piece].to)
 			next.stem[noun].offer(begin+row[noun], i, 0)
 			next.stem[verb].offer(begin+row[verb], i, 0)
 			next.inner.offer(beforePart.score+row[innerPartColumn], beforePart.start, piece)
@@ -183,7 +191,7 @@ func (t *lattice) followEnding(here *position, ending *arc) {
 	for c, stem := range here.stem {
 		chance := ending.row[endingColumn(class(c), here.sound)]
 		if chance > 0 && stem.score > impossible {
-			t.positions[ending.to].eojeol.offer(stem.score+ln(chance)-hasEnding, stem.start, 0)
+			t.positions[ending.to].eojeol.offer(stem.score+ln(chance)-hasEnding, stem.start, ending.from)
 		}
 	}
 }

@@ -27,6 +27,8 @@ const (
 	nounCollocation = 600
 	// A stem is no run if it has this share of its first noun's count alone: 재미없, 인생영화.
 	maxRunShare = 0.15
+	// sampledStems is about how many stems are enough to count runs and parts in.
+	sampledStems = 600_000
 )
 
 // learnSpacing fills the table of pieces, and labels the stems that are runs.
@@ -45,6 +47,8 @@ func (l *learner) learnSpacing(words *vocab.Vocabulary) {
 			row[column] = ln(x)
 		}
 	}
+
+	l.indexSyllables()
 
 	parts := partCounts{counts: make([][2]float32, l.pieces.Len())}
 	runs := l.readRareStems(&parts)
@@ -122,36 +126,37 @@ type partCounts struct {
 }
 
 // add counts the parts of the new stem that the lattice was last read as.
-func (p *partCounts) add(t *lattice) {
+func (p *partCounts) add(t *lattice, weight float32) {
 	stem := t.positions[len(t.positions)-1].newStem
 	if stem.score == impossible {
 		return
 	}
-	part := t.pieces[stem.arc]
-	p.counts[part.id][1]++
-	p.total++
+	part := t.pieces[stem.last]
+	p.counts[part.id][1] += weight
+	p.total += weight
 	for part.from > 0 {
-		part = t.pieces[t.positions[part.from].inner.arc]
-		p.counts[part.id][0]++
-		p.total++
+		part = t.pieces[t.positions[part.from].inner.last]
+		p.counts[part.id][0] += weight
+		p.total += weight
 	}
 }
 
-// readRareStems goes through the nouns that were too rare to keep. It counts
-// the parts of those that are one eojeol, and returns the number of the others.
+// readRareStems samples the nouns that were too rare to keep. It counts the
+// parts of those that are one eojeol, and returns the number of the others.
 func (l *learner) readRareStems(parts *partCounts) (runs float32) {
 	var t lattice
-	for id := range l.evidence {
-		if e := &l.evidence[id]; e.asNoun() < 0.5 || e.total() >= minStemWeight {
+	step := 1 + len(l.evidence)/sampledStems
+	for id := 0; id < len(l.evidence); id += step {
+		if e := &l.evidence[id]; e.asNoun() < 0.5 || e.total() >= minStemWeight || !hasRoomForSpace(l.stemText(id)) {
 			continue
 		}
 		t.build(l.Lexicon, l.stemText(id))
 		run := t.readAsRun().eojeol
 		asOne := t.readAsOne().eojeol
 		if run.start > 0 && run.score-nextSpace+ln(priorRate) > asOne.score {
-			runs++
+			runs += float32(step)
 		} else {
-			parts.add(&t)
+			parts.add(&t, float32(step))
 		}
 	}
 	return runs
@@ -166,7 +171,7 @@ func (l *learner) readKnownStems(parts *partCounts, rate float32) {
 	)
 	for id := range l.stems.Len() {
 		stem := raw.String(l.stems.Bytes(id))
-		if utf8.RuneCountInString(stem) < shortestRun || l.stems.Row(id)[labelColumn] == labelWhole {
+		if utf8.RuneCountInString(stem) < shortestRun || !hasRoomForSpace(stem) || l.stems.Row(id)[labelColumn] == labelWhole {
 			continue
 		}
 		t.build(l.Lexicon, stem)
@@ -175,7 +180,7 @@ func (l *learner) readKnownStems(parts *partCounts, rate float32) {
 			runs = append(runs, id)
 		} else if row := l.stems.Row(id); row[noun] > row[verb] {
 			t.readAsOne()
-			parts.add(&t)
+			parts.add(&t, 1)
 		}
 	}
 	for stem := range strings.FieldsSeq(shortRuns) {

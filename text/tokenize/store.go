@@ -54,7 +54,7 @@ func (t *Tokenizer) Restore(arrays vocab.Arrays, verify func([]byte) error) (err
 			return err
 		}
 	}
-	if !t.lexicon.IsValid() {
+	if !t.lexicon.Prepare() {
 		return errors.New("the tokenizer's tables are incomplete")
 	}
 	return nil
