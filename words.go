@@ -65,9 +65,9 @@ var wordOrders = map[string]func(WordScore) float64{
 	"variety":  func(w WordScore) float64 { return float64(w.RightVariety) },
 }
 
-// Words lists the strings that a source's words start with. With [Options.Nouns]
-// it lists the Korean nouns that the tokenizer finds, and with [Ranking.By] the
-// tokens that are typical of each group, in any language.
+// Words lists the strings that a source's words start with, and the words of
+// scripts without spaces. With [Options.Nouns] it lists the Korean nouns that the
+// tokenizer finds, and with [Ranking.By] the tokens that are typical of each group, in any language.
 func Words(ctx context.Context, s Source, o Options, ranking Ranking) ([]WordScore, error) {
 	order := cmp.Or(ranking.Sort, "count")
 	byGroup := ranking.By != ""
@@ -122,9 +122,10 @@ func (r *reading) loadForWords(ctx context.Context) (c *corpus.Corpus, minCount 
 	return c, cmp.Or(r.MinCount, corpus.DefaultMinCount), nil
 }
 
-// prefixes scores the nouns and longer strings that words start with.
+// prefixes scores the nouns and longer strings that words start with. Of a script
+// without spaces it scores the words that the tokenizer finds, and not their prefixes.
 func (r *reading) prefixes(ctx context.Context) ([]WordScore, error) {
-	r.Tokenizer = tokenize.Tokenizer{Kind: tokenize.Words}
+	r.Tokenizer = tokenize.Tokenizer{KeepEojeols: true}
 	c, minCount, err := r.loadForWords(ctx)
 	if err != nil {
 		return nil, err
@@ -149,7 +150,15 @@ func (r *reading) prefixes(ctx context.Context) ([]WordScore, error) {
 	}
 	words := []WordScore{}
 	for _, s := range scores {
-		if w := newWordScore(s, lexicon.IsNoun(s.Word)); w.Noun || w.Cohesion > 0 {
+		w := newWordScore(s, lexicon.IsNoun(s.Word))
+		isListed := w.Noun || w.Cohesion > 0
+		if tokenize.IsUnspaced(w.Word) && !korean.HasSyllable(w.Word) {
+			id, isToken := c.Vocab.ID(w.Word)
+			if isListed = isToken && c.Vocab.Counts[id] >= uint64(minCount); isListed {
+				w.Count = c.Vocab.Counts[id]
+			}
+		}
+		if isListed {
 			words = append(words, w)
 		}
 	}

@@ -31,9 +31,9 @@ func (t *Tokenizer) CanSplit(word string) bool {
 	case Words, Space:
 		return false
 	case MaxScore:
-		return korean.HasSyllable(word) || isUnspaced(word) || utf8.RuneCountInString(word) > longestSpaced
+		return korean.HasSyllable(word) || IsUnspaced(word) || utf8.RuneCountInString(word) > longestSpaced
 	default:
-		return korean.HasSyllable(word)
+		return korean.HasSyllable(word) && !t.KeepEojeols
 	}
 }
 
@@ -150,7 +150,7 @@ func (t *Tokenizer) keptPrefix(text string) int {
 		}
 		last, _ := utf8.DecodeLastRuneInString(text[:n])
 		next, _ := utf8.DecodeRuneInString(text[n:])
-		endsWord := !isAlphanumeric(next) || !isAlphanumeric(last) || korean.IsSyllable(next) || isUnspaced(text[n:])
+		endsWord := !isAlphanumeric(next) || !isAlphanumeric(last) || korean.IsSyllable(next) || IsUnspaced(text[n:])
 		segment := len(firstSegment(text))
 		return endsWord && (n > segment || n == segment && !isPlain(folded[:n]))
 	})

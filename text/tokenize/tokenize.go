@@ -54,6 +54,8 @@ type Tokenizer struct {
 	KeepCase bool
 	// Nouns keeps only Korean nouns. It needs Korean or Dictionary.
 	Nouns bool
+	// KeepEojeols makes Auto leave Korean words whole.
+	KeepEojeols bool
 
 	// hasFirstRules marks the tokenizer of a model that records no version of the rules.
 	hasFirstRules bool

@@ -105,14 +105,14 @@ func (t *Tokenizer) keptLeavingRun(text string, end int) int {
 // segmentForMaxScore is firstSegment, but joins again the characters of a script without spaces.
 func segmentForMaxScore(text string) string {
 	segment := firstSegment(text)
-	for len(segment) < len(text) && isUnspaced(segment) && isUnspaced(text[len(segment):]) {
+	for len(segment) < len(text) && IsUnspaced(segment) && IsUnspaced(text[len(segment):]) {
 		segment = text[:len(segment)+len(firstSegment(text[len(segment):]))]
 	}
 	return segment
 }
 
-// isUnspaced reports whether a word starts with any character of a script without spaces.
-func isUnspaced(word string) bool {
+// IsUnspaced reports whether a word starts with any character of a script without spaces.
+func IsUnspaced(word string) bool {
 	r, _ := utf8.DecodeRuneInString(word)
 	return r >= 0xe00 && (r == 'ー' ||
 		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
