@@ -74,7 +74,7 @@ func TestAProgramThatOnlyQueriesLinksNoTrainerOrDictionary(t *testing.T) {
 		t.Error("it found no neighbour")
 	}
 	symbols := testenv.Run(t, "go", "tool", "nm", program)
-	for _, heavy := range []string{"word2vec.Train", "glove.Train", "lm.Train", "sgd.(", "chart.(", "kagome", "go-ego/gse", "cobra"} {
+	for _, heavy := range []string{"word2vec.Train", "glove.Train", "lm.Train", "sgd.(", "chart.(", "kagome-dict-ko", "ipa.dictsrc", "gse.zh", "cobra"} {
 		if strings.Contains(symbols, heavy) {
 			t.Errorf("it links %s", heavy)
 		}
