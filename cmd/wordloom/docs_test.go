@@ -59,7 +59,7 @@ func TestTheDocsCommandsRun(t *testing.T) {
 			}
 			for _, match := range commands.FindAllStringSubmatch(text, -1) {
 				line := strings.ReplaceAll(match[1], "CORPUS...", "corpus.txt")
-				if strings.Contains(line, "explore") || strings.Contains(line, "--spark") { // their packages test them
+				if strings.Contains(line, "explore") || strings.Contains(line, "wordloom serve") || strings.Contains(line, "--spark") { // their packages test them
 					line += " --help"
 				}
 				script = append(script, line)

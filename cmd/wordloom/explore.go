@@ -1,11 +1,6 @@
 package main
 
 import (
-	"cmp"
-	"fmt"
-	"net"
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"github.com/wordloom/wordloom/view/explore"
@@ -22,8 +17,8 @@ func (a *app) exploreCommand() *cobra.Command {
 		Long:    "Serve a page with a map of the words, their neighbours and analogies, and a JSON API\nunder /api/. Ctrl-C stops it.",
 		Example: "  wordloom explore wiki.wl\n  wordloom explore a.wl b.bin --addr 127.0.0.1:9000",
 	}
-	cmd.Flags().StringVar(&address, "addr", "127.0.0.1:7333", "the `host:port` to listen on; by default any free port if this is taken")
-	flags := bind(cmd, &cfg)
+	cmd.Flags().StringVar(&address, "addr", defaultAddress, "the `host:port` to listen on; by default any free port if this is taken")
+	flags := bind(cmd, &cfg.Config)
 	flags.flag("top", "map the `N` most frequent words; search covers them all (default 100000)")
 	flags.flag("perplexity", perplexityHelp)
 	flags.usual("seed")
@@ -35,34 +30,13 @@ func (a *app) exploreCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		l, err := listen(address, !cmd.Flags().Changed("addr"))
+		l, err := a.listen(address, !cmd.Flags().Changed("addr"), cfg.Config)
 		if err != nil {
-			return fmt.Errorf("%w; choose another --addr, such as 127.0.0.1:0 for any free port", err)
-		}
-		if !l.Addr().(*net.TCPAddr).IP.IsLoopback() {
-			a.note("anyone who can reach %s can read these models", l.Addr())
-		}
-		if url := fmt.Sprintf("http://%s/", l.Addr()); a.json {
-			err = a.printJSON(map[string]string{"url": url})
-		} else {
-			a.printf("%s\n", url)
-			a.say("open that address in a browser; Ctrl-C stops the server")
-		}
-		if err = cmp.Or(err, a.out.Flush()); err != nil {
 			return err
+		}
+		if !a.json {
+			a.say("open that address in a browser; Ctrl-C stops the server")
 		}
 		return explore.Serve(a.ctx, l, models, cfg)
 	})
-}
-
-// listen takes an address without a host for loopback.
-func listen(address string, anyPort bool) (net.Listener, error) {
-	if port := strings.TrimPrefix(address, ":"); !strings.Contains(port, ":") {
-		address = "127.0.0.1:" + port
-	}
-	l, err := net.Listen("tcp", address)
-	if err != nil && anyPort {
-		return net.Listen("tcp", "127.0.0.1:0")
-	}
-	return l, err
 }

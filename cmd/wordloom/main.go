@@ -114,7 +114,7 @@ func (a *app) rootCommand() *cobra.Command {
 	group("Ask them", a.similarCommand(), a.analogyCommand(), a.similarityCommand(), a.oddCommand(), a.vectorCommand(),
 		a.sensesCommand(), a.contextsCommand(), a.nextCommand())
 	group("Test them", a.infoCommand(), a.evalCommand(), a.compareCommand(), a.perplexityCommand())
-	group("See and ship them", a.plotCommand(), a.exploreCommand(), a.convertCommand())
+	group("See and ship them", a.plotCommand(), a.exploreCommand(), a.serveCommand(), a.convertCommand())
 	group("Look at text and words", a.tokenizeCommand(), a.wordsCommand(), a.thesaurusCommand())
 	root.AddCommand(a.sparkTaskCommand(), a.serviceCommand())
 	return root

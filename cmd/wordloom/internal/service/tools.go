@@ -67,7 +67,7 @@ func (c *call) explore() error {
 	where := struct {
 		Port int `json:"port"`
 	}{}
-	if err := c.decode(&cfg, &where); err != nil {
+	if err := c.decode(&cfg.Config, &where); err != nil {
 		return err
 	}
 	if err := cfg.Validate(); err != nil {

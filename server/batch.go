@@ -1,0 +1,170 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
+	"net/http"
+	"net/url"
+	"reflect"
+
+	"github.com/wordloom/wordloom"
+	"github.com/wordloom/wordloom/internal/parallel"
+)
+
+// call is an operation of the API. A lone request is a batch of one.
+type call struct {
+	about           string
+	request, result reflect.Type
+	// run answers the entries, none of which has failed yet.
+	run func(ctx context.Context, m *served, entries []*entry)
+}
+
+func (c call) isDownload() bool { return c.result == reflect.TypeFor[download]() }
+
+// entry is one request of a batch, and what came of it.
+type entry struct {
+	request any
+	result  any
+	err     error
+}
+
+// each makes a call that answers its requests apart, on all cores.
+func each[Request, Result any](about string, answer func(*served, context.Context, *Request) (Result, error)) call {
+	return call{about, reflect.TypeFor[Request](), reflect.TypeFor[Result](), func(ctx context.Context, m *served, entries []*entry) {
+		parallel.For(0, len(entries), func(_, i int) {
+			e := entries[i]
+			if e.err = ctx.Err(); e.err == nil {
+				e.result, e.err = answer(m, ctx, e.request.(*Request))
+			}
+		})
+	}}
+}
+
+// searching makes a call whose requests share a pass over the vectors.
+func searching[Request any](about string, query func(*Request) wordloom.Query) call {
+	return call{about, reflect.TypeFor[Request](), reflect.TypeFor[[]wordloom.Neighbor](), func(ctx context.Context, m *served, entries []*entry) {
+		queries := make([]wordloom.Query, len(entries))
+		for i, e := range entries {
+			queries[i] = query(e.request.(*Request))
+		}
+		for i, answer := range m.searcher.search(ctx, queries) {
+			entries[i].result, entries[i].err = answer.Neighbors, answer.Err
+		}
+	}}
+}
+
+// outcome is an entry that succeeded, in the answer to a batch.
+type outcome struct {
+	Result any `json:"result"`
+}
+
+func (s *server) serveCall(name string, c call) route {
+	form := formOf(name, c.request)
+	methods := []string{http.MethodGet, http.MethodPost}
+	if c.isDownload() {
+		methods = methods[:1]
+	}
+	return func(w http.ResponseWriter, r *http.Request) error {
+		values, err := url.ParseQuery(r.URL.RawQuery)
+		if err := cmp.Or(allow(w, r, methods...), err); err != nil {
+			return err
+		}
+		slot, err := s.find(values.Get("model"))
+		if err != nil {
+			return err
+		}
+		values.Del("model")
+		entries, isBatch, err := readEntries(w, r, form, values)
+		if err != nil {
+			return err
+		}
+		m, release := slot.acquire()
+		defer release()
+		if err := c.answer(r.Context(), m, entries); err != nil {
+			return err
+		}
+		switch {
+		case isBatch:
+			return reply(w, outcomesOf(entries))
+		case entries[0].err != nil:
+			return explainWithSuggestions(entries[0].err)
+		default:
+			return reply(w, entries[0].result)
+		}
+	}
+}
+
+func readEntries(w http.ResponseWriter, r *http.Request, f form, values url.Values) (entries []*entry, isBatch bool, err error) {
+	if r.Method != http.MethodPost {
+		request, err := f.fromAddress(values)
+		return []*entry{{request: request, err: err}}, false, nil
+	}
+	if len(values) > 0 {
+		return nil, false, badRequest("a POST has its parameters in its body, and only model in its address")
+	}
+	body, err := readBody(w, r)
+	if err != nil {
+		return nil, false, err
+	}
+	objects := []jsontext.Value{body}
+	if isBatch = body.Kind() == jsontext.KindBeginArray; isBatch {
+		objects = nil
+		_ = json.Unmarshal(body, &objects) // it is a sound array
+	}
+	if len(objects) > maxBatch {
+		return nil, false, tooLarge("the batch has %d entries, and the limit is %d; send it in parts", len(objects), maxBatch)
+	}
+	for _, object := range objects {
+		request, err := f.fromJSON(object)
+		entries = append(entries, &entry{request: request, err: err})
+	}
+	return entries, isBatch, nil
+}
+
+// limited is a request that can ask for too much.
+type limited interface {
+	// size returns how many numbers the answer will have, or an error for a request past a limit.
+	size(m *served) (int, error)
+}
+
+// answer runs the sound entries, unless together they ask for too much.
+func (c call) answer(ctx context.Context, m *served, entries []*entry) error {
+	var sound []*entry
+	numbers := 0
+	for _, e := range entries {
+		size := 0
+		if request, ok := e.request.(limited); ok {
+			size, e.err = request.size(m)
+		}
+		if e.err == nil {
+			sound = append(sound, e)
+			numbers += size
+		}
+	}
+	if err := checkAnswerSize(numbers); err != nil {
+		return err
+	}
+	c.run(ctx, m, sound)
+	return nil
+}
+
+func checkAnswerSize(numbers int) error {
+	if numbers > maxNumbers {
+		return tooLarge("the answer would be past the limit of %d numbers or %d words; ask for less at a time", maxNumbers, maxNumbers/resultSize)
+	}
+	return nil
+}
+
+// outcomesOf has no suggestions, since each takes a pass over the vocabulary.
+func outcomesOf(entries []*entry) []any {
+	outcomes := make([]any, len(entries))
+	for i, e := range entries {
+		outcomes[i] = outcome{e.result}
+		if e.err != nil {
+			outcomes[i] = explain(e.err)
+		}
+	}
+	return outcomes
+}

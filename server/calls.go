@@ -1,0 +1,232 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/wordloom/wordloom"
+)
+
+// calls lists what is under /api/. Each also takes the parameter model.
+func calls() map[string]call {
+	return map[string]call{
+		"similar":    searching("The nearest words", (*similarRequest).query),
+		"analogy":    searching("a is to b as c is to what?", (*analogyRequest).query),
+		"vector":     each("The vectors of words or texts", (*served).vectors),
+		"embed":      each("A vector for each text, or null if none of its words is known", (*served).embed),
+		"tokenize":   each("The tokens of a text", (*served).tokenize),
+		"word":       each("A word's rank and count", (*served).lookup),
+		"similarity": each("The cosine of two words or texts", (*served).similarity),
+		"odd":        each("Words ranked by how little they belong", (*served).odd),
+		"axis":       each("Words placed between two others", (*served).axis),
+		"senses":     each("The meanings of a word", (*served).senses),
+		"contexts":   each("The strongest contexts in a sparse model", (*served).contexts),
+		"next":       each("A language model's likeliest next words", (*served).next),
+		"complete":   each("The words that start with a prefix", (*served).complete),
+		"map/words":  each("The words of the map, and their clusters", (*served).mapWords),
+		"map":        each("The places of the map's words", (*served).mapPoints),
+		"map.csv":    each("The map as a table", (*served).mapFile),
+	}
+}
+
+func callNames() []string { return slices.Sorted(maps.Keys(calls())) }
+
+// resultsSize returns the size of an answer of n words, which by default is 10.
+func resultsSize(n int) int { return cmp.Or(n, 10) * resultSize }
+
+// checkWords refuses too many terms in a query.
+func checkWords(lists ...[]string) error {
+	for _, words := range lists {
+		if len(words) > maxWords {
+			return tooLarge("a parameter has %d words, and the limit is %d", len(words), maxWords)
+		}
+	}
+	return nil
+}
+
+type similarRequest struct {
+	// Word is another name for Plus.
+	Word []string `json:"word,omitzero"`
+	wordloom.Query
+}
+
+func (r *similarRequest) size(*served) (int, error) {
+	if len(r.Word)+len(r.Plus)+len(r.Vector) == 0 {
+		return 0, badRequest("give the parameter word, or vector")
+	}
+	return resultsSize(r.N), checkWords(r.Word, r.Plus, r.Minus)
+}
+
+func (r *similarRequest) query() wordloom.Query {
+	q := r.Query
+	q.Plus = slices.Concat(r.Word, r.Plus)
+	return q
+}
+
+type analogyRequest struct {
+	A string `json:"a"`
+	B string `json:"b"`
+	C string `json:"c"`
+	wordloom.Query
+}
+
+func (r *analogyRequest) size(*served) (int, error) {
+	return resultsSize(r.N), checkWords(r.Plus, r.Minus)
+}
+
+func (r *analogyRequest) query() wordloom.Query {
+	q := r.Query
+	q.Plus, q.Minus = append(q.Plus, r.B, r.C), append(q.Minus, r.A)
+	return q
+}
+
+type vectorRequest struct {
+	Word []string `json:"word"`
+}
+
+func (r *vectorRequest) size(m *served) (int, error) {
+	return len(r.Word) * (m.Dim() + resultSize), nil
+}
+
+func (m *served) vectors(ctx context.Context, r *vectorRequest) (_ []wordloom.Vector, err error) {
+	vectors := make([]wordloom.Vector, len(r.Word))
+	for i, text := range r.Word {
+		if vectors[i], err = m.Vector(ctx, text); err != nil {
+			return nil, err
+		}
+	}
+	return vectors, nil
+}
+
+type embedRequest struct {
+	Text []string `json:"text"`
+}
+
+func (r *embedRequest) size(m *served) (int, error) { return len(r.Text) * (m.Dim() + resultSize), nil }
+
+func (m *served) embed(ctx context.Context, r *embedRequest) ([]wordloom.Row, error) {
+	rows := make([]wordloom.Row, 0, len(r.Text))
+	for row, err := range m.Embed(ctx, wordloom.Texts(slices.Values(r.Text)), wordloom.Options{}) {
+		if err != nil {
+			return nil, err
+		}
+		rows = append(rows, row)
+	}
+	return rows, nil
+}
+
+type textRequest struct {
+	Text string `json:"text"`
+}
+
+func (m *served) tokenize(ctx context.Context, r *textRequest) ([]string, error) {
+	tokens, err := m.Tokenize(ctx, r.Text)
+	return append([]string{}, tokens...), err
+}
+
+type wordRequest struct {
+	Word string `json:"word"`
+}
+
+func (m *served) lookup(ctx context.Context, r *wordRequest) (wordloom.Entry, error) {
+	return m.Lookup(ctx, r.Word)
+}
+
+type pairRequest struct {
+	A string `json:"a"`
+	B string `json:"b"`
+}
+
+func (m *served) similarity(ctx context.Context, r *pairRequest) (wordloom.Similarity, error) {
+	return m.Similarity(ctx, r.A, r.B)
+}
+
+type oddRequest struct {
+	Word []string `json:"word"`
+}
+
+func (r *oddRequest) size(*served) (int, error) { return resultsSize(len(r.Word)), checkWords(r.Word) }
+
+func (m *served) odd(ctx context.Context, r *oddRequest) ([]wordloom.Neighbor, error) {
+	return m.Odd(ctx, r.Word...)
+}
+
+type axisRequest struct {
+	From string   `json:"from"`
+	To   string   `json:"to"`
+	Word []string `json:"word,omitzero"`
+}
+
+func (r *axisRequest) size(*served) (int, error) { return resultsSize(len(r.Word)), checkWords(r.Word) }
+
+func (m *served) axis(ctx context.Context, r *axisRequest) ([]wordloom.Neighbor, error) {
+	return m.Axis(ctx, r.From, r.To, r.Word...)
+}
+
+type sensesRequest struct {
+	Word     string `json:"word"`
+	Sentence string `json:"sentence,omitzero"`
+}
+
+// sense gives the typical words as keys, which a page can follow.
+type sense struct {
+	wordloom.Sense
+	Words []wordloom.Key `json:"words"`
+}
+
+func (m *served) senses(ctx context.Context, r *sensesRequest) ([]sense, error) {
+	found, err := m.Senses(ctx, r.Word, r.Sentence)
+	senses := make([]sense, len(found))
+	for k, s := range found {
+		senses[k] = sense{s, wordsOf(s.Words)}
+	}
+	return senses, err
+}
+
+func wordsOf(texts []string) []wordloom.Key {
+	keys := make([]wordloom.Key, len(texts))
+	for i, text := range texts {
+		keys[i] = wordloom.KeyOf(text)
+	}
+	return keys
+}
+
+// count is the parameter for how many results to give.
+type count struct {
+	N int `json:"n,omitzero"`
+}
+
+func (c *count) size(*served) (int, error) { return resultsSize(c.N), nil }
+
+type contextsRequest struct {
+	Word []string `json:"word"`
+	count
+}
+
+func (m *served) contexts(ctx context.Context, r *contextsRequest) ([]wordloom.Neighbor, error) {
+	return m.Contexts(ctx, cmp.Or(r.N, 10), r.Word...)
+}
+
+type nextRequest struct {
+	Text string `json:"text,omitzero"`
+	count
+}
+
+func (m *served) next(ctx context.Context, r *nextRequest) ([]wordloom.Neighbor, error) {
+	return m.Next(ctx, r.Text, cmp.Or(r.N, 10))
+}
+
+type completeRequest struct {
+	Prefix string `json:"prefix"`
+	count
+}
+
+func (m *served) complete(_ context.Context, r *completeRequest) ([]wordloom.Key, error) {
+	c, err := m.completer()
+	if err != nil {
+		return nil, err
+	}
+	return wordsOf(c.complete(r.Prefix, cmp.Or(r.N, 10))), nil
+}
