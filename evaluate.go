@@ -12,10 +12,12 @@ import (
 
 // Evaluation asks for scores on test sets.
 type Evaluation struct {
-	// Set lists files of analogies, rated pairs or stems, or folders of them.
+	// Set lists files of analogies, rated words or sentences, or stems, or folders of them.
 	Set []string `json:"set,omitzero"`
 	// Method answers analogies, as in a [Query].
 	Method string `json:"method,omitzero"`
+	// Pooling makes the vectors of rated sentences, as in [Model.WithPooling].
+	Pooling string `json:"pooling,omitzero"`
 	// Top keeps only so many of each model's first, most frequent words.
 	Top int `json:"top,omitzero"`
 	// Column names the two words and the score of rated pairs. It and the rest are as in [Options].
@@ -38,7 +40,7 @@ func Evaluate(ctx context.Context, e Evaluation, models ...*Model) ([]Score, err
 		return nil, option.Errorf("set", "must name a test set")
 	}
 	method, err := parseMethod(e.Method)
-	if err := firstError(err, notNegative("top", e.Top)); err != nil {
+	if err := firstError(err, notNegative("top", e.Top), checkPooling(e.Pooling)); err != nil {
 		return nil, err
 	}
 	sets, err := readSets(ctx, e.Set, source.Options{Columns: e.Column, Header: e.Header, Separator: e.Separator, Sheet: e.Sheet, Encoding: e.Encoding})
@@ -49,7 +51,7 @@ func Evaluate(ctx context.Context, e Evaluation, models ...*Model) ([]Score, err
 	for _, m := range models {
 		vectors = append(vectors, m.vectors)
 	}
-	results, err := eval.Run(ctx, vectors, sets, eval.Options{Method: method, Top: e.Top})
+	results, err := eval.Run(ctx, vectors, sets, eval.Options{Method: method, Top: e.Top, PlainMean: e.Pooling == meanPooling})
 	names := Names(models...)
 	scores := make([]Score, len(results))
 	for i, r := range results {

@@ -26,6 +26,7 @@ type Model struct {
 	format  format.Format
 	inputs  []string // the files that it was read from, which saving must not replace
 	summary *Summary
+	pooling string // see WithPooling
 
 	lastList atomic.Pointer[preparedList]
 

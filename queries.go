@@ -4,32 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
-
-	"github.com/wordloom/wordloom/embedding"
 )
-
-// Vector is the vector of a word or a text.
-type Vector struct {
-	Key
-	Vector []float32 `json:"vector"`
-	Understood
-}
-
-// Vector returns the vector of a word, or the mean of a text's known words. A
-// word that is not in the model as it is typed goes through the model's
-// tokenizer, so "King" finds "king".
-func (m *Model) Vector(ctx context.Context, text string) (Vector, error) {
-	t, err := m.embed(ctx, text)
-	return Vector{KeyOf(text), t.Vector, understood(t)}, err
-}
-
-func (m *Model) embed(ctx context.Context, text string) (embedding.Term, error) {
-	if err := ctx.Err(); err != nil {
-		return embedding.Term{}, err
-	}
-	t, err := m.vectors.Embed(text)
-	return t, m.public(err)
-}
 
 // Entry is a word's place in the vocabulary. Rank counts from 1, and is 0 for a
 // word whose vector is made of parts or n-grams. Count is 0 if it is not known.
@@ -56,27 +31,6 @@ func (m *Model) Lookup(ctx context.Context, word string) (Entry, error) {
 	entry.Rank = id + 1
 	entry.Count, err = m.vectors.Count(t.Parts[0])
 	return entry, err
-}
-
-// Similarity is the cosine of two words or texts.
-type Similarity struct {
-	A     string  `json:"a"`
-	B     string  `json:"b"`
-	Score float32 `json:"score"`
-	Understood
-}
-
-// Similarity compares two words or texts, as [Model.Vector] sees them.
-func (m *Model) Similarity(ctx context.Context, a, b string) (Similarity, error) {
-	x, err := m.embed(ctx, a)
-	if err != nil {
-		return Similarity{}, err
-	}
-	y, err := m.embed(ctx, b)
-	if err != nil {
-		return Similarity{}, err
-	}
-	return Similarity{a, b, float32(embedding.Cosine(x.Vector, y.Vector)), understood(x, y)}, nil
 }
 
 // Odd ranks three or more words by their cosine with the mean of their unit

@@ -71,8 +71,11 @@ type Understood struct {
 	Parts map[string][]string `json:"parts,omitempty"`
 	// Built lists the words whose vectors were built from their n-grams.
 	Built []string `json:"from_ngrams,omitempty"`
-	// Unknown lists the words of a text that were left out.
+	// Unknown lists the words of a text that have no vector.
 	Unknown []string `json:"unknown,omitempty"`
+	// Weighted says that the terms were pooled as texts, in which such words count
+	// by their spelling. A plain mean leaves them out.
+	Weighted bool `json:"weighted,omitempty"`
 	// Lost maps each term to the characters that the tokenizer dropped, as ++ from C++.
 	Lost map[string]string `json:"lost,omitempty"`
 	// Approximate is set if the search may have missed nearer words. Scores are exact all the same.
@@ -81,6 +84,7 @@ type Understood struct {
 
 func understood(terms ...embedding.Term) (u Understood) {
 	for _, t := range terms {
+		u.Weighted = u.Weighted || t.Weighted
 		u.Built = append(u.Built, t.Built...)
 		u.Unknown = append(u.Unknown, t.Unknown...)
 		if len(t.Parts) > 1 {
@@ -104,17 +108,21 @@ func with[V any](m map[string]V, key string, value V) map[string]V {
 
 // Notes says all that in words.
 func (u Understood) Notes() (notes []string) {
+	mean, unknown := "mean", "left out"
+	if u.Weighted {
+		mean, unknown = "weighted mean", "matched only by spelling"
+	}
 	for _, term := range slices.Sorted(maps.Keys(u.Lost)) {
 		notes = append(notes, fmt.Sprintf("%.60q was read without %.20q, which the model's tokenizer drops", term, u.Lost[term]))
 	}
 	for _, term := range slices.Sorted(maps.Keys(u.Parts)) {
-		notes = append(notes, fmt.Sprintf("%.60q is the mean of %s", term, abridge(u.Parts[term])))
+		notes = append(notes, fmt.Sprintf("%.60q is the %s of %s", term, mean, abridge(u.Parts[term])))
 	}
 	if len(u.Built) > 0 {
 		notes = append(notes, "built from n-grams, as not in the vocabulary: "+abridge(u.Built))
 	}
 	if len(u.Unknown) > 0 {
-		notes = append(notes, "left out, as not in the model: "+abridge(u.Unknown))
+		notes = append(notes, unknown+", as not in the model: "+abridge(u.Unknown))
 	}
 	if u.Approximate {
 		notes = append(notes, approximateNote)

@@ -23,8 +23,9 @@ type Row struct {
 	Built []string `json:"from_ngrams,omitempty" parquet:"-"`
 }
 
-// Embed yields the vector of every row or line of a source, in order, as
-// [Model.Vector] gives it. It works on all cores, in flat memory.
+// Embed yields the vector of every document of a source, in order: each row of a
+// table, line of a file, or text file of a folder, unless [Options.Documents] says
+// otherwise. Even one word counts as a text. It works on all cores, in flat memory.
 func (m *Model) Embed(ctx context.Context, s Source, o Options) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
 		for rows, err := range m.embedBatches(ctx, s, o) {
@@ -42,8 +43,13 @@ func (m *Model) Embed(ctx context.Context, s Source, o Options) iter.Seq2[Row, e
 }
 
 // WriteRows writes what [Model.Embed] yields as a table: CSV or TSV with a column
-// for each dimension, JSON, JSON Lines or Parquet.
+// for each dimension, JSON, JSON Lines or Parquet. A .npy file is a matrix without the ids.
 func WriteRows(ctx context.Context, m *Model, s Source, o Options, to Output) error {
+	s.passOver = []string{to.Path}
+	in, batches := inputs{m.inputs, s, o.Include}, m.embedBatches(ctx, s, o)
+	if to.isNumPy() {
+		return writeMatrix(ctx, to, in, m.Dim(), batches)
+	}
 	t := &records.Table[Row]{Header: []string{"id"}}
 	for k := range m.Dim() {
 		t.Header = append(t.Header, fmt.Sprint("v", k+1))
@@ -55,14 +61,13 @@ func WriteRows(ctx context.Context, m *Model, s Source, o Options, to Output) er
 		}
 		return display.AppendVector(line, row.Vector, t.Separator)
 	}
-	s.passOver = []string{to.Path}
-	return writeTable(ctx, to, inputs{m.inputs, s, o.Include}, t, "ids", m.embedBatches(ctx, s, o))
+	return writeTable(ctx, to, in, t, "ids", batches)
 }
 
 func (m *Model) embedBatches(ctx context.Context, s Source, o Options) iter.Seq2[[]Row, error] {
 	return func(yield func([]Row, error) bool) {
-		files, err := s.fileOptions(o)
-		if err := firstError(err, allowOnly(o, "on the vectors of rows", slices.Concat(fileOptions, []string{"id"})...)); err != nil {
+		files, err := s.documentOptions(o)
+		if err := firstError(err, allowOnly(o, "on the vectors of rows", slices.Concat(fileOptions, []string{"id", "documents"})...)); err != nil {
 			yield(nil, err)
 			return
 		}
@@ -115,11 +120,12 @@ func (e *embedder) embed(ctx context.Context, documents []record) ([]Row, error)
 	e.rows += len(rows)
 	err := parallel.Try(0, (len(rows)+piece-1)/piece, func(_, task int) error {
 		for i := task * piece; i < min(len(rows), (task+1)*piece); i++ {
-			t, err := e.term(documents[i])
+			t, err := e.model.pool(documents[i])
 			_, unknown := errors.AsType[*embedding.UnknownWordError](err)
 			switch {
 			case unknown:
 				e.empty.Add(1)
+				t.Vector = nil
 			case err != nil:
 				return err
 			case len(t.Built) > 0:
@@ -130,13 +136,6 @@ func (e *embedder) embed(ctx context.Context, documents []record) ([]Row, error)
 		return ctx.Err()
 	})
 	return rows, err
-}
-
-func (e *embedder) term(r record) (embedding.Term, error) {
-	if r.tokens != nil {
-		return e.model.vectors.EmbedTokens(r.tokens)
-	}
-	return e.model.vectors.Embed(r.Text)
 }
 
 func (e *embedder) report(ctx context.Context) {

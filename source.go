@@ -1,6 +1,7 @@
 package wordloom
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"iter"
@@ -63,6 +64,14 @@ func (s Source) fileOptions(o Options) (source.Options, error) {
 	}
 	const where = "on texts that are not in files"
 	return opts, firstError(rejectIf(s.inMemory(), o, where, fileOptions...), rejectIf(s.inMemory(), o, where, eventOptions...), option.Blame(opts.Validate()))
+}
+
+// documentOptions is fileOptions for a use that takes each text file of a folder whole.
+func (s Source) documentOptions(o Options) (source.Options, error) {
+	opts, err := s.fileOptions(o)
+	opts.Unit = cmp.Or(source.Unit(o.Documents), source.AutoUnit)
+	return opts, firstError(err, rejectIf(s.inMemory(), o, "on texts that are not in files", "documents"),
+		option.OneOf("documents", opts.Unit, source.AutoUnit, source.Lines, source.Paragraphs, source.WholeFiles))
 }
 
 // record is a document, with its tokens if it came as those.

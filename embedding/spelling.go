@@ -9,26 +9,36 @@ import (
 	"github.com/zeebo/xxh3"
 )
 
-// spellingLength returns the length of a token's spelling. Unrelated spellings have
-// cosines of about 1/√dim, so short vectors have no room for them.
+// spellingLength returns the length of a token's spelling, beside a meaning of length 1.
+// Unrelated spellings have cosines of about 1/√dim, so short vectors have no room for them.
 func spellingLength(dim int) float32 {
-	const none, full = 16, 96
-	return max(0, min(1, float32(dim-none)/(full-none)))
+	const length, noneUpTo, fullFrom = 1.3, 8, 64
+	return length * max(0, min(1, float32(dim-noneUpTo)/(fullFrom-noneUpTo)))
+}
+
+// piece is a part of a token that related tokens share.
+type piece struct {
+	text   string
+	weight float32
 }
 
 // addSpelling adds to v a vector of about the given length, in which each of a
-// token's pieces counts ±1 in each dimension, by its hash.
+// token's pieces counts for or against each dimension, by its hash.
 func addSpelling(v []float32, token string, length float32) {
 	if length == 0 {
 		return
 	}
-	var room [16]string
+	var room [16]piece
 	pieces := appendPieces(room[:0], strings.ToLower(token))
-	step := length / float32(math.Sqrt(float64(len(pieces)*len(v))))
-	signed := [2]float32{-step, step}
-	for _, piece := range pieces {
+	var squares float32
+	for _, p := range pieces {
+		squares += p.weight * p.weight
+	}
+	step := length / float32(math.Sqrt(float64(squares)*float64(len(v))))
+	for _, p := range pieces {
+		signed := [2]float32{-step * p.weight, step * p.weight}
 		for from := 0; from < len(v); from += 64 {
-			bits := xxh3.HashStringSeed(piece, uint64(from))
+			bits := xxh3.HashStringSeed(p.text, uint64(from))
 			for k := from; k < min(len(v), from+64); k++ {
 				v[k] += signed[bits&1]
 				bits >>= 1
@@ -37,34 +47,47 @@ func addSpelling(v []float32, token string, length float32) {
 	}
 }
 
-// appendPieces appends what related tokens share. In an alphabet those are the first 3, 4
-// and 5 letters. Where a character is a syllable, they are each one and each pair, with the
-// token's ends as characters. A token with a digit is one piece, since near numbers are not alike.
-func appendPieces(pieces []string, token string) []string {
+// appendPieces takes the first 3, 4 and 5 letters of a word in an alphabet. A token
+// with a digit is one piece, since numbers that look alike are not.
+func appendPieces(pieces []piece, token string) []piece {
 	const shortest, longest = 3, 5
 	first, _ := utf8.DecodeRuneInString(token)
 	switch {
 	case strings.ContainsFunc(token, unicode.IsDigit):
-		return append(pieces, token)
-	case first >= 0x3000 && unicode.In(first, unicode.Hangul, unicode.Han, unicode.Hiragana, unicode.Katakana):
-		marked := "<" + token + ">"
-		before, start := 0, 1
-		for start < len(marked) {
-			_, size := utf8.DecodeRuneInString(marked[start:])
-			pieces = append(pieces, marked[before:start+size], marked[start:start+size])
-			before, start = start, start+size
-		}
-		return pieces[:len(pieces)-1] // the last mark alone
+		return append(pieces, piece{token, 1})
+	case first >= 0x3000 && unicode.In(first, unicode.Hangul, unicode.Han):
+		return appendSyllables(pieces, token)
 	}
 	letters := 0
 	for end := range token {
 		if letters >= shortest {
-			pieces = append(pieces, token[:end])
+			pieces = append(pieces, piece{token[:end], 1})
 		}
 		if letters == longest {
 			return pieces
 		}
 		letters++
 	}
-	return append(pieces, token)
+	return append(pieces, piece{token, 1})
+}
+
+// appendSyllables takes each character, the later ones less, since endings come last.
+// A Hangul syllable also counts without its final consonant, which conjugation changes.
+func appendSyllables(pieces []piece, token string) []piece {
+	const (
+		decay, openWeight, most = 0.7, 0.5, 16
+		finals                  = 28 // the syllables that differ only in it are neighbours in Unicode
+	)
+	weight := float32(1)
+	for _, r := range token {
+		pieces = append(pieces, piece{string(r), weight})
+		if '가' <= r && r <= '힣' {
+			pieces = append(pieces, piece{string(r-(r-'가')%finals) + "-", weight * openWeight})
+		}
+		if len(pieces) >= most {
+			break
+		}
+		weight *= decay
+	}
+	return pieces
 }

@@ -12,10 +12,10 @@ import (
 
 // Encode returns the vector of a text, at unit length. It is the direction of
 //
-//	Σ √tf · a/(a + p) · (meaning + spelling)
+//	Σ √tf · (a/(a + p))^0.6 · (meaning + spelling)
 //
 // over the text's distinct tokens, where a token occurs tf times in the text and
-// is the share p of the model's corpus, and a = 0.0003 (after Arora et al. 2017).
+// is the share p of the model's corpus, and a = 0.0001 (after Arora et al. 2017).
 // meaning is its vector, centred and whitened. spelling is a hash of its letters,
 // so that names, numbers and unknown words match too. All of that comes from the
 // model alone, so the vector depends on no other text.
@@ -46,8 +46,11 @@ func (m *Model) encodeText(split func() Term) (t Term, err error) {
 	return t, err
 }
 
-// halfWeightShare is the share of a corpus at which a word has half the weight of a rare one.
-const halfWeightShare = 3e-4
+// weightOf returns the weight of a word that is the given share of the corpus.
+func weightOf(share float64) float32 {
+	const a, power = 1e-4, 0.6
+	return float32(math.Pow(a/(a+share), power))
+}
 
 // pooler makes the weighted vectors of texts.
 type pooler struct {
@@ -57,7 +60,7 @@ type pooler struct {
 	whitener whitener
 	// spellingLength is the length of a spelling, beside a meaning of length 1.
 	spellingLength float32
-	// prepared holds meaning + spelling for the words that have been met. It is nil for a sparse model.
+	// prepared holds the vectors of the words that have been met. It is nil for a sparse model.
 	prepared []atomic.Pointer[[]float32]
 }
 
@@ -79,16 +82,13 @@ func (m *Model) newPooler() (p *pooler, err error) {
 
 func (p *pooler) pool(t Term) ([]float32, error) {
 	sum := make([]float32, p.words.Dim)
-	add := func(v []float32, id, count int) {
-		weight := halfWeightShare / (halfWeightShare + p.share(id))
-		simd.Mix(sum, v, 1, float32(weight*math.Sqrt(float64(count))))
-	}
+	add := func(v []float32, count int) { simd.Mix(sum, v, 1, float32(math.Sqrt(float64(count)))) }
 	for id, count := range tally(t.ids) {
 		v, err := p.word(id)
 		if err != nil {
 			return nil, err
 		}
-		add(v, id, count)
+		add(v, count)
 	}
 	rarest := p.keys.Len() - 1
 	for token, count := range tally(t.Built) {
@@ -96,18 +96,16 @@ func (p *pooler) pool(t Term) ([]float32, error) {
 		if _, err := p.subwords.mean(v, token, p.ngrams); err != nil {
 			return nil, err
 		}
-		add(p.prepare(v, token), rarest, count)
+		add(p.prepare(v, token, rarest), count)
 	}
 	for token, count := range tally(t.Unknown) {
-		v := make([]float32, len(sum))
-		addSpelling(v, token, p.spellingLength*math.Sqrt2) // it stands in for the meaning too
-		add(v, rarest, count)
+		add(p.prepare(make([]float32, len(sum)), token, rarest), count)
 	}
 	Normalize(sum)
 	return sum, nil
 }
 
-// word returns meaning + spelling for a word of the vocabulary, to be read only.
+// word returns the prepared vector of a word of the vocabulary, to be read only.
 func (p *pooler) word(id int) ([]float32, error) {
 	if p.prepared != nil {
 		if v := p.prepared[id].Load(); v != nil {
@@ -120,17 +118,23 @@ func (p *pooler) word(id int) ([]float32, error) {
 		return nil, err
 	}
 	copy(v, row)
-	v = p.prepare(v, raw.String(p.keys.Bytes(id)))
+	v = p.prepare(v, raw.String(p.keys.Bytes(id)), id)
 	if p.prepared != nil {
 		p.prepared[id].Store(&v)
 	}
 	return v, nil
 }
 
-// prepare turns a token's vector, which it overwrites, into meaning + spelling.
-func (p *pooler) prepare(v []float32, token string) []float32 {
+// prepare turns a token's vector, which it overwrites, into meaning + spelling,
+// with the weight of word id.
+func (p *pooler) prepare(v []float32, token string, id int) []float32 {
 	p.whitener.apply(v)
-	addSpelling(v, token, p.spellingLength)
+	length := p.spellingLength
+	if simd.Largest(v) == 0 { // the spelling stands in for the meaning too
+		length *= math.Sqrt2
+	}
+	addSpelling(v, token, length)
+	simd.Mix(v, v, 0, weightOf(p.share(id)))
 	return v
 }
 

@@ -1,4 +1,4 @@
-// Package eval scores word vectors on test sets: analogies, rated word pairs,
+// Package eval scores word vectors on test sets: analogies, rated words or sentences,
 // SemEval-2012 Task 2, words with their stems, and held-out items.
 //
 // Every model is treated alike. Words are compared in NFC and lower case, and
@@ -63,6 +63,8 @@ type Options struct {
 	Method embedding.Method
 	// Top, if set, keeps only so many of each model's first words.
 	Top int
+	// PlainMean compares rated sentences by the plain mean of their words' vectors.
+	PlainMean bool
 }
 
 // Set is a test set; see [Read].

@@ -29,12 +29,17 @@ func (set pairs) score(_ context.Context, s *subject) ([]Score, error) {
 			ratings = append(ratings, p.rating)
 		}
 	}
-	score := Score{Metric: Spearman, Answered: len(cosines), Total: len(set)}
+	return []Score{correlate(cosines, ratings, len(set))}, nil
+}
+
+// correlate scores the answers to some of so many pairs.
+func correlate(cosines, ratings []float64, total int) Score {
+	score := Score{Metric: Spearman, Answered: len(cosines), Total: total}
 	if rho, ok := spearman(cosines, ratings); ok {
 		score.Value = &rho
 		score.Interval = interval(rho, len(cosines))
 	}
-	return []Score{score}, nil
+	return score
 }
 
 // spearman returns the correlation of ranks. There is none if either list is constant.

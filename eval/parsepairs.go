@@ -54,7 +54,7 @@ func (p *parser) parsePairs(rows []source.Row) (scorer, error) {
 		rating, ok := number(cells[2])
 		switch {
 		case ok && cells[0] != "" && cells[1] != "":
-			set = append(set, pair{fold(cells[0]), fold(cells[1]), rating})
+			set = append(set, pair{strings.Clone(cells[0]), strings.Clone(cells[1]), rating})
 		case len(set) == 0 && table.Header.Cells == nil && p.opts.Header == 0 && cells[2] == "" && (cells[0] == "" || cells[1] == ""):
 			p.assume("took %s as a title", at)
 		default:
@@ -68,6 +68,12 @@ func (p *parser) parsePairs(rows []source.Row) (scorer, error) {
 	}
 	if len(set) == 0 {
 		return nil, errNotASet
+	}
+	if set.areSentences() {
+		return sentences(set), nil
+	}
+	for i, words := range set {
+		set[i].a, set[i].b = fold(words.a), fold(words.b)
 	}
 	if set.dropPartsOfSpeech() {
 		p.assume("dropped the part of speech from each word, as in sun-n")
@@ -154,7 +160,7 @@ func named(pattern string) func(column) bool {
 // These pick the columns of words and of ratings, the surest first.
 var (
 	wordTests = []func(column) bool{
-		named(`^(w|word|term|item|concept|단어)[ _]?[12ab]$`),
+		named(`^(w|word|term|item|concept|단어|sentence|text|문장)[ _]?[12ab]$`),
 		func(c column) bool { return !c.numeric },
 		func(c column) bool { return !c.numeric && !c.tags },
 	}

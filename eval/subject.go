@@ -9,9 +9,10 @@ import (
 
 // subject is a model as the test sets see it.
 type subject struct {
-	model  *embedding.Model
-	search embedding.Search
-	words  []string // the model's own spellings
+	model     *embedding.Model
+	search    embedding.Search
+	plainMean bool
+	words     []string // the model's own spellings
 	// folded numbers the folded words. Number i is spelled words[first[i]], and
 	// perhaps also as others[i].
 	folded vocab.Vocabulary
@@ -27,6 +28,7 @@ func newSubjects(models []*embedding.Model, opts Options) ([]*subject, error) {
 			return nil, err
 		}
 		subjects[i] = newSubject(m, words, embedding.Search{N: 1, Method: opts.Method, Top: opts.Top})
+		subjects[i].plainMean = opts.PlainMean
 	}
 	return subjects, nil
 }
@@ -92,6 +94,7 @@ func shareVocabulary(subjects []*subject) ([]*subject, error) {
 			search := s.search
 			search.Filter = filter
 			narrowed[i] = newSubject(s.model, words, search)
+			narrowed[i].plainMean = s.plainMean
 		}
 	}
 	return narrowed, nil

@@ -21,12 +21,17 @@ import (
 // header as a Python dictionary, and the numbers.
 const numpyMagic = "\x93NUMPY"
 
-// writeNumPy writes version 1.0 of the format, whose data starts at a multiple of 64 bytes.
-func writeNumPy(w io.Writer, d *embedding.Data) error {
+// NumPyHeader returns what stands before the float32 numbers of a matrix in a .npy
+// file. It is version 1.0 of the format, whose data starts at a multiple of 64 bytes.
+func NumPyHeader(rows, dim int) []byte {
 	const start = numpyMagic + "\x01\x00"
-	header := fmt.Sprintf("{'descr': '<f4', 'fortran_order': False, 'shape': (%d, %d), }", d.Vocab.Len(), d.Dim)
+	header := fmt.Sprintf("{'descr': '<f4', 'fortran_order': False, 'shape': (%d, %d), }", rows, dim)
 	header += strings.Repeat(" ", -(len(start)+2+len(header)+1)&63) + "\n"
-	if _, err := w.Write(append(binary.LittleEndian.AppendUint16([]byte(start), uint16(len(header))), header...)); err != nil {
+	return append(binary.LittleEndian.AppendUint16([]byte(start), uint16(len(header))), header...)
+}
+
+func writeNumPy(w io.Writer, d *embedding.Data) error {
+	if _, err := w.Write(NumPyHeader(d.Vocab.Len(), d.Dim)); err != nil {
 		return err
 	}
 	_, err := w.Write(raw.Bytes(d.Vectors))

@@ -23,7 +23,7 @@ func (a *app) evalCommand() *cobra.Command {
 		Long: `Score models on test sets, which are told apart by content:
 
   analogies     four words a line; ": name" or "# name" opens a section
-  rated pairs   two words and a number a line, as CSV, TSV or with spaces
+  rated pairs   two words or sentences and a number a line, as CSV, TSV or with spaces
   SemEval-2012  the folder that holds Task 2's data package and gold ratings
 
 Scores are shown times 100. "score" is over the answered items and "of all" over all
@@ -34,6 +34,7 @@ of them. Where models differ in their words, "common" is the score on those that
 	flags.flag("set", "a test set's `file`, or a folder of them; can be repeated")
 	flags.flag("method", "how to answer analogies: add (3CosAdd, the default) or mul (3CosMul)")
 	flags.flag("top", "use only the `N` first, most frequent words of each model")
+	flags.flag("pooling", poolingHelp)
 	cmd.Flags().BoolVar(&sections, "sections", false, "also show each relation of SemEval-2012, and sections for several models")
 	flags.flag("column", "the `name` or number of a column of rated pairs; give it for each word and then the rating")
 	flags.usual("header", "separator", "sheet", "encoding")

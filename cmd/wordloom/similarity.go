@@ -8,12 +8,14 @@ func (a *app) similarityCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "similarity MODEL [TEXT TEXT]",
 		Short: "Give the cosine of two words or texts",
-		Long:  "Give the cosine of two words or texts. A text is the mean of its known words.\n\n" + stdinHelp,
+		Long:  "Give the cosine of two words or texts. A text's vector is a weighted mean.\n\n" + stdinHelp,
 		Example: `  wordloom similarity wiki.wl cat dog
   wordloom similarity wiki.wl "the cat sat down" "a dog lay there"`,
 	}
+	var pooling string
+	bindPooling(cmd, &pooling)
 	return a.command(cmd, 1, func(args []string) error {
-		m, err := a.open(args[0])
+		m, err := a.openPooled(args[0], pooling)
 		if err != nil {
 			return err
 		}

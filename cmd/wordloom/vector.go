@@ -17,21 +17,26 @@ func (a *app) vectorCommand() *cobra.Command {
 		tables  []string
 		options wordloom.Options
 		to      wordloom.Output
+		pooling string
 	)
 	cmd := &cobra.Command{
 		Use:   "vector MODEL [TEXT...]",
 		Short: "Print the vectors of words, texts or a table's rows",
-		Long: `Print the vector of each word or text. A text is the mean of its known words.
+		Long: `Print the vector of each word or text. A text's is a weighted mean, at unit length.
 With no words, it takes each line of standard input as one text, or prompts on a terminal.
 
-With --table, or with --column and files for TEXT, it writes a table: each row's id and vector.`,
+With --table, or with --column and files for TEXT, it writes a table: each row's id and vector.
+Each text file in a folder is a row. A .npy file has the vectors alone, in order.`,
 		Example: `  wordloom vector wiki.wl cat "the cat sat down" --json
-  wordloom vector ko.wl --table reviews.csv --column review -o vectors.csv`,
+  wordloom vector ko.wl --table reviews.csv --column review -o vectors.csv
+  wordloom vector wiki.wl --table notes/ -o notes.parquet`,
 	}
-	cmd.Flags().StringArrayVar(&tables, "table", nil, "a `file` of rows or lines, in any format of a corpus; can be repeated")
+	cmd.Flags().StringArrayVar(&tables, "table", nil, "a `file` of rows or lines, or a folder, in any format of a corpus; can be repeated")
 	bind(cmd, &options).flag("id", "the `column` that identifies a row (default id, or the row's number)")
+	bindPooling(cmd, &pooling)
 	bindTable(cmd, &to, "--table")
-	bind(cmd, &options).usual(fileOptions...)
+	cmd.Flags().Lookup("output").Usage = "the .csv, .tsv, .jsonl, .parquet or .npy `file` for --table (default CSV on standard output)"
+	bind(cmd, &options).usual(append([]string{"documents"}, fileOptions...)...)
 	return a.command(cmd, 1, func(args []string) error {
 		texts := args[1:]
 		if len(tables) == 0 && (len(options.Column) > 0 || options.ID != "" || len(texts) == 1 && isTableFile(texts[0])) {
@@ -43,7 +48,7 @@ With --table, or with --column and files for TEXT, it writes a table: each row's
 		if err := checkTableFlags(cmd, tables, texts); err != nil {
 			return err
 		}
-		m, err := a.open(args[0])
+		m, err := a.openPooled(args[0], pooling)
 		if err != nil {
 			return err
 		}
@@ -52,6 +57,20 @@ With --table, or with --column and files for TEXT, it writes a table: each row's
 		}
 		return a.printVectors(m, texts)
 	})
+}
+
+const poolingHelp = "how a text's words become one vector: weighted (the default) or mean"
+
+func bindPooling(cmd *cobra.Command, pooling *string) {
+	cmd.Flags().StringVar(pooling, "pooling", "", poolingHelp)
+}
+
+func (a *app) openPooled(path, pooling string) (*wordloom.Model, error) {
+	m, err := a.open(path)
+	if err != nil {
+		return nil, err
+	}
+	return m.WithPooling(pooling)
 }
 
 func isTableFile(path string) bool {
@@ -66,7 +85,7 @@ func checkTableFlags(cmd *cobra.Command, tables, texts []string) error {
 	if len(tables) > 0 {
 		return nil
 	}
-	flags := slices.Clone(tableFlags)
+	flags := append(slices.Clone(tableFlags), "documents")
 	for _, option := range fileOptions {
 		flags = append(flags, flagName(option))
 	}

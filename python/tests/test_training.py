@@ -91,7 +91,8 @@ def test_tokens_stay_as_they_are():
     assert set(model.words) == set(map(str, tokens))
     assert {word for word, _ in model.most_similar("caf\udce9")} == set(model.words) - {"caf\udce9"}
     np.testing.assert_array_equal(model[17], model["17"])
-    np.testing.assert_allclose(model.embed([["New York", "C++"]])[0], model[["New York", "C++"]].mean(0), rtol=1e-5)
+    mean = model.embed([["New York", "C++"]], pooling="mean")[0]
+    np.testing.assert_allclose(mean, model[["New York", "C++"]].mean(0), rtol=1e-5)
 
 
 def test_a_generator_is_read_in_flat_memory():

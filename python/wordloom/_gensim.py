@@ -72,15 +72,16 @@ class KeyedVectors(Vectors):
     def most_similar_to_given(self, key1: Key, keys_list: Sequence[Key]) -> Key:
         return keys_list[int(np.argmin(self.distances(key1, keys_list)))]
 
-    def similarity(self, w1: Key, w2: Key) -> float:
-        """Returns the cosine of two words or texts."""
-        if w1 in self._ids and w2 in self._ids:
+    def similarity(self, w1: Key, w2: Key, pooling: str | None = None) -> float:
+        """Returns the cosine of two words or texts. pooling="mean" takes the plain mean of a text's words."""
+        if w1 in self._ids and w2 in self._ids and not pooling:
             return self.n_similarity([w1], [w2])
-        return float(self.similarity_batch([(w1, w2)])[0])
+        return float(self.similarity_batch([(w1, w2)], pooling)[0])
 
-    def similarity_batch(self, pairs: Iterable[tuple[Key, Key]]) -> Array:
+    def similarity_batch(self, pairs: Iterable[tuple[Key, Key]], pooling: str | None = None) -> Array:
         """Returns the cosine of each pair of words or texts, in one call."""
-        return floats(self._call("similarity", texts=[self._key(text) for a, b in pairs for text in (a, b)]))
+        texts = [self._key(text) for a, b in pairs for text in (a, b)]
+        return floats(self._call("similarity", {"pooling": pooling} if pooling else None, texts=texts))
 
     def n_similarity(self, ws1: Iterable[Key], ws2: Iterable[Key]) -> float:
         """Returns the cosine of the means of two lists of words."""

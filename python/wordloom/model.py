@@ -55,10 +55,11 @@ class Model(KeyedVectors):
     def embed(self, texts: Corpus, **options: Any) -> Array:
         """Returns a row for each text or token list, or for each row of a frame or a Path; for a str, one vector.
 
+        Rows are weighted and centred, and have unit length; pooling="mean" gives the plain mean of the words.
         A text with no known word gets zeros.
         """
-        if isinstance(texts, str) and not options:
-            return self.embed([texts])[0]  # type: ignore[no-any-return]
+        if isinstance(texts, str) and options.keys() <= {"pooling"}:
+            return self.embed([texts], **options)[0]  # type: ignore[no-any-return]
         return floats(read("embed", texts, options, False, model=self)).reshape(-1, self.dim)
 
     def most_similar_batch(

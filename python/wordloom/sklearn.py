@@ -47,8 +47,9 @@ class Vectorizer(TransformerMixin, _WithOptions):  # type: ignore[misc]
 
     def fit(self, X: Corpus, y: object = None) -> "Vectorizer":
         if self.pretrained is None:
-            self.model_ = train(_texts(X), **{"progress": False, **self._options})
-        elif self._options.keys() - {"column"}:
+            training = {name: value for name, value in self._options.items() if name != "pooling"}
+            self.model_ = train(_texts(X), **{"progress": False, **training})
+        elif self._options.keys() - {"column", "pooling"}:
             raise ValueError(
                 f"{', '.join(self._options)} can have no effect on a pretrained model; to go on from it, use from_"
             )
@@ -58,7 +59,7 @@ class Vectorizer(TransformerMixin, _WithOptions):  # type: ignore[misc]
 
     def transform(self, X: Corpus) -> Array:
         check_is_fitted(self)
-        return self.model_.embed(_texts(X), column=self._options.get("column"))
+        return self.model_.embed(_texts(X), column=self._options.get("column"), pooling=self._options.get("pooling"))
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
         check_is_fitted(self)

@@ -99,13 +99,14 @@ func (l *Listing) FileDocuments(e Entry, f *File, opts Options, before int64, vi
 	name := e.Name()
 	number := before
 	if f.Table == nil {
-		return eachLine(f.Text, func(at Place, line string) error {
+		return l.eachText(e, f.Text, opts.Unit, func(doc Document) error {
 			if opts.ID != "" || opts.Label != "" {
 				return errors.New("this is not a table, so it has no column of ids, labels or groups; give `format=csv` if it is one")
 			}
 			number++
-			at.File = name
-			return visit(Document{ID: strconv.FormatInt(number, 10), Text: line, Place: at})
+			doc.ID = cmp.Or(doc.ID, strconv.FormatInt(number, 10))
+			doc.Place.File = name
+			return visit(doc)
 		})
 	}
 

@@ -56,6 +56,8 @@ type Options struct {
 	ID string
 	// Label names, or numbers from 1, the column of a row's label.
 	Label string
+	// Unit is how much of a text file [Listing.Documents] takes as one document.
+	Unit Unit
 	// Header is the number, from 1, of the line or row that names a table's
 	// columns, or [NoHeader]. By default the table's first rows tell.
 	Header int

@@ -83,6 +83,6 @@ func unknownKeyword(name string, params map[string]param.Param) error {
 
 // tell passes on how a query was understood.
 func (c *call) tell(u wordloom.Understood) {
-	c.reply.Warnings = append(c.reply.Warnings, wordloom.Understood{Lost: u.Lost, Unknown: u.Unknown}.Notes()...)
-	c.reply.Remarks = append(c.reply.Remarks, wordloom.Understood{Parts: u.Parts, Built: u.Built, Approximate: u.Approximate}.Notes()...)
+	c.reply.Warnings = append(c.reply.Warnings, wordloom.Understood{Lost: u.Lost, Unknown: u.Unknown, Weighted: u.Weighted}.Notes()...)
+	c.reply.Remarks = append(c.reply.Remarks, wordloom.Understood{Parts: u.Parts, Built: u.Built, Approximate: u.Approximate, Weighted: u.Weighted}.Notes()...)
 }

@@ -89,8 +89,16 @@ func (c *call) vectors() error {
 
 // similarity compares each pair of texts.
 func (c *call) similarity() error {
+	var how pooling
+	if err := c.decode(&how); err != nil {
+		return err
+	}
+	m, err := c.model().WithPooling(how.Pooling)
+	if err != nil {
+		return err
+	}
 	for pair := range slices.Chunk(c.texts, 2) {
-		s, err := c.model().Similarity(c.ctx, pair[0], pair[1])
+		s, err := m.Similarity(c.ctx, pair[0], pair[1])
 		if err != nil {
 			return err
 		}

@@ -18,15 +18,26 @@ func (c *call) sendFullPart() {
 	c.reply = &message{Op: "done", numbers: c.reply.numbers[:0], texts: c.reply.texts[:0]}
 }
 
+type pooling struct {
+	Pooling string `json:"pooling"`
+}
+
 // embed replies with a row for each text, which is zero if none of its words is known.
 func (c *call) embed() error {
-	var o wordloom.Options
-	s, err := c.source(&o)
+	var (
+		o   wordloom.Options
+		how pooling
+	)
+	s, err := c.source(&o, &how)
 	if err != nil {
 		return err
 	}
-	zero := make([]float32, c.model().Dim())
-	for row, err := range c.model().Embed(c.ctx, s, o) {
+	m, err := c.model().WithPooling(how.Pooling)
+	if err != nil {
+		return err
+	}
+	zero := make([]float32, m.Dim())
+	for row, err := range m.Embed(c.ctx, s, o) {
 		if err != nil {
 			return err
 		}
