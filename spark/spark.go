@@ -72,7 +72,7 @@ func findSubmit() (string, error) {
 func Start(cfg Config) (*Application, error) {
 	submit, err := findSubmit()
 	if err != nil {
-		return nil, errors.New("spark-submit was not found; install pyspark 4 and Java 17, and put it on the PATH or set SPARK_HOME")
+		return nil, errors.New("spark-submit was not found; install pyspark 4 and Java, and put it on the PATH or set SPARK_HOME")
 	}
 	dir, err := makeWorkDir(cfg.Dir)
 	if err != nil {

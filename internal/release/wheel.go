@@ -17,12 +17,12 @@ import (
 )
 
 // platformTags names each system as pip does. The program is static, so it suits any
-// C library. Go 1.26 needs macOS 12.
+// C library. Go 1.27 needs macOS 13.
 var platformTags = map[string]string{
 	"linux/amd64":   "manylinux_2_17_x86_64.manylinux2014_x86_64.musllinux_1_1_x86_64",
 	"linux/arm64":   "manylinux_2_17_aarch64.manylinux2014_aarch64.musllinux_1_1_aarch64",
-	"darwin/amd64":  "macosx_12_0_x86_64",
-	"darwin/arm64":  "macosx_12_0_arm64",
+	"darwin/amd64":  "macosx_13_0_x86_64",
+	"darwin/arm64":  "macosx_13_0_arm64",
 	"windows/amd64": "win_amd64",
 	"windows/arm64": "win_arm64",
 }

@@ -35,6 +35,14 @@ def shared():
 
 
 @pytest.fixture(scope="session")
+def wordnet():
+    try:
+        wordloom.thesaurus.synonyms("dog")
+    except FileNotFoundError, ValueError:
+        missing("WordNet's files")
+
+
+@pytest.fixture(scope="session")
 def texts():
     """Sentences on ten topics, whose words are t0w0 to t9w19."""
     r = random.Random(1)

@@ -153,7 +153,7 @@ def test_sparse_models_and_retrofitting(model, texts, tmp_path):
     )
 
 
-def test_the_thesaurus(shared):
+def test_the_thesaurus(wordnet):
     assert "bad" in {
         pair["antonym"] for sense in wordloom.thesaurus.antonyms("good", pos="adj") for pair in sense["antonyms"]
     }

@@ -53,7 +53,7 @@ def test_every_source_of_texts_gives_the_same_bytes(texts, command, need, tmp_pa
 
 def test_a_frame_is_read_as_an_event_log(command, need, tmp_path):
     pd, pl, pa = need("pandas"), need("polars"), need("pyarrow")
-    r, start = random.Random(1), datetime.datetime(2024, 1, 1, tzinfo=datetime.timezone.utc)
+    r, start = random.Random(1), datetime.datetime(2024, 1, 1, tzinfo=datetime.UTC)
     rows = {
         "user": [r.randrange(40) for _ in range(20_000)],
         "item": [r.randrange(50) for _ in range(20_000)],

@@ -15,7 +15,7 @@ from ._sources import Corpus, Path, Source, source_of, text_batches, with_word_l
 from .display import progress_of
 
 if TYPE_CHECKING:
-    from typing_extensions import Self
+    from typing import Self
 
 
 class Stored:

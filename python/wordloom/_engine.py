@@ -50,7 +50,7 @@ def warn(message: str) -> None:
 class Engine:
     """It ends when its input does, and so never outlives this process."""
 
-    living: "weakref.WeakSet[Engine]" = weakref.WeakSet()
+    living: weakref.WeakSet[Engine] = weakref.WeakSet()
 
     def __init__(self) -> None:
         # In a session of its own it does not get the terminal's Ctrl-C, which is meant for the call in hand.

@@ -13,7 +13,7 @@ from ._vectors import Array, Key, Neighbors, Terms, Vectors, _terms, floats, ran
 from .errors import UnknownWordError
 
 if TYPE_CHECKING:
-    from typing_extensions import Self
+    from typing import Self
 
 
 class KeyedVectors(Vectors):

@@ -26,7 +26,7 @@ class Reply:
         ends = itertools.accumulate(self.header.get("lengths", ()), initial=0)
         return [self.texts[start:end] for start, end in itertools.pairwise(ends)]
 
-    def extend(self, part: "Reply") -> None:
+    def extend(self, part: Reply) -> None:
         lengths = self.header.get("lengths", [])
         lengths += part.header.get("lengths", ())
         self.header = {**part.header, "lengths": lengths}

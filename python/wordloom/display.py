@@ -13,7 +13,7 @@ from ._engine import Engine, Progress
 from ._modelfile import ModelFile
 
 if TYPE_CHECKING:
-    from typing_extensions import Self
+    from typing import Self
 
 
 def progress_of(wanted: bool | Progress | None) -> Progress | None:

@@ -106,7 +106,7 @@ class Model(KeyedVectors):
         """Scores the model on files or folders of analogies and rated pairs."""
         return evaluate([self], sets, **options)
 
-    def retrofit(self, **options: Any) -> "Model":
+    def retrofit(self, **options: Any) -> Model:
         """Returns a model whose words are pulled toward their synonyms in WordNet, or in the file lexicon."""
         return Model.__new__(Model)._adopt(self._call("retrofit", options))
 

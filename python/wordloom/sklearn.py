@@ -45,7 +45,7 @@ class Vectorizer(TransformerMixin, _WithOptions):  # type: ignore[misc]
         self.pretrained = pretrained
         self._options = options
 
-    def fit(self, X: Corpus, y: object = None) -> "Vectorizer":
+    def fit(self, X: Corpus, y: object = None) -> Vectorizer:
         if self.pretrained is None:
             training = {name: value for name, value in self._options.items() if name != "pooling"}
             self.model_ = train(_texts(X), **{"progress": False, **training})

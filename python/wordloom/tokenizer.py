@@ -17,7 +17,7 @@ class Tokenizer(Stored):
         self._adopt(learn("learn", corpus, options, progress), "tokenizer")
 
     @classmethod
-    def load(cls, path: Path) -> "Tokenizer":
+    def load(cls, path: Path) -> Tokenizer:
         """Opens a saved tokenizer, or that of any .wl model."""
         return cls.__new__(cls)._adopt(load_file(path), str(path))
 
