@@ -83,3 +83,15 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 	}
 	return err
 }
+
+// withPlainSwitches makes help show --json, where pflag would show --json[=true|false].
+func withPlainSwitches(help func(*cobra.Command, []string)) func(*cobra.Command, []string) {
+	return func(cmd *cobra.Command, args []string) {
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+			if flag.Value.Type() == "bool" {
+				flag.Value = struct{ pflag.Value }{flag.Value} // which hides the method IsBoolFlag
+			}
+		})
+		help(cmd, args)
+	}
+}
