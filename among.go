@@ -36,8 +36,17 @@ func (a *Among) files() []string {
 	return []string{a.File}
 }
 
-// filter returns the words that are among a list and, if asked, nouns. It is nil for all words.
-func (m *Model) filter(ctx context.Context, among *Among, nouns bool) (*embedding.Filter, error) {
+// filter returns the words that a query's Among, Nouns and Where leave. It is nil for all words.
+func (m *Model) filter(ctx context.Context, q Query) (*embedding.Filter, error) {
+	listed, err := m.listed(ctx, q.Among, q.Nouns)
+	if err != nil {
+		return nil, err
+	}
+	return m.where(ctx, listed, q.Where)
+}
+
+// listed returns the words that are among a list and, if asked, nouns. It is nil for all words.
+func (m *Model) listed(ctx context.Context, among *Among, nouns bool) (*embedding.Filter, error) {
 	switch {
 	case among == nil && !nouns:
 		return nil, nil

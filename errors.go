@@ -46,13 +46,13 @@ func (e *UnknownWordError) Error() string {
 }
 
 // Suggestions returns up to five of the model's words that are spelled nearly
-// alike. It looks through the whole vocabulary.
+// alike, or whose labels hold the word. It looks through the whole vocabulary.
 func (e *UnknownWordError) Suggestions() []Key {
 	if e.model == nil {
 		return nil
 	}
 	words, _ := e.model.vectors.Suggest(e.Word, 5) // a closed model has none
-	return keysOf(words)
+	return e.model.keysOf(words)
 }
 
 // public turns the embedding's error about an unknown word into this package's.

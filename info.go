@@ -2,6 +2,7 @@ package wordloom
 
 import (
 	"context"
+	"slices"
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/index"
@@ -22,6 +23,8 @@ type Info struct {
 	Recall float64 `json:"recall,omitzero"`
 	// Subwords is nil without n-grams.
 	Subwords *Subwords `json:"subwords,omitempty"`
+	// Labels names the columns of its labels.
+	Labels []string `json:"labels,omitempty"`
 	// Arrays gives the shape of each array besides the vectors.
 	Arrays map[string][]int `json:"arrays,omitempty"`
 	// Cells counts the numbers of a sparse model, Singular holds the values of an
@@ -48,6 +51,7 @@ func (m *Model) Info(ctx context.Context) (Info, error) {
 		Words: m.Len(), Dim: m.Dim(), Format: string(m.format), Tokenizer: string(d.Tokenizer), Training: m.vectors.Training(),
 		Precision: string(d.Precision), Arrays: d.Arrays, Cells: d.Cells, Singular: d.Singular, Recall: m.vectors.Recall(),
 	}
+	info.Labels = slices.Clone(m.vectors.LabelColumns())
 	if d.Subwords != nil {
 		info.Subwords = &Subwords{*d.Subwords, d.UsedBuckets}
 	}

@@ -1,6 +1,7 @@
 package wordloom
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -29,7 +30,7 @@ func Kinds() []Kind {
 	for _, k := range kinds() {
 		defaults := k.defaults
 		defaults.Tokenizer, defaults.Layout = "auto", "auto"
-		defaults.MinCount = corpus.DefaultMinCount
+		defaults.MinCount = cmp.Or(defaults.MinCount, corpus.DefaultMinCount)
 		defaults.PhraseThreshold = corpus.DefaultPhraseThreshold
 		defaults.Holdout = new(true)
 		list = append(list, Kind{k.name, k.about, k.options(), defaults})
@@ -46,6 +47,7 @@ type kind struct {
 	sparse       bool
 	epochs       bool // it has checkpoints
 	local        bool // it cannot use a cluster
+	items        bool // it takes every token for an id
 	fitsMinCount bool
 	fromCounts   bool // From is saved counts, not a model to go on from
 	// prepare checks the options before the corpus is read. from is the model of From, or nil.
@@ -68,6 +70,7 @@ func kinds() []kind {
 		word2vecKind("skipgram", "word2vec's skip-gram: each word predicts its neighbours", word2vec.Word2vec, word2vec.SkipGram),
 		word2vecKind("cbow", "word2vec's CBOW: its neighbours predict each word", word2vec.Word2vec, word2vec.CBOW),
 		word2vecKind("fasttext", "fastText: word2vec over character n-grams, which gives unknown words vectors", word2vec.FastText, ""),
+		nextItemKind(),
 		gloveKind(), svdKind(), ppmiKind(), countsKind(), lsaKind(), oneHotKind(),
 		languageKind(lm.NNLM, "Bengio's feed-forward language model"),
 		languageKind(lm.RNNLM, "Mikolov's recurrent language model"),
@@ -92,7 +95,7 @@ func (k kind) options() []string {
 	if k.epochs {
 		names = append(names, epochOptions...)
 	}
-	names = slices.Concat(names, vocabularyOptions, tokenizerOptions, []string{"layout"}, eventOptions, []string{"holdout"}, fileOptions, resourceOptions)
+	names = slices.Concat(names, vocabularyOptions, tokenizerOptions, []string{"layout"}, eventOptions, []string{"holdout", "labels"}, fileOptions, resourceOptions)
 	if !k.local {
 		names = slices.Concat(names, []string{"spark"}, clusterOptions)
 	}

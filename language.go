@@ -46,5 +46,5 @@ func (m *Model) Next(ctx context.Context, start string, n int) ([]Neighbor, erro
 	if err := firstError(ctx.Err(), m.named(err), notNegative("n", n)); err != nil {
 		return nil, err
 	}
-	return neighborsOf(predictor.Next(start, cmp.Or(n, 10))), nil
+	return m.neighborsOf(predictor.Next(start, cmp.Or(n, 10))), nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/format"
+	"github.com/wordloom/wordloom/recommend"
 	"github.com/wordloom/wordloom/senses"
 	"github.com/wordloom/wordloom/text/vocab"
 	"github.com/wordloom/wordloom/train/lm"
@@ -34,6 +35,9 @@ type Model struct {
 	nouns     lazy[*embedding.Filter]
 	finder    lazy[*senses.Finder]
 	predictor lazy[*lm.Predictor]
+
+	recommender lazy[*recommend.Recommender]
+	selections  selections
 }
 
 // lazy is a value that is made once. Unlike [sync.OnceValues] it gets its maker

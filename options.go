@@ -51,6 +51,8 @@ type Options struct {
 	// Holdout, unless it is false, first trains without each sequence's last item
 	// to measure the hit rate.
 	Holdout *bool `json:"holdout,omitzero"`
+	// Labels is a table of keys and what to show for them, which the model keeps.
+	Labels string `json:"labels,omitzero"`
 
 	// Tokenizer is "auto", "words", "space", "korean", "cohesion", "maxscore" or
 	// "dictionary". With is a model whose tokenizer [Tokenize] uses instead.

@@ -23,6 +23,8 @@ type Map struct {
 	Top   int    `json:"top,omitzero"`
 	Among *Among `json:"among,omitzero"`
 	Nouns bool   `json:"nouns,omitzero"`
+	// Where narrows them by their labels.
+	Where []string `json:"where,omitzero"`
 	// Clusters is how many groups to colour them by, by default 12.
 	Clusters int `json:"clusters,omitzero"`
 	// Each Word gets N neighbours, by default 15.
@@ -100,7 +102,7 @@ func (p *plot) check(to Output) error {
 		option.InRange("width", p.chart.Width, chart.MinSide, chart.MaxSide),
 		option.InRange("height", p.chart.Height, chart.MinSide, chart.MaxSide),
 		rejectIf(named, p.Map, "with `word` or `pair`", "clusters"),
-		rejectIf(named && (len(p.Word) == 0 || p.neighbors() == 0), p.Map, "on words that are named", "top", "nouns", "among"),
+		rejectIf(named && (len(p.Word) == 0 || p.neighbors() == 0), p.Map, "on words that are named", "top", "nouns", "among", "where"),
 		rejectIf(len(p.Word) == 0, p.Map, "without `word`", "n"),
 		rejectIf(p.pca, p.Map, "on a PCA", "perplexity"),
 		rejectIf(p.pca && named, p.Map, "on a PCA", "seed"),
@@ -139,6 +141,9 @@ func (p *plot) draw(space *project.Space, points []project.Point) (write func(io
 	var groups []int
 	for i, point := range points {
 		p.chart.Words[i].Point = point
+		if space.Labels != nil {
+			p.chart.Words[i].Text = cmp.Or(space.Labels[i], p.chart.Words[i].Text)
+		}
 		groups = append(groups, p.chart.Words[i].Group)
 	}
 	if p.format == "csv" {

@@ -26,7 +26,7 @@ func (p *plot) space(ctx context.Context) (*project.Space, error) {
 
 func (p *plot) frequentWords(ctx context.Context) (space *project.Space, err error) {
 	top := cmp.Or(p.Top, 300)
-	filter, err := p.model.filter(ctx, p.Among, p.Nouns)
+	filter, err := p.model.filter(ctx, Query{Among: p.Among, Nouns: p.Nouns, Where: p.Where})
 	switch {
 	case err != nil:
 	case filter == nil:
@@ -71,7 +71,7 @@ func (p *plot) addNamedWords(ctx context.Context) error {
 		return nil
 	}
 	for group, word := range p.Word {
-		near, err := p.model.Similar(ctx, Query{Plus: []string{word}, N: p.neighbors(), Top: p.Top, Among: p.Among, Nouns: p.Nouns, Exact: true})
+		near, err := p.model.Similar(ctx, Query{Plus: []string{word}, N: p.neighbors(), Top: p.Top, Among: p.Among, Nouns: p.Nouns, Where: p.Where, Exact: true})
 		if err != nil {
 			return err
 		}

@@ -27,7 +27,7 @@ func (m *Model) Lookup(ctx context.Context, word string) (Entry, error) {
 		return entry, nil
 	}
 	id, _ := m.vectors.ID(t.Parts[0])
-	entry.Key = KeyOf(t.Parts[0])
+	entry.Key = m.Key(t.Parts[0])
 	entry.Rank = id + 1
 	entry.Count, err = m.vectors.Count(t.Parts[0])
 	return entry, err

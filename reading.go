@@ -1,6 +1,7 @@
 package wordloom
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -59,6 +60,15 @@ func (r *reading) asEventLog(o Options) error {
 	return firstError(option.Blame(r.events.Validate()),
 		rejectIf(o.Tokenizer != string(tokenize.Space), o, "on an event log, whose ids stay as they are", "tokenizer"),
 		reject(o, "on an event log", "layout", "keep_case", "nouns", "keep", "user_dictionary", "phrases", "with"))
+}
+
+// asItems keeps every token as it is written, however rare, unless the options say otherwise.
+func (r *reading) asItems() {
+	r.Items = true
+	r.MinCount = cmp.Or(r.MinCount, 1)
+	if r.Tokenizer.IsAuto() {
+		r.Tokenizer.Kind = tokenize.Space
+	}
 }
 
 // addList gives a tokenizer's method the entries, and those in the files.

@@ -15,11 +15,14 @@ type Key struct {
 	Word string `json:"word"`
 	// Bytes repeats a word that is not UTF-8.
 	Bytes []byte `json:"word_base64,omitempty"`
-	// Label spells a word that cannot be shown as it is.
+	// Label is what to show instead: the model's label for the word, or else the
+	// spelling of one that cannot be shown as it is.
 	Label string `json:"label,omitempty"`
+	// Columns holds all that the model's labels say of the word.
+	Columns map[string]string `json:"columns,omitempty"`
 }
 
-// KeyOf returns a word as results show it.
+// KeyOf returns a word as results show it, apart from any model's labels.
 func KeyOf(word string) Key {
 	k := Key{Word: word}
 	if label := display.Printable(word); label != word {
@@ -31,10 +34,10 @@ func KeyOf(word string) Key {
 	return k
 }
 
-func keysOf(words []string) []Key {
+func (m *Model) keysOf(words []string) []Key {
 	keys := make([]Key, len(words))
 	for i, word := range words {
-		keys[i] = KeyOf(word)
+		keys[i] = m.Key(word)
 	}
 	return keys
 }
@@ -46,12 +49,12 @@ type Neighbor struct {
 	Understood
 }
 
-func neighborsOf(a embedding.Answer) []Neighbor {
+func (m *Model) neighborsOf(a embedding.Answer) []Neighbor {
 	how := understood(a.Terms...)
 	how.Approximate = a.Approximate
 	neighbors := make([]Neighbor, len(a.Neighbors))
 	for i, n := range a.Neighbors {
-		neighbors[i] = Neighbor{KeyOf(n.Word), n.Score, how}
+		neighbors[i] = Neighbor{m.Key(n.Word), n.Score, how}
 	}
 	return neighbors
 }
@@ -61,7 +64,7 @@ func (m *Model) ranked(a embedding.Answer, err error) ([]Neighbor, error) {
 	if err != nil {
 		return nil, m.public(err)
 	}
-	return neighborsOf(a), nil
+	return m.neighborsOf(a), nil
 }
 
 // Understood tells of the terms of a query that were not simply words of the model,
@@ -80,6 +83,8 @@ type Understood struct {
 	Lost map[string]string `json:"lost,omitempty"`
 	// Approximate is set if the search may have missed nearer words. Scores are exact all the same.
 	Approximate bool `json:"approximate,omitempty"`
+	// Popular says that no item of a history was known, so the most popular stand in.
+	Popular bool `json:"popular,omitempty"`
 }
 
 func understood(terms ...embedding.Term) (u Understood) {
@@ -126,6 +131,9 @@ func (u Understood) Notes() (notes []string) {
 	}
 	if u.Approximate {
 		notes = append(notes, approximateNote)
+	}
+	if u.Popular {
+		notes = append(notes, "no item of the history is known, so these are the most popular")
 	}
 	return notes
 }

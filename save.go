@@ -30,11 +30,15 @@ func (m *Model) Save(ctx context.Context, path string) error {
 	return out.write(ctx, m.vectors)
 }
 
-// Conversion says how to make a model smaller, or faster to search.
+// Conversion says how to make a model smaller, label it, or make it faster to search.
 type Conversion struct {
 	// Top keeps so many of the first, most frequent words, and Among those of a list.
 	Top   int    `json:"top,omitzero"`
 	Among *Among `json:"among,omitzero"`
+	// Where keeps those whose labels meet its conditions, as in a [Query].
+	Where []string `json:"where,omitzero"`
+	// Labels is a table that gives a .wl file its labels, as [Options.Labels] does.
+	Labels string `json:"labels,omitzero"`
 	// Dim reduces the vectors to fewer dimensions.
 	Dim int `json:"dim,omitzero"`
 	// Precision shrinks a .wl file to what queries need, as "float32", "float16" or "int8".
@@ -56,16 +60,22 @@ type Converted struct {
 
 // Convert writes a model, or a part of it, in any format.
 func Convert(ctx context.Context, m *Model, c Conversion, to Output) (Converted, error) {
-	out, err := newModelOutput(to, inputs{files: slices.Concat(m.inputs, c.Among.files())})
+	out, err := newModelOutput(to, inputs{files: slices.Concat(m.inputs, c.Among.files(), []string{c.Labels})})
 	if err != nil {
 		return Converted{}, err
 	}
 	out.Precision = embedding.Precision(c.Precision)
 	err = firstError(notNegative("top", c.Top), notNegative("dim", c.Dim),
-		rejectIf(out.Format != format.Wordloom, c, "but on a .wl file", "precision", "approximate"),
+		rejectIf(out.Format != format.Wordloom, c, "but on a .wl file", "precision", "approximate", "labels"),
 		option.OneOf("precision", cmp.Or(out.Precision, embedding.Float32), embedding.Float32, embedding.Float16, embedding.Int8))
 	if err != nil {
 		return Converted{}, err
+	}
+	if c.Labels != "" {
+		if m, err = m.withLabels(ctx, c.Labels); err != nil {
+			return Converted{}, err
+		}
+		defer m.Close()
 	}
 	vectors, err := c.shrink(ctx, m)
 	if err != nil {
@@ -88,8 +98,8 @@ func Convert(ctx context.Context, m *Model, c Conversion, to Output) (Converted,
 
 func (c Conversion) shrink(ctx context.Context, m *Model) (*embedding.Model, error) {
 	vectors := m.vectors
-	if c.Top > 0 || c.Among != nil {
-		words, err := m.chosenWords(ctx, Query{Top: c.Top, Among: c.Among})
+	if c.Top > 0 || c.Among != nil || len(c.Where) > 0 {
+		words, err := m.chosenWords(ctx, Query{Top: c.Top, Among: c.Among, Where: c.Where})
 		if err != nil {
 			return nil, err
 		}

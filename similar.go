@@ -31,6 +31,11 @@ type Query struct {
 	Top   int    `json:"top,omitzero"`
 	Among *Among `json:"among,omitzero"`
 	Nouns bool   `json:"nouns,omitzero"`
+	// Where narrows it to the words whose labels meet all of some conditions, such
+	// as "genres=Comedy|Drama" or "price<20". The operators are = != < <= > >= and ~ for "contains".
+	Where []string `json:"where,omitzero"`
+	// Every has [WriteNeighbors] list the neighbours of all words, also of those that are not searched.
+	Every bool `json:"every,omitzero"`
 	// Exact searches every word, even if the model has an approximate index.
 	Exact bool `json:"exact,omitzero"`
 }
@@ -63,6 +68,9 @@ func (m *Model) SimilarBatch(ctx context.Context, queries []Query) ([]Answer, er
 	groups := map[embedding.Search][]int{}
 	for i, q := range queries {
 		search, err := m.search(ctx, q)
+		if err == nil && q.Every {
+			err = reject(q, "but on the neighbours of all words", "every")
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -94,7 +102,7 @@ func (m *Model) search(ctx context.Context, q Query) (s embedding.Search, err er
 	if err := firstError(err, notNegative("n", q.N), notNegative("top", q.Top), checkMinScore(q.MinScore)); err != nil {
 		return s, err
 	}
-	s.Filter, err = m.filter(ctx, q.Among, q.Nouns)
+	s.Filter, err = m.filter(ctx, q)
 	return s, err
 }
 

@@ -67,7 +67,7 @@ func (s *Summary) complete(ctx context.Context, m *Model, start time.Time) error
 	samples := slices.Compact([]string{first[min(s.Words/20, 300)], first[min(s.Words/10, 700)], first[min(s.Words/5, 1500)]})
 	s.Neighbors = map[string][]Neighbor{}
 	return m.vectors.EachSimilar(ctx, samples, embedding.Search{N: 6}, func(word string, answer embedding.Answer) error {
-		s.Neighbors[word] = neighborsOf(answer)
+		s.Neighbors[word] = m.neighborsOf(answer)
 		return nil
 	})
 }

@@ -50,7 +50,7 @@ func (m *Model) Vector(ctx context.Context, text string) (Vector, error) {
 	if err != nil {
 		return Vector{Key: KeyOf(text)}, err
 	}
-	return Vector{KeyOf(text), terms[0].Vector, understood(terms...)}, nil
+	return Vector{m.Key(text), terms[0].Vector, understood(terms...)}, nil
 }
 
 // Similarity is the cosine of two words or texts.

@@ -15,8 +15,6 @@ import (
 	"github.com/wordloom/wordloom/internal/fileio"
 	"github.com/wordloom/wordloom/internal/tensors"
 	"github.com/wordloom/wordloom/option"
-	"github.com/wordloom/wordloom/text/corpus"
-	"github.com/wordloom/wordloom/text/events"
 	"github.com/wordloom/wordloom/train"
 )
 
@@ -53,11 +51,13 @@ type run struct {
 	trainer trainer
 	output  *modelOutput // nil without Options.Output
 	sets    []eval.Set
+	labels  *labelTable // nil without Options.Labels
 	summary Summary
 }
 
 // prepare finds the faults of the options, before any long work.
 func (r *run) prepare(ctx context.Context, s Source) (err error) {
+	r.recommendForItems(ctx)
 	if err := r.checkOptions(s); err != nil {
 		return err
 	}
@@ -66,8 +66,14 @@ func (r *run) prepare(ctx context.Context, s Source) (err error) {
 			return err
 		}
 		r.reading.FitMinCount = r.fitsMinCount && !r.reading.Items && r.MinCount == 0
+		if r.items {
+			r.reading.asItems()
+		}
 	}
 	if err := r.prepareOutput(); err != nil {
+		return err
+	}
+	if err := r.prepareLabels(ctx); err != nil {
 		return err
 	}
 	var from *embedding.Model
@@ -108,7 +114,7 @@ func (r *run) prepareOutput() (err error) {
 	if r.Output == "" {
 		return nil
 	}
-	in := inputs{files: slices.Concat(r.StopWords, r.UserDictionary, r.Eval, r.Validation)}
+	in := inputs{files: slices.Concat(r.StopWords, r.UserDictionary, r.Eval, r.Validation, []string{r.Labels})}
 	if r.fromCounts { // any other model that is trained on may replace itself
 		in.files = append(in.files, r.From)
 	}
@@ -158,6 +164,9 @@ func (r *run) complete(ctx context.Context) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	if vectors, err = r.labeled(ctx, vectors); err != nil {
+		return nil, err
+	}
 	if r.Approximate {
 		if vectors, err = withApproximation(ctx, vectors); err != nil {
 			return nil, err
@@ -202,6 +211,9 @@ func (r *run) onCorpus(ctx context.Context) (*embedding.Model, error) {
 			return nil, err
 		}
 	}
+	if err := r.checkLabels(c.Vocab); err != nil {
+		return nil, err
+	}
 	in := lesson{corpus: c}
 	if len(r.Validation) > 0 {
 		if in.validation, err = r.reading.loadWhole(ctx, Files(r.Validation...), c.Tokenizer); err != nil {
@@ -221,33 +233,6 @@ func (r *run) train(ctx context.Context, in lesson) (*embedding.Model, error) {
 	progress := startStage(ctx, "training")
 	defer progress.end()
 	in.control = r.control(ctx, progress)
-	return r.trainer(ctx, in)
-}
-
-// holdOut scores a model of the log without each sequence's last item. That
-// model is thrown away: the one that is kept has seen every event.
-func (r *run) holdOut(ctx context.Context, log *events.Log, in lesson) error {
-	m, err := r.trainHeldOut(ctx, log, in)
-	switch {
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case err != nil:
-		notef(ctx, "no hit rate: without the last items, %v", err)
-		return nil
-	}
-	rate, err := eval.NextItem(ctx, m, log.Sequences(), 10)
-	r.summary.Holdout = &rate
-	return err
-}
-
-func (r *run) trainHeldOut(ctx context.Context, log *events.Log, in lesson) (_ *embedding.Model, err error) {
-	progress := startStage(ctx, "holdout")
-	defer progress.end()
-	if in.corpus, err = corpus.FromSentences(ctx, log.HeldOut(), r.reading.Config); err != nil {
-		return nil, err
-	}
-	defer in.corpus.Close()
-	in.control = train.Control{Progress: progress.training}
 	return r.trainer(ctx, in)
 }
 

@@ -25,6 +25,9 @@ type Data struct {
 	// Tokenizer made the words, and prepares queries. It is Auto if not known.
 	Tokenizer tokenize.Tokenizer
 	Training  Training
+	// Labels is nil unless the words have any, and NextItem unless the model was trained to guess that.
+	Labels   *Labels
+	NextItem *NextItem
 	// Arrays holds what else a trainer needs to go on, such as output vectors.
 	Arrays map[string]Array
 }
@@ -54,6 +57,8 @@ func (d *Data) Outputs() []float32 { return d.Floats(OutputArray, d.Vocab.Len()*
 type Training struct {
 	Kind    string                     `json:"kind,omitempty"`
 	Options map[string]json.RawMessage `json:"options,omitempty"`
+	// Items says that the words are ids, which queries neither split nor respell.
+	Items bool `json:"items,omitempty"`
 	// Tokens counts the corpus's tokens, and Dropped those not in the vocabulary.
 	Tokens  int64 `json:"tokens,omitempty"`
 	Dropped int64 `json:"dropped,omitempty"`

@@ -81,6 +81,9 @@ func (m *Model) Truncate(dim int) (smaller *Model, err error) {
 			cut.Training.Options = maps.Clone(d.Training.Options)
 			cut.Training.Options["dim"] = []byte(strconv.Itoa(dim))
 		}
+		if err := cut.CarryOver(d); err != nil {
+			return err
+		}
 		smaller, err = New(cut)
 		return err
 	})

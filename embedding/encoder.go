@@ -16,6 +16,9 @@ type encoder struct {
 	// subwords is nil unless the model has n-grams. Their vectors are in ngrams.
 	subwords *Subwords
 	ngrams   *store
+	// names is nil unless the model has labels. items is as in [Training].
+	names func() map[string]int
+	items bool
 }
 
 // split finds the parts that stand for a text, without their vector.
@@ -35,7 +38,7 @@ func (e *encoder) splitTokens(tokens []string) Term {
 
 func (e *encoder) addText(t *Term, text string) {
 	switch {
-	case e.addKey(t, text):
+	case e.addKey(t, text), e.addLabel(t, text):
 	case e.tokenizer.IsAuto():
 		e.addForeign(t, text)
 	default:
@@ -47,8 +50,8 @@ func (e *encoder) addText(t *Term, text string) {
 func (e *encoder) splitWord(word string) (Term, error) {
 	t := e.split(word)
 	switch {
-	case len(t.Parts) == 0:
-		return t, &UnknownWordError{word}
+	case len(t.Parts) == 0, e.items && len(t.Parts)+len(t.Unknown) > 1:
+		return Term{Text: word}, &UnknownWordError{word}
 	case len(t.Unknown) > 0:
 		return Term{Text: word}, &UnknownWordError{t.Unknown[0]}
 	}
@@ -74,6 +77,12 @@ func (e *encoder) addKey(t *Term, word string) bool {
 		t.ids = append(t.ids, id)
 	}
 	return ok
+}
+
+// addLabel adds a part to t if it is the label of one key.
+func (e *encoder) addLabel(t *Term, label string) bool {
+	id, ok := e.labeled(label)
+	return ok && e.addKey(t, e.keys.Word(id))
 }
 
 // addToken adds a token to t as a key, or else as built from n-grams, or else as unknown.

@@ -139,6 +139,7 @@ func decode(f *tensors.File) (d Data, words, ngrams index.Store, err error) {
 		json.Unmarshal([]byte(f.Metadata["tokenizer"]), &d.Tokenizer),
 		d.Tokenizer.Restore(arrays, f.Verify),
 		json.Unmarshal([]byte(f.Metadata["training"]), &d.Training),
+		takeItems(f, arrays, &d),
 	)
 	d.Arrays = map[string]Array{}
 	for name, array := range arrays {
@@ -175,6 +176,12 @@ func metadataOf(d *Data, approximation *index.Approximation) (map[string]string,
 	if d.Subwords != nil {
 		values["subwords"] = d.Subwords.Scheme
 	}
+	if d.Labels != nil {
+		values["labels"] = d.Labels.Columns
+	}
+	if d.NextItem != nil {
+		values["next_window"] = d.NextItem.Window
+	}
 	metadata := map[string]string{"format": formatName, "version": strconv.Itoa(formatVersion)}
 	for name, value := range values {
 		text, err := json.Marshal(value)
@@ -203,6 +210,7 @@ func (m *Model) arrays() (map[string]tensors.Tensor, error) {
 	putApproximation(arrays, m.approximation)
 	m.keys.Store(arrays, "words")
 	d.Tokenizer.Store(arrays)
+	putItems(arrays, d)
 	for name, array := range d.Arrays {
 		if _, taken := arrays[name]; taken {
 			return nil, fmt.Errorf("the array name %q is reserved", name)

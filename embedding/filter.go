@@ -58,5 +58,13 @@ func (m *Model) Filter(words []string) (*Filter, error) {
 	return f, nil
 }
 
+// IDs returns the filter as an index takes it. It is nil if f is.
+func (f *Filter) IDs() *index.Filter {
+	if f == nil {
+		return nil
+	}
+	return f.ids
+}
+
 // Unknown returns the words of the list that the model does not have.
 func (f *Filter) Unknown() []string { return slices.Clone(f.unknown) }

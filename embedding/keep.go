@@ -43,6 +43,9 @@ func (m *Model) Keep(words []string) (smaller *Model, err error) {
 		if d.Subwords != nil {
 			kept.Subwords = d.Subwords.keep(kept.Vocab, d.Dim)
 		}
+		if err := kept.CarryOver(d); err != nil {
+			return err
+		}
 		smaller, err = New(kept)
 		return err
 	})

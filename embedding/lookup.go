@@ -98,10 +98,16 @@ func (m *Model) Count(word string) (count uint64, err error) {
 	return count, err
 }
 
-// Suggest returns at most n of the model's words that are spelled nearly as word is.
+// Suggest returns at most n of the model's words that are spelled nearly as word is,
+// or whose labels hold it. The spelling of items' ids means nothing.
 func (m *Model) Suggest(word string, n int) (words []string, err error) {
 	err = m.use(func() error {
-		words = m.keys.NearSpellings(word, n)
+		for _, id := range m.data.Labels.containing(word, n) {
+			words = append(words, m.keys.Word(id))
+		}
+		if words == nil && !m.encoder.items {
+			words = m.keys.NearSpellings(word, n)
+		}
 		return nil
 	})
 	return words, err

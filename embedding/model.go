@@ -76,6 +76,10 @@ func assemble(d Data, words, ngrams index.Store, f *file) (*Model, error) {
 	}
 	m := &Model{keys: d.Vocab, store: store{words, f}, data: d, file: f}
 	m.encoder = encoder{keys: m.keys, tokenizer: &m.data.Tokenizer, words: &m.store, subwords: d.Subwords, ngrams: &store{ngrams, f}}
+	m.encoder.items = d.Training.Items
+	if d.Labels != nil {
+		m.encoder.names = sync.OnceValue(d.Labels.names)
+	}
 	m.index = sync.OnceValues(m.newIndex)
 	m.pooler = sync.OnceValues(m.newPooler)
 	m.users.Store(1)
@@ -103,7 +107,7 @@ func validate(d *Data, words, ngrams *index.Store) error {
 	case d.Subwords != nil && ngrams.Dim != d.Dim:
 		return fmt.Errorf("the n-grams have dimension %d, and the words %d", ngrams.Dim, d.Dim)
 	}
-	return errors.Join(d.Vocab.Validate(), d.Tokenizer.Validate(), d.Subwords.validate(ngrams))
+	return errors.Join(d.Vocab.Validate(), d.Tokenizer.Validate(), d.Subwords.validate(ngrams), validateItems(d))
 }
 
 func (m *Model) newIndex() (*index.Index, error) {

@@ -32,6 +32,8 @@ func Holds(path string, f Format) bool {
 		return kind == signature.NumPy
 	case MatrixMarket:
 		return kind == signature.MatrixMarket
+	case PGVector:
+		return pgvectorStart.Match(head)
 	case Projector:
 		return kind == signature.Numbers
 	default:

@@ -34,13 +34,16 @@ const (
 	MatrixMarket Format = "mtx"
 )
 
+// PGVector is only written: a key and a vector on each row, as PostgreSQL's COPY reads them.
+const PGVector Format = "pgvector"
+
 // Tables of vectors are only read.
 const (
 	delimited Format = "csv"
 	jsonRows  Format = "json"
 )
 
-var writable = []Format{Wordloom, Binary, Text, GloVe, FastText, NumPy, Parquet, Projector, MatrixMarket}
+var writable = []Format{Wordloom, Binary, Text, GloVe, FastText, NumPy, Parquet, Projector, MatrixMarket, PGVector}
 
 var extensions = map[string]Format{
 	".wl": Wordloom, ".bin": Binary, ".vec": Text, ".txt": Text, ".npy": NumPy, ".parquet": Parquet, ".mtx": MatrixMarket,

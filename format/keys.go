@@ -30,13 +30,14 @@ var rules = map[Format]keyRules{
 	NumPy:        lineRules,
 	MatrixMarket: lineRules,
 	Parquet:      {needsUTF8: true},
+	PGVector:     {forbidden: "\x00", needsUTF8: true},
 	Projector:    {forbidden: "\t\n\r", needsUTF8: true},
 }
 
 // escape writes the bytes of key that f cannot hold as %XX, as in a URL.
 func (f Format) escape(key string) string {
 	r := rules[f]
-	isDelimited := r.forbidden != ""
+	isDelimited := r.forbidden != "" && f != PGVector
 	if key == "" && isDelimited {
 		return "%00"
 	}

@@ -129,6 +129,7 @@ var writers = map[Format][]writer{
 	NumPy:        {writeNumPy, writeWordList},
 	MatrixMarket: {writeMatrixMarket, writeWordList},
 	Parquet:      {writeParquet},
+	PGVector:     {writePGVector},
 	Projector:    {byRow(appendTabbedRow), writeWordList},
 }
 

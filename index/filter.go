@@ -36,6 +36,11 @@ func (f *Filter) Len() int { return len(f.ids) }
 // All yields the ids that the filter lets through, in order.
 func (f *Filter) All() iter.Seq[int] { return slices.Values(f.ids) }
 
+// Allows reports whether a search looks at a row.
+func (o Options) Allows(id int) bool {
+	return (o.Top == 0 || id < o.Top) && (o.Filter == nil || o.Filter.has(id))
+}
+
 func (f *Filter) has(id int) bool { return id/64 < len(f.bits) && f.bits[id/64]>>(id%64)&1 != 0 }
 
 // selection is the rows that a search looks at: those below end that pass the filter.

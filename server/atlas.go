@@ -89,7 +89,7 @@ func (m *served) mapWords(_ context.Context, r *mapRequest) (mapWords, error) {
 	if err != nil {
 		return mapWords{}, err
 	}
-	return mapWords{wordsOf(a.Words), a.clusters}, nil
+	return mapWords{wordsOf(m.Model, a.Words), a.clusters}, nil
 }
 
 // mapPoints holds x and y of each word as whole numbers, which are short to send and quick to parse.

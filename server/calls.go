@@ -180,15 +180,15 @@ func (m *served) senses(ctx context.Context, r *sensesRequest) ([]sense, error) 
 	found, err := m.Senses(ctx, r.Word, r.Sentence)
 	senses := make([]sense, len(found))
 	for k, s := range found {
-		senses[k] = sense{s, wordsOf(s.Words)}
+		senses[k] = sense{s, wordsOf(m.Model, s.Words)}
 	}
 	return senses, err
 }
 
-func wordsOf(texts []string) []wordloom.Key {
+func wordsOf(m *wordloom.Model, texts []string) []wordloom.Key {
 	keys := make([]wordloom.Key, len(texts))
 	for i, text := range texts {
-		keys[i] = wordloom.KeyOf(text)
+		keys[i] = m.Key(text)
 	}
 	return keys
 }
@@ -228,5 +228,5 @@ func (m *served) complete(_ context.Context, r *completeRequest) ([]wordloom.Key
 	if err != nil {
 		return nil, err
 	}
-	return wordsOf(c.complete(r.Prefix, cmp.Or(r.N, 10))), nil
+	return wordsOf(m.Model, c.complete(r.Prefix, cmp.Or(r.N, 10))), nil
 }

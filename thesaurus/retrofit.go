@@ -193,6 +193,9 @@ func Retrofit(ctx context.Context, m *embedding.Model, lexicon Lexicon, strength
 		}
 		out.Training.Options = map[string]json.RawMessage{"retrofitted": fmt.Append(nil, strength)}
 		maps.Insert(out.Training.Options, maps.All(d.Training.Options))
+		if err := out.CarryOver(d); err != nil {
+			return err
+		}
 		fitted, err = embedding.New(out)
 		return err
 	})

@@ -49,7 +49,7 @@ Without it, list the words whose neighbours differ most between two models.`,
 		if err != nil {
 			return err
 		}
-		return a.printDifferences(differences, wordloom.Names(models...), show)
+		return a.printDifferences(differences, models, show)
 	})
 }
 
@@ -90,22 +90,22 @@ func neighborhoodRows(columns []wordloom.Neighborhood) [][]string {
 			put(1, k, "(not in the model)")
 		}
 		for i, n := range column.Neighbors {
-			put(i+1, k, fmt.Sprintf("%.2f %s", n.Score, n.Word))
+			put(i+1, k, fmt.Sprintf("%.2f %s", n.Score, shown(n.Key)))
 		}
 	}
 	return rows
 }
 
-func (a *app) printDifferences(all []wordloom.Difference, names []string, show int) error {
-	shown := all[:min(show, len(all))]
+func (a *app) printDifferences(all []wordloom.Difference, models []*wordloom.Model, show int) error {
+	first, names := all[:min(show, len(all))], wordloom.Names(models...)
 	if a.json {
-		return a.printJSON(shown)
+		return a.printJSON(first)
 	}
 	rows := [][]string{{"word", "overlap", names[0], names[1]}}
-	for _, d := range shown {
-		row := []string{d.Word, fmt.Sprintf("%.0f%%", 100*d.Overlap)}
-		for _, neighbors := range d.Neighbors {
-			row = append(row, strings.Join(neighbors[:min(4, len(neighbors))], ", "))
+	for _, d := range first {
+		row := []string{shown(models[0].Key(d.Word)), fmt.Sprintf("%.0f%%", 100*d.Overlap)}
+		for k, neighbors := range d.Neighbors {
+			row = append(row, strings.Join(allShown(models[k], neighbors[:min(4, len(neighbors))]), ", "))
 		}
 		rows = append(rows, row)
 	}

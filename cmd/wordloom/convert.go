@@ -29,13 +29,15 @@ func (a *app) convertCommand() *cobra.Command {
 
   glove       GloVe text, which has no header
   fasttext    fastText's .bin, with the n-grams
-  projector   OUT.tsv and OUT.metadata.tsv, for TensorFlow's Embedding Projector`,
+  projector   OUT.tsv and OUT.metadata.tsv, for TensorFlow's Embedding Projector
+  pgvector    rows of a key and a vector, for PostgreSQL's COPY`,
 		Example: "  wordloom convert glove.6B.100d.txt glove.wl\n  wordloom convert wiki.wl wiki --to projector\n  wordloom convert wiki.wl small.wl --top 20000 --dim 50\n  wordloom convert wiki.wl fast.wl --approximate",
 		Args:    cobra.MaximumNArgs(2),
 	}
 	flags := bind(cmd, &conversion)
 	flags.flag("top", "keep only the `N` first, most frequent words")
 	flags.flag("among", "keep only the words in this `file`, one a line")
+	flags.usual("where", "labels")
 	flags.flag("dim", "reduce the vectors to so many dimensions")
 	flags.flag("precision", "shrink a .wl file to what queries need, as float32, float16 or int8")
 	flags.usual("approximate")

@@ -1,7 +1,8 @@
 package main
 
 const corpusHelp = `CORPUS is a file, a folder, an archive or - for standard input, plain or compressed: text,
-Markdown, HTML, subtitles, a table in CSV, TSV, Excel, JSON or Parquet, a Wikipedia dump and more.`
+Markdown, HTML, subtitles, a table in CSV, TSV, Excel, JSON or Parquet, a Wikipedia dump and more.
+Read an event log with --group-by, and rows of items with --format baskets.`
 
 // Groups of options that several commands take.
 var (
@@ -38,6 +39,8 @@ var optionHelp = map[string]string{
 	"date_order": "dmy, mdy or ymd, for dates such as 1/2/2024",
 	"time_unit":  "days, s, ms, us or ns, for times that are plain numbers",
 	"holdout":    "for an event log, first train without each sequence's last item and report the hit rate",
+	"labels":     "a `table` of keys and what to show for them, such as titles, to keep in the model",
+	"where":      "keep to the items whose labels meet this `condition`, such as genres=Comedy or 'price<20'; can be repeated",
 
 	"tokenizer":        "auto, words, space, korean, cohesion, maxscore or dictionary",
 	"layout":           "what ends a sentence: auto, prose, lines, wrapped or doublespace",
@@ -109,6 +112,11 @@ const (
 // kindHelp overrides optionHelp for some kinds of model.
 var kindHelp = map[string]map[string]string{
 	"glove": {"from": fromCountsHelp, "epochs": "passes over the counts", "rate": "AdaGrad's learning rate", "matrix": "counts, or ppmi to fit exp(PPMI)"},
+	"nextitem": {
+		"window": "how many of a history's last items count", "negative": "random items to tell the next one from; by default fewer on a large log",
+		"epochs": "passes over the log; by default fewer on a large one", "rate": "AdaGrad's learning rate at the start",
+		"dropout": "the share of a history's vector that a step leaves out", "min_count": "leave out items that occur fewer times than this",
+	},
 	"svd":   {"from": fromCountsHelp},
 	"ppmi":  {"from": fromCountsHelp},
 	"lsa":   {"weights": "log-entropy or tfidf"},

@@ -71,6 +71,7 @@ func infoRows(info wordloom.Info) (rows [][]string) {
 	for _, band := range info.Bias {
 		add("bias and frequency", fmt.Sprintf("correlation %.2f for ranks %s to %s", band.Correlation, comma(band.From), comma(band.To)))
 	}
+	add("labels", info.Labels...)
 	add("arrays", arrays...)
 	add("first words", info.First...)
 	return rows

@@ -47,7 +47,11 @@ func withSuggestions(err error) error {
 	}
 	var words []string
 	for _, key := range unknown.Suggestions() {
-		words = append(words, key.Word)
+		word := key.Word
+		for _, label := range labelField(key) {
+			word += fmt.Sprintf(" (%s)", label)
+		}
+		words = append(words, word)
 	}
 	if len(words) == 0 {
 		return err

@@ -29,6 +29,7 @@ their neighbours; or with --pair arrows from one word to another.`,
 	flags.flag("top", "map the `N` most frequent words (default 300); with --word, seek neighbours only among those")
 	flags.flag("nouns", "map only Korean nouns, and no particles or endings")
 	flags.flag("among", "map only the words in this `file`, one a line")
+	flags.usual("where")
 	flags.flag("clusters", "how many groups to colour them by (default 12)")
 	flags.flag("word", "map this `word` and its neighbours; can be repeated")
 	flags.flag("n", "how many neighbours each --word gets (default 15)")

@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -209,10 +210,29 @@ func (a *app) ranked(neighbors []wordloom.Neighbor, err error) result {
 		if a.json {
 			r.items = append(r.items, n)
 		} else {
-			r.rows = append(r.rows, []string{n.Word, formatScore(n.Score)})
+			r.rows = append(r.rows, append([]string{n.Word, formatScore(n.Score)}, labelField(n.Key)...))
 		}
 	}
 	return r
+}
+
+// labelField returns the model's label for a word as one more field, if there is any.
+func labelField(k wordloom.Key) []string {
+	if k.Columns == nil || k.Label == "" {
+		return nil
+	}
+	return []string{k.Label}
+}
+
+// shown returns a word's label, or else the word.
+func shown(k wordloom.Key) string { return cmp.Or(k.Label, k.Word) }
+
+func allShown(m *wordloom.Model, words []string) []string {
+	names := make([]string, len(words))
+	for i, word := range words {
+		names[i] = shown(m.Key(word))
+	}
+	return names
 }
 
 // oneByOne is the asker of the commands that gain nothing from batches.

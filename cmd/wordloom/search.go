@@ -15,6 +15,7 @@ func bindSearch(cmd *cobra.Command, q *wordloom.Query) {
 	flags.flag("top", "search only the `N` first, most frequent words")
 	flags.flag("among", "search only the words in this `file`, one a line")
 	flags.flag("nouns", "search only Korean nouns")
+	flags.usual("where")
 	flags.flag("exact", "search every word, even if the model has an approximate index")
 }
 

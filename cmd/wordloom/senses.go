@@ -29,12 +29,13 @@ func (a *app) sensesCommand() *cobra.Command {
 			if len(q.words) > 1 && sentence != "" {
 				return result{err: usagef("give one word with --sentence")}
 			}
-			return a.sensesResult(m.Senses(a.ctx, q.words[0], sentence+strings.Join(q.words[1:], " ")))
+			return a.sensesResult(m, q.words[0], sentence+strings.Join(q.words[1:], " "))
 		}))
 	})
 }
 
-func (a *app) sensesResult(senses []wordloom.Sense, err error) result {
+func (a *app) sensesResult(m *wordloom.Model, word, sentence string) result {
+	senses, err := m.Senses(a.ctx, word, sentence)
 	r := result{err: err}
 	for _, s := range senses {
 		r.Understood = s.Understood
@@ -42,7 +43,7 @@ func (a *app) sensesResult(senses []wordloom.Sense, err error) result {
 			r.items = append(r.items, s)
 			continue
 		}
-		row := []string{strconv.Itoa(s.Number), fmt.Sprintf("%.0f%%", 100*s.Share), strings.Join(s.Words, ", ")}
+		row := []string{strconv.Itoa(s.Number), fmt.Sprintf("%.0f%%", 100*s.Share), strings.Join(allShown(m, s.Words), ", ")}
 		if s.Chosen {
 			row = append(row, "<- this sentence")
 		}

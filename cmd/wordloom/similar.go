@@ -20,13 +20,16 @@ func (a *app) similarCommand() *cobra.Command {
 		Long:  "List the words nearest to the sum of some words, by cosine.\n\n" + stdinHelp + " There, -WORD subtracts a word.",
 		Example: `  wordloom similar wiki.wl king woman --minus man
   wordloom similar wiki.wl --vector 0.1,-0.4,0.2
-  wordloom similar wiki.wl --all -o neighbours.csv`,
+  wordloom similar wiki.wl --all -o neighbours.csv
+  wordloom similar wiki.wl --all --top 10000 --min-score 0.7 --to solr -o synonyms.txt`,
 	}
 	bind(cmd, &query).flag("minus", "a `word` to subtract; can be repeated")
 	bind(cmd, &query).flag("vector", "a vector to add, as `numbers` separated by commas or spaces")
 	bindSearch(cmd, &query)
 	cmd.Flags().BoolVar(&all, "all", false, "write the neighbours of every word searched, as a table")
+	bind(cmd, &query).flag("every", "with --all, list neighbours for every word, also for those that --among, --where or --top leave out")
 	bindTable(cmd, &to, "--all")
+	cmd.Flags().Lookup("to").Usage += ", or solr or elasticsearch for rules of synonyms"
 	return a.command(cmd, 1, func(args []string) error {
 		if all && len(args) > 1 {
 			return usagef("--all takes no words; to choose some, list them in a file for --among")

@@ -27,8 +27,10 @@ func (a *app) printSummary(m *wordloom.Model) error {
 		rows = append(rows, []string{"validation", validationText(s)})
 	}
 	if h := s.Holdout; h != nil {
-		rows = append(rows, []string{"hit rate", fmt.Sprintf("%.1f%% at %d, against %.1f%% for the most popular items, on %s held-out items",
-			100*h.Model, h.N, 100*h.Popular, comma(h.Sequences))})
+		const scores = "%.2f%% at %d, against %.2f%% for decayed counts and %.2f%% for the most popular items"
+		rows = append(rows,
+			[]string{"hit rate", fmt.Sprintf(scores+", on %s held-out items", 100*h.Model, h.N, 100*h.Counts, 100*h.Popular, comma(h.Sequences))},
+			[]string{"nDCG", fmt.Sprintf(scores, 100*h.ModelNDCG, h.N, 100*h.CountsNDCG, 100*h.PopularNDCG)})
 	}
 	if s.Recall > 0 {
 		rows = append(rows, []string{"index", recallText(s.Recall)})
@@ -38,9 +40,9 @@ func (a *app) printSummary(m *wordloom.Model) error {
 	for _, word := range slices.Sorted(maps.Keys(s.Neighbors)) {
 		var near []string
 		for _, n := range s.Neighbors[word] {
-			near = append(near, n.Word)
+			near = append(near, shown(n.Key))
 		}
-		rows = append(rows, []string{"  " + word, strings.Join(near, ", ")})
+		rows = append(rows, []string{"  " + shown(m.Key(word)), strings.Join(near, ", ")})
 	}
 	a.printTable(rows)
 	return nil

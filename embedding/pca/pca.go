@@ -77,6 +77,9 @@ func reduce(ctx context.Context, d *embedding.Data, dim int) (*embedding.Model, 
 		reduced.Training.Options = maps.Clone(d.Training.Options)
 		reduced.Training.Options["dim"] = []byte(strconv.Itoa(dim))
 	}
+	if err := reduced.CarryOver(d); err != nil {
+		return nil, err
+	}
 	return embedding.New(reduced)
 }
 

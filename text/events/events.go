@@ -30,6 +30,8 @@ type Config struct {
 	// TimeUnit is what plain numbers count, where their size does not tell: "days",
 	// "s", "ms", "us" or "ns".
 	TimeUnit string
+	// KeepGroups keeps the groups' names, for [Log.Groups]. It cannot go with a Gap.
+	KeepGroups bool
 }
 
 // Validate reports settings that cannot be used.
@@ -39,6 +41,8 @@ func (cfg Config) Validate() error {
 		return errors.New("an event log needs one `column` for the item, and `group_by` for the user or visit")
 	case cfg.OrderBy == "" && (cfg.Gap != 0 || cfg.DateOrder != "" || cfg.TimeUnit != ""):
 		return errors.New("`gap`, `date_order` and `time_unit` need `order_by`")
+	case cfg.KeepGroups && cfg.Gap != 0:
+		return errors.New("whole groups cannot be cut at a `gap`")
 	case cfg.Gap < 0:
 		return errors.New("`gap` cannot be negative")
 	case cfg.DateOrder != "" && !slices.Contains(dateOrders[:], cfg.DateOrder):
@@ -56,7 +60,7 @@ type Log struct {
 	Notes []string
 	Files int
 
-	items vocab.Vocabulary
+	items, groups vocab.Vocabulary
 	arrangement
 }
 
@@ -104,8 +108,12 @@ func Load(ctx context.Context, paths []string, cfg Config) (*Log, error) {
 	if cfg.Gap > 0 && times.guessedSeconds {
 		listing.Note("without `time_unit`, `gap` takes plain numbers as seconds in", cfg.OrderBy)
 	}
-	r.groups = vocab.Vocabulary{Counts: r.groups.Counts} // their names can go
-	log := &Log{Files: r.files, items: r.items, arrangement: r.arrange(times.interpretation)}
+	log := &Log{Files: r.files, items: r.items}
+	if cfg.KeepGroups {
+		log.groups = r.groups
+	}
+	r.groups = vocab.Vocabulary{Counts: r.groups.Counts} // or else their names can go
+	log.arrangement = r.arrange(times.interpretation)
 	for _, alternative := range times.alternatives {
 		other := times.interpretation
 		alternative.change(&other)
@@ -186,6 +194,20 @@ func (l *Log) Sequences() iter.Seq[[]string] {
 				return
 			}
 			start = end
+		}
+	}
+}
+
+// Groups yields each group's name with its sequence, in the order of their first
+// rows. It needs [Config.KeepGroups].
+func (l *Log) Groups() iter.Seq2[string, []string] {
+	return func(yield func(string, []string) bool) {
+		group := 0
+		for items := range l.Sequences() {
+			if !yield(l.groups.Word(group), items) {
+				return
+			}
+			group++
 		}
 	}
 }

@@ -5,17 +5,39 @@ import (
 	"io"
 	"strconv"
 
+	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/display"
 )
 
-// WriteCSV writes a map as the columns word, x, y, cluster and count.
+func labelsOf(m *embedding.Model, words []string) []string {
+	if m.LabelColumns() == nil {
+		return nil
+	}
+	labels := make([]string, len(words))
+	for i, word := range words {
+		if cells := m.LabelsOf(word); cells != nil {
+			labels[i] = cells[0]
+		}
+	}
+	return labels
+}
+
+// WriteCSV writes a map as the columns word, x, y, cluster and count, and label if the words have any.
 func (s *Space) WriteCSV(w io.Writer, points []Point, clusters []int) error {
 	out := csv.NewWriter(w)
-	_ = out.Write([]string{"word", "x", "y", "cluster", "count"}) // Error reports it
+	header := []string{"word", "x", "y", "cluster", "count"}
+	if s.Labels != nil {
+		header = append(header, "label")
+	}
+	_ = out.Write(header) // Error reports it
 	number := func(x float32) string { return strconv.FormatFloat(float64(x), 'g', -1, 32) }
 	for i, p := range points {
 		word := display.Cell(display.Printable(s.Words[i]))
-		_ = out.Write([]string{word, number(p.X), number(p.Y), strconv.Itoa(clusters[i]), strconv.FormatUint(s.Counts[i], 10)})
+		row := []string{word, number(p.X), number(p.Y), strconv.Itoa(clusters[i]), strconv.FormatUint(s.Counts[i], 10)}
+		if s.Labels != nil {
+			row = append(row, display.Cell(display.Printable(s.Labels[i])))
+		}
+		_ = out.Write(row)
 	}
 	out.Flush()
 	return out.Error()

@@ -29,6 +29,8 @@ type Space struct {
 	Words []string
 	// Counts says how often each occurred in training, or 0.
 	Counts []uint64
+	// Labels holds each word's label, or "". It is nil for a model without labels.
+	Labels []string
 	rows   simd.Dense // at unit length, without padding
 }
 
@@ -56,7 +58,7 @@ func Of(ctx context.Context, m *embedding.Model, words []string) (*Space, error)
 	if err := checkSpace(m, len(words)); err != nil {
 		return nil, err
 	}
-	s := &Space{Words: words, Counts: make([]uint64, len(words))}
+	s := &Space{Words: words, Counts: make([]uint64, len(words)), Labels: labelsOf(m, words)}
 	if !m.Sparse() && m.Dim() <= maxDim {
 		s.rows = simd.Packed(raw.Make[float32](len(words)*m.Dim()), m.Dim())
 		err := s.eachUnit(m, func(i int, _ []uint32, values []float32) { copy(s.rows.Row(i), values) })

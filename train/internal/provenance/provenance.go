@@ -11,7 +11,7 @@ import (
 
 // Record describes a run on a corpus. Each of options is a trainer's Config.
 func Record(kind string, c *corpus.Corpus, options ...any) embedding.Training {
-	record := embedding.Training{Tokens: c.Stats.Tokens, Dropped: c.Stats.Dropped}
+	record := embedding.Training{Items: c.Items, Tokens: c.Stats.Tokens, Dropped: c.Stats.Dropped}
 	return Extend(record, kind, append(options, map[string]int{"min_count": c.Stats.MinCount})...)
 }
 

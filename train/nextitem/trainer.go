@@ -1,0 +1,158 @@
+package nextitem
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/wordloom/wordloom/internal/parallel"
+	"github.com/wordloom/wordloom/internal/random"
+	"github.com/wordloom/wordloom/internal/sgd"
+	"github.com/wordloom/wordloom/internal/simd"
+	"github.com/wordloom/wordloom/recommend"
+)
+
+const (
+	// A run is so many consecutive places of the stream, a batch so many runs
+	// that share their negatives, and a step up to so many batches.
+	runLength      = 24
+	runsPerBatch   = 12
+	mostPerStep    = 32
+	fewestPerEpoch = 512 // steps, if each has more than two batches
+
+	// shards is the number of groups of items that can be updated at once.
+	shards = 16
+
+	// Negatives are drawn by their count to this power.
+	noiseExponent = 0.5
+	// startSquare is AdaGrad's sum before any gradient.
+	startSquare = 1
+)
+
+// trainer holds the parameters. In a step, batches first work out their gradients
+// and change nothing. Then each item takes its own in the order of the batches.
+// So the result does not depend on the number of threads.
+type trainer struct {
+	Config
+	stream []uint32
+
+	vectors *simd.Matrix // of length 1
+	// squares holds AdaGrad's sum of each item's squared gradients, at its slot.
+	squares []float32
+	// The first frozen items do not change.
+	frozen uint32
+
+	weights []float32 // of the places in a full history, the oldest first
+	bias    []float32
+	// Negatives are drawn from noise. A draw's score gets the item's offset: its
+	// bias, less the logarithm of the draws that it can expect in a batch.
+	noise   random.Alias
+	offsets []float32
+	masks   []float32 // dropout's zeros and ones
+
+	batches    []*batch
+	scratch    []*scratch // of each core
+	order      []int      // of the runs in orderEpoch
+	orderEpoch int
+}
+
+// newTrainer takes how often each item occurs in the stream, and its bias.
+func newTrainer(cfg Config, stream []uint32, counts []uint64, bias []float32) *trainer {
+	items := len(counts)
+	t := &trainer{
+		Config: cfg, stream: stream, bias: bias, orderEpoch: -1,
+		vectors: simd.NewMatrix(items, cfg.Dim), squares: make([]float32, (items/shards+1)*shards),
+		scratch: make([]*scratch, parallel.Cores(cfg.Threads)),
+	}
+	for back := cfg.Window; back > 0; back-- {
+		t.weights = append(t.weights, recommend.Weight(back))
+	}
+	t.prepareNoise(counts)
+	t.prepareMasks()
+	for range max(2, min(mostPerStep, t.runs()/runsPerBatch/fewestPerEpoch)) {
+		t.batches = append(t.batches, newBatch(t))
+	}
+	random.New(cfg.Seed, 0).Fill(t.vectors, items, 1, cfg.Threads)
+	for item := range uint32(items) {
+		simd.Normalize(t.vectors.Row(item))
+	}
+	return t
+}
+
+func (t *trainer) prepareNoise(counts []uint64) {
+	t.noise = random.ByCount(counts, noiseExponent)
+	total := 0.0
+	for _, count := range counts {
+		total += math.Pow(float64(count), noiseExponent)
+	}
+	t.offsets = make([]float32, len(counts))
+	for item, count := range counts {
+		expected := float64(t.Negative) * math.Pow(float64(max(1, count)), noiseExponent) / total
+		t.offsets[item] = t.bias[item] - float32(math.Log(expected))
+	}
+}
+
+const maskStarts = 1 << 12
+
+func (t *trainer) prepareMasks() {
+	r := rand.New(rand.NewPCG(t.Seed, 1))
+	t.masks = make([]float32, maskStarts+simd.Stride(t.Dim))
+	for i := range t.masks {
+		if r.Float64() >= *t.Dropout {
+			t.masks[i] = 1
+		}
+	}
+}
+
+// slot keeps each shard's squares apart from the others'.
+func (t *trainer) slot(item uint32) int {
+	return int(item%shards)*(len(t.squares)/shards) + int(item/shards)
+}
+
+func (t *trainer) runs() int { return (len(t.stream) + runLength - 1) / runLength }
+
+func (t *trainer) steps() int {
+	perStep := runsPerBatch * len(t.batches)
+	return (t.runs() + perStep - 1) / perStep
+}
+
+// step trains on one step's runs, at the given share of the rate.
+func (t *trainer) step(epoch, step int, share float32) (loss sgd.Loss) {
+	if t.orderEpoch != epoch {
+		t.order, t.orderEpoch = rand.New(rand.NewPCG(t.Seed, uint64(2+epoch))).Perm(t.runs()), epoch
+	}
+	parallel.For(t.Threads, len(t.batches), func(core, i int) {
+		if t.scratch[core] == nil {
+			t.scratch[core] = newScratch(t)
+		}
+		first := min(len(t.order), (step*len(t.batches)+i)*runsPerBatch)
+		runs := t.order[first:min(len(t.order), first+runsPerBatch)]
+		t.batches[i].learn(t.scratch[core], runs, random.New(t.Seed, 1, uint64(epoch), uint64(first)))
+	})
+	parallel.For(t.Threads, shards, func(_, shard int) {
+		for _, b := range t.batches {
+			t.update(b.gradients, &b.changes[shard], share*float32(t.Rate))
+		}
+	})
+	for _, b := range t.batches {
+		loss.Add(b.loss)
+	}
+	return loss
+}
+
+// update moves each item against its gradient along the unit sphere, by AdaGrad
+// with one sum for the whole vector.
+func (t *trainer) update(gradients *simd.Matrix, c *changes, rate float32) {
+	t.vectors.Acquire(c.items)
+	for i, item := range c.items {
+		vector, gradient := t.vectors.Line(int(item)), gradients.Line(int(c.rows[i]))
+		along := simd.Dot(gradient, vector)
+		square := max(0, simd.Dot(gradient, gradient)-along*along) // of the part at right angles
+		sum := &t.squares[t.slot(item)]
+		*sum += square
+		step := rate / sqrt(*sum+startSquare)
+		shrink := 1 / sqrt(1+step*step*square)
+		simd.Mix(vector, gradient, shrink*(1+step*along), -shrink*step)
+	}
+}
+
+func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
