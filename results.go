@@ -133,7 +133,7 @@ func (u Understood) Notes() (notes []string) {
 		notes = append(notes, approximateNote)
 	}
 	if u.Popular {
-		notes = append(notes, "no item of the history is known, so these are the most popular")
+		notes = append(notes, "a history with no known item gets the most popular")
 	}
 	return notes
 }

@@ -13,6 +13,7 @@ from . import _pool
 from ._base import learn, load_file, read
 from ._engine import Progress
 from ._gensim import KeyedVectors
+from ._items import Items
 from ._sources import Corpus, Path, text_of
 from ._vectors import Array, Neighbors, Terms, floats, rankings
 from .display import Explorer, Plot, progress_of
@@ -21,7 +22,7 @@ Record = dict[str, Any]
 """A result with the fields that the command line prints with --json."""
 
 
-class Model(KeyedVectors):
+class Model(KeyedVectors, Items):
     """Vectors that never change, with the tokenizer that made their words. Get one from train or load.
 
     Model(words, vectors) makes one of your own matrix, with a row for each word.

@@ -19,6 +19,8 @@ var operations = map[string]func(*call) error{
 	"similar": (*call).similar, "vectors": (*call).vectors, "similarity": (*call).similarity, "odd": (*call).odd, "axis": (*call).axis,
 	"contexts": (*call).contexts, "next": (*call).next, "senses": (*call).senses, "neighbors": (*call).neighbors,
 
+	"recommend": (*call).recommend, "recommendations": (*call).recommendations, "labels": (*call).labels,
+
 	"embed": (*call).embed, "tokens": (*call).tokens, "tokenize": (*call).tokenize, "words": (*call).words, "perplexity": (*call).perplexity,
 
 	"evaluate": (*call).evaluate, "compare": (*call).compare, "thesaurus": (*call).thesaurus, "plot": (*call).plot, "explore": (*call).explore,
