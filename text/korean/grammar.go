@@ -110,7 +110,7 @@ func verbEndings() []form {
 		forms(1<<nieun, 1e-3, "데:3 가:.3 가요:.1"),
 	)
 	tense := slices.Concat(
-		forms(afterConsonant|1<<vowel, 1, "었:.4"), forms(afterConsonant&plain, 1, "았:.3"),
+		forms(afterConsonant|1<<vowel, 1, "었:.4"), forms(afterConsonant&plain, 1, "았:.3"), forms(1<<vowel, 1, "았:.02"),
 		forms(afterAnyHangul, 1, "겠:.02"), forms(afterVowel, 1, "셨:.003"), forms(afterNotRieul, 1, "으셨:.003"),
 		forms(afterConsonant, 1, "었었:.003 았었:.003 었겠:.001 았겠:.001 어졌:.02 아졌:.02 어지:.01 아지:.01"),
 	)

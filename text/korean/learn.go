@@ -18,7 +18,7 @@ const (
 	countPower = 0.7
 	// A noun's weight is at most 1 + nounCap · its weight with core particles.
 	// Adverbs stand alone too, and 나중에 takes 도, but neither takes 를.
-	nounCap = 8
+	nounCap = 20
 	// grammarWeight is how many eojeols the grammar's guesses are worth.
 	grammarWeight = 2000
 

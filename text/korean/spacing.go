@@ -39,7 +39,7 @@ const (
 // Logarithms of the chances that are not learned.
 var (
 	impossible   = float32(math.Inf(-1))
-	nextSpace    = ln(0.1)
+	nextSpace    = ln(0.4)
 	newStem      = ln(0.05)
 	newStemInRun = ln(0.002)
 	newVerb      = ln(0.01) // that a new stem is a verb

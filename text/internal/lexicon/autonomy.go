@@ -16,15 +16,10 @@ import (
 // longestWord is in clusters.
 const longestWord = 8
 
-const (
-	forward = iota
-	backward
-)
-
 // ngram is some clusters that stand together more than once.
 type ngram struct {
 	length int32
-	// shorter[forward] lacks the last cluster, and shorter[backward] the first. It is -1 for a single cluster.
+	// By direction, forward and then backward: the n-gram without its last or its first cluster, or -1.
 	shorter [2]int32
 	// sums has Σ c·ln c over the counts c of the n-grams that are one cluster longer.
 	sums [2]float64
