@@ -42,17 +42,33 @@ func each[Request, Result any](about string, answer func(*served, context.Contex
 	}}
 }
 
-// searching makes a call whose requests share a pass over the vectors.
-func searching[Request any](about string, query func(*Request) wordloom.Query) call {
+// ranking makes a call whose requests share a pass over the vectors.
+func ranking[Request any](about string, answer func(*served, context.Context, []*Request) []wordloom.Answer) call {
 	return call{about, reflect.TypeFor[Request](), reflect.TypeFor[[]wordloom.Neighbor](), func(ctx context.Context, m *served, entries []*entry) {
-		queries := make([]wordloom.Query, len(entries))
+		requests := make([]*Request, len(entries))
 		for i, e := range entries {
-			queries[i] = query(e.request.(*Request))
+			requests[i] = e.request.(*Request)
 		}
-		for i, answer := range m.searcher.search(ctx, queries) {
-			entries[i].result, entries[i].err = answer.Neighbors, answer.Err
+		for i, a := range answer(m, ctx, requests) {
+			entries[i].result, entries[i].err = a.Neighbors, a.Err
 		}
 	}}
+}
+
+// together halves a batch that fails, so that one query's bad option fails no other.
+func together[Query any](ctx context.Context, answer func(context.Context, []Query) ([]wordloom.Answer, error), queries []Query) []wordloom.Answer {
+	if len(queries) == 0 {
+		return nil
+	}
+	answers, err := answer(ctx, queries)
+	switch half := len(queries) / 2; {
+	case err == nil:
+		return answers
+	case half == 0:
+		return []wordloom.Answer{{Err: err}}
+	default:
+		return append(together(ctx, answer, queries[:half]), together(ctx, answer, queries[half:])...)
+	}
 }
 
 // outcome is an entry that succeeded, in the answer to a batch.

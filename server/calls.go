@@ -12,8 +12,9 @@ import (
 // calls lists what is under /api/. Each also takes the parameter model.
 func calls() map[string]call {
 	return map[string]call{
-		"similar":    searching("The nearest words", (*similarRequest).query),
-		"analogy":    searching("a is to b as c is to what?", (*analogyRequest).query),
+		"similar":    ranking("The nearest words", (*served).similar),
+		"analogy":    ranking("a is to b as c is to what?", (*served).analogy),
+		"recommend":  ranking("The likeliest items after a history", (*served).recommend),
 		"vector":     each("The vectors of words or texts", (*served).vectors),
 		"embed":      each("A vector for each text, or null if none of its words is known", (*served).embed),
 		"tokenize":   each("The tokens of a text", (*served).tokenize),
@@ -59,10 +60,13 @@ func (r *similarRequest) size(*served) (int, error) {
 	return resultsSize(r.N), checkWords(r.Word, r.Plus, r.Minus)
 }
 
-func (r *similarRequest) query() wordloom.Query {
-	q := r.Query
-	q.Plus = slices.Concat(r.Word, r.Plus)
-	return q
+func (m *served) similar(ctx context.Context, requests []*similarRequest) []wordloom.Answer {
+	queries := make([]wordloom.Query, len(requests))
+	for i, r := range requests {
+		queries[i] = r.Query
+		queries[i].Plus = slices.Concat(r.Word, r.Plus)
+	}
+	return m.searcher.search(ctx, queries)
 }
 
 type analogyRequest struct {
@@ -76,10 +80,26 @@ func (r *analogyRequest) size(*served) (int, error) {
 	return resultsSize(r.N), checkWords(r.Plus, r.Minus)
 }
 
-func (r *analogyRequest) query() wordloom.Query {
-	q := r.Query
-	q.Plus, q.Minus = append(q.Plus, r.B, r.C), append(q.Minus, r.A)
-	return q
+func (m *served) analogy(ctx context.Context, requests []*analogyRequest) []wordloom.Answer {
+	queries := make([]wordloom.Query, len(requests))
+	for i, r := range requests {
+		queries[i] = r.Query
+		queries[i].Plus = append(r.Plus, r.B, r.C)
+		queries[i].Minus = append(r.Minus, r.A)
+	}
+	return m.searcher.search(ctx, queries)
+}
+
+type recommendRequest struct{ wordloom.History }
+
+func (r *recommendRequest) size(*served) (int, error) { return resultsSize(r.N), nil }
+
+func (m *served) recommend(ctx context.Context, requests []*recommendRequest) []wordloom.Answer {
+	histories := make([]wordloom.History, len(requests))
+	for i, r := range requests {
+		histories[i] = r.History
+	}
+	return together(ctx, m.RecommendBatch, histories)
 }
 
 type vectorRequest struct {

@@ -29,7 +29,7 @@ func newSearcher(m *wordloom.Model) *searcher {
 
 func (s *searcher) search(ctx context.Context, queries []wordloom.Query) []wordloom.Answer {
 	if len(queries) != 1 {
-		return s.together(ctx, queries)
+		return together(ctx, s.model.SimilarBatch, queries)
 	}
 	own := &search{ctx, queries[0], make(chan wordloom.Answer, 1)}
 	s.mu.Lock()
@@ -63,23 +63,7 @@ func (s *searcher) answerWaiting(ctx context.Context) {
 			wanted, queries = append(wanted, w), append(queries, w.query)
 		}
 	}
-	for i, answer := range s.together(ctx, queries) {
+	for i, answer := range together(ctx, s.model.SimilarBatch, queries) {
 		wanted[i].answer <- answer
-	}
-}
-
-// together halves a batch that fails, so that one query's bad option fails no other.
-func (s *searcher) together(ctx context.Context, queries []wordloom.Query) []wordloom.Answer {
-	if len(queries) == 0 {
-		return nil
-	}
-	answers, err := s.model.SimilarBatch(ctx, queries)
-	switch half := len(queries) / 2; {
-	case err == nil:
-		return answers
-	case half == 0:
-		return []wordloom.Answer{{Err: err}}
-	default:
-		return append(s.together(ctx, queries[:half]), s.together(ctx, queries[half:])...)
 	}
 }

@@ -132,6 +132,7 @@ func TestAPI(t *testing.T) {
 		{path: "tokenize", body: `{"text":"Man and Woman"}`, want: `["man","and","woman"]`},
 		{path: "tokenize", body: `{"text":""}`, want: `[]`},
 		{path: "embed", body: `{"text":["king","?"]}`, want: `{"id":"2","vector":null}]`},
+		{path: "recommend", body: `[{"items":["king","knave"],"among":"queen"},{"where":"year<2000"}]`, want: `"unknown":["knave"]}]},{"error":`},
 		{path: "next?text=man", status: 400},
 		{path: "map.csv", body: "{}", status: 405},
 	} {

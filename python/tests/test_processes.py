@@ -68,6 +68,7 @@ def test_a_model_outlives_its_file(model, texts, tmp_path):
 
 
 def test_ctrl_c_stops_training_and_nothing_else(model, texts):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job starts by ignoring it
     timer = threading.Timer(0.1, os.kill, [os.getpid(), signal.SIGINT])
 
     def interrupt(report):

@@ -32,7 +32,7 @@ def saved(model, folder):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_kind_gives_the_bytes_of_the_command_line(kind, texts, command, tmp_path):
-    (tmp_path / "a.txt").write_text("\n".join(texts[:600]))
+    (tmp_path / "a.txt").write_text("\n".join(texts[:200]))
     command("train", *filter(None, [kind]), "a.txt", "--min-count", "3", "-o", "cli.wl")
     assert saved(wordloom.train(tmp_path / "a.txt", kind, min_count=3), tmp_path) == (tmp_path / "cli.wl").read_bytes()
 

@@ -10,7 +10,7 @@ import warnings
 import weakref
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from . import _wire
 from .errors import EngineError, OptionError, UnknownWordError, WordloomWarning
@@ -30,7 +30,9 @@ _ERRORS: dict[str | None, type[Exception]] = {
 
 def find_program() -> str:
     """Prefers the program that was installed with this package to any other on the PATH."""
-    prefixes = Path(__file__).parents[1:5]
+    parents = Path(__file__).parents
+    # pip puts programs in the prefix above site-packages, or with --target beside the package.
+    prefixes = parents[2:5] if parents[1].name.endswith("-packages") else parents[1:2]
     folders = [str(prefix / scripts) for prefix in prefixes for scripts in ("bin", "Scripts")]
     folders += [sysconfig.get_path("scripts"), *os.get_exec_path()]
     program = os.environ.get("WORDLOOM_PROGRAM") or shutil.which("wordloom", path=os.pathsep.join(folders))
@@ -50,7 +52,7 @@ def warn(message: str) -> None:
 class Engine:
     """It ends when its input does, and so never outlives this process."""
 
-    living: weakref.WeakSet[Engine] = weakref.WeakSet()
+    living: ClassVar[weakref.WeakSet[Engine]] = weakref.WeakSet()
 
     def __init__(self) -> None:
         # In a session of its own it does not get the terminal's Ctrl-C, which is meant for the call in hand.

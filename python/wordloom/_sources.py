@@ -6,12 +6,12 @@ import math
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 from . import _wire
 
-Path: TypeAlias = str | os.PathLike[str]
-Corpus: TypeAlias = Path | Iterable[Any] | Any
+type Path = str | os.PathLike[str]
+type Corpus = Path | Iterable[Any] | Any
 """A path or a list of Paths; a pandas, Polars or Arrow table; or any iterable of texts or of token lists."""
 
 _BATCH_SIZE = 1 << 17  # characters or tokens

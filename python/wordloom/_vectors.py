@@ -3,7 +3,7 @@
 import functools
 import operator
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +12,10 @@ from . import _wire
 from ._base import Stored
 from ._sources import text_of
 
-Array: TypeAlias = NDArray[np.float32]
-Key: TypeAlias = str | int
-Neighbors: TypeAlias = list[tuple[str, float]]
-Terms: TypeAlias = Key | NDArray[Any] | Iterable[Any] | None
+type Array = NDArray[np.float32]
+type Key = str | int
+type Neighbors = list[tuple[str, float]]
+type Terms = Key | NDArray[Any] | Iterable[Any] | None
 """A word or a vector, or a list of those and of (word, weight) pairs."""
 
 # One lookup through the engine takes as long as fetching and indexing so many words.
