@@ -18,7 +18,7 @@ var layers = [][]string{
 	{"text", "index"},
 	{"embedding"},
 	{"recommend"},
-	{"format", "eval", "senses", "thesaurus", "view"},
+	{"format", "eval", "search", "senses", "thesaurus", "view"},
 	{"train"},
 	{"spark"},
 	{""},

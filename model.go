@@ -12,6 +12,7 @@ import (
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/format"
 	"github.com/wordloom/wordloom/recommend"
+	"github.com/wordloom/wordloom/search"
 	"github.com/wordloom/wordloom/senses"
 	"github.com/wordloom/wordloom/text/vocab"
 	"github.com/wordloom/wordloom/train/lm"
@@ -34,6 +35,7 @@ type Model struct {
 	// What some operations prepare on their first use.
 	nouns     lazy[*embedding.Filter]
 	finder    lazy[*senses.Finder]
+	searcher  lazy[*search.Searcher]
 	predictor lazy[*lm.Predictor]
 
 	recommender lazy[*recommend.Recommender]

@@ -21,7 +21,7 @@ type Monitor struct {
 
 // Progress is a report from one stage of a long operation.
 type Progress struct {
-	// Stage is "reading", "holdout", "training", "indexing" or "mapping". Ended is set in its last report.
+	// Stage is "reading", "holdout", "training", "encoding", "indexing" or "mapping". Ended is set in its last report.
 	Stage string
 	Ended bool
 	// Elapsed is the time since the stage began.
@@ -43,6 +43,8 @@ func (p Progress) String() string {
 		return fmt.Sprintf("read %s of %s", humanize.Bytes(uint64(p.Read)), humanize.Bytes(uint64(p.Size)))
 	case p.Stage == "mapping":
 		return fmt.Sprintf("t-SNE %3.0f%%", 100*p.Done)
+	case p.Stage == "encoding":
+		return fmt.Sprintf("documents %3.0f%%", 100*p.Done)
 	case p.Stage == "indexing":
 		return fmt.Sprintf("approximate index %3.0f%%", 100*p.Done)
 	case p.Done <= p.Resumed:

@@ -55,7 +55,7 @@ type Options struct {
 	Labels string `json:"labels,omitzero"`
 
 	// Tokenizer is "auto", "words", "space", "korean", "cohesion", "maxscore" or
-	// "dictionary". With is a model whose tokenizer [Tokenize] uses instead.
+	// "dictionary". With is a model whose tokenizer [Tokenize] uses instead, or whose vectors [Index] does.
 	Tokenizer string `json:"tokenizer,omitzero"`
 	With      string `json:"with,omitzero"`
 	// Layout is what ends a sentence: "auto", "prose", "lines", "wrapped" or "doublespace".

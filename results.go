@@ -79,6 +79,8 @@ type Understood struct {
 	// Weighted says that the terms were pooled as texts, in which such words count
 	// by their spelling. A plain mean leaves them out.
 	Weighted bool `json:"weighted,omitempty"`
+	// Truncated says that a text is longer than a model2vec model reads.
+	Truncated bool `json:"truncated,omitempty"`
 	// Lost maps each term to the characters that the tokenizer dropped, as ++ from C++.
 	Lost map[string]string `json:"lost,omitempty"`
 	// Approximate is set if the search may have missed nearer words. Scores are exact all the same.
@@ -90,6 +92,7 @@ type Understood struct {
 func understood(terms ...embedding.Term) (u Understood) {
 	for _, t := range terms {
 		u.Weighted = u.Weighted || t.Weighted
+		u.Truncated = u.Truncated || t.Truncated
 		u.Built = append(u.Built, t.Built...)
 		u.Unknown = append(u.Unknown, t.Unknown...)
 		if len(t.Parts) > 1 {
@@ -111,6 +114,8 @@ func with[V any](m map[string]V, key string, value V) map[string]V {
 	return m
 }
 
+const truncatedNote = "longer than the model reads, so only the start counts; `pooling=mean` reads all"
+
 // Notes says all that in words.
 func (u Understood) Notes() (notes []string) {
 	mean, unknown := "mean", "left out"
@@ -122,6 +127,9 @@ func (u Understood) Notes() (notes []string) {
 	}
 	for _, term := range slices.Sorted(maps.Keys(u.Parts)) {
 		notes = append(notes, fmt.Sprintf("%.60q is the %s of %s", term, mean, abridge(u.Parts[term])))
+	}
+	if u.Truncated {
+		notes = append(notes, "a text is "+truncatedNote)
 	}
 	if len(u.Built) > 0 {
 		notes = append(notes, "built from n-grams, as not in the vocabulary: "+abridge(u.Built))

@@ -109,9 +109,9 @@ func inBatches[T any](items iter.Seq2[T, error], size int) iter.Seq2[[]T, error]
 
 // embedder embeds documents, and counts those that the user should hear of.
 type embedder struct {
-	model        *Model
-	rows         int
-	empty, built atomic.Int64
+	model                   *Model
+	rows                    int
+	empty, built, truncated atomic.Int64
 }
 
 func (e *embedder) embed(ctx context.Context, documents []record) ([]Row, error) {
@@ -128,6 +128,8 @@ func (e *embedder) embed(ctx context.Context, documents []record) ([]Row, error)
 				t.Vector = nil
 			case err != nil:
 				return err
+			case t.Truncated:
+				e.truncated.Add(1)
 			case len(t.Built) > 0:
 				e.built.Add(1)
 			}
@@ -141,6 +143,9 @@ func (e *embedder) embed(ctx context.Context, documents []record) ([]Row, error)
 func (e *embedder) report(ctx context.Context) {
 	if n := e.built.Load(); n > 0 {
 		notef(ctx, "%s of %s rows have words whose vectors were built from n-grams", comma(n), comma(e.rows))
+	}
+	if n := e.truncated.Load(); n > 0 {
+		notef(ctx, "%s of %s rows are %s", comma(n), comma(e.rows), truncatedNote)
 	}
 	if n := e.empty.Load(); n > 0 {
 		notef(ctx, "%s of %s rows have no known word, and so an empty vector", comma(n), comma(e.rows))

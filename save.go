@@ -89,6 +89,9 @@ func Convert(ctx context.Context, m *Model, c Conversion, to Output) (Converted,
 	}
 	wrote := Converted{Words: vectors.Len(), Dim: vectors.Dim(), Format: string(out.Format), Files: out.Format.Paths(to.Path)}
 	if out.Format == format.Wordloom {
+		if m.vectors.HasDocuments() != vectors.HasDocuments() || m.vectors.IsStatic() != vectors.IsStatic() {
+			notef(ctx, "the smaller model holds only keys and their vectors, and not what reads or finds texts; `precision` alone keeps that")
+		}
 		if wrote.Recall = vectors.Recall(); wrote.Recall == 0 && m.vectors.Recall() > 0 {
 			notef(ctx, "the approximate index does not fit the smaller model; `approximate` builds one that does")
 		}

@@ -71,13 +71,13 @@ func (m *Model) Similarity(ctx context.Context, a, b string) (Similarity, error)
 	return Similarity{a, b, float32(embedding.Cosine(terms[0].Vector, terms[1].Vector)), understood(terms...)}, nil
 }
 
-// terms returns vectors that can be compared: all of words, or else all of texts.
+// terms returns vectors that can be compared: all of words, or else all of texts and documents.
 func (m *Model) terms(ctx context.Context, texts ...string) ([]embedding.Term, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	terms := make([]embedding.Term, len(texts))
-	areWords := m.pooling == ""
+	areWords := m.pooling == "" && !m.vectors.IsStatic() && !m.vectors.HasDocuments()
 	for i := 0; areWords && i < len(texts); i++ {
 		terms[i], areWords = m.asWord(texts[i])
 	}
@@ -86,7 +86,12 @@ func (m *Model) terms(ctx context.Context, texts ...string) ([]embedding.Term, e
 	}
 	for i, text := range texts {
 		var err error
-		if terms[i], err = m.pool(record{Text: text}); err != nil {
+		if m.vectors.HasDocuments() && m.Has(text) {
+			terms[i], err = m.vectors.Lookup(text)
+		} else {
+			terms[i], err = m.pool(record{Text: text})
+		}
+		if err != nil {
 			return nil, m.public(err)
 		}
 	}

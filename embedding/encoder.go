@@ -19,6 +19,8 @@ type encoder struct {
 	// names is nil unless the model has labels. items is as in [Training].
 	names func() map[string]int
 	items bool
+	// static is nil unless a pretrained tokenizer stands in for ours.
+	static *static
 }
 
 // split finds the parts that stand for a text, without their vector.
@@ -39,6 +41,8 @@ func (e *encoder) splitTokens(tokens []string) Term {
 func (e *encoder) addText(t *Term, text string) {
 	switch {
 	case e.addKey(t, text), e.addLabel(t, text):
+	case e.static != nil:
+		e.addPieces(t, text)
 	case e.tokenizer.IsAuto():
 		e.addForeign(t, text)
 	default:

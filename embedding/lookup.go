@@ -29,6 +29,8 @@ type Term struct {
 	Vector []float32
 	// Weighted says that the vector is that of [Model.Encode], and not the mean.
 	Weighted bool
+	// Truncated says that the text is longer than a [Static] model reads.
+	Truncated bool
 
 	ids []int // of the parts that are in the vocabulary
 }
@@ -55,21 +57,21 @@ func (m *Model) Lookup(word string) (t Term, err error) {
 // Embed is [Model.Lookup] for a whole text: the plain mean. It leaves out unknown
 // tokens, and fails only if none is known. [Model.Encode] compares texts better.
 func (m *Model) Embed(text string) (Term, error) {
-	return m.embed(func() Term { return m.encoder.split(text) })
+	return m.embed(func(e *encoder) Term { return e.split(text) })
 }
 
 // EmbedTokens is [Model.Embed] for a text that is already cut into tokens.
 func (m *Model) EmbedTokens(tokens []string) (Term, error) {
-	return m.embed(func() Term { return m.encoder.splitTokens(tokens) })
+	return m.embed(func(e *encoder) Term { return e.splitTokens(tokens) })
 }
 
-func (m *Model) embed(split func() Term) (t Term, err error) {
-	err = m.use(func() error {
-		t = split()
+func (m *Model) embed(split func(*encoder) Term) (t Term, err error) {
+	err = m.useWords(func(words *Model) error {
+		t = split(&words.encoder)
 		if len(t.Parts) == 0 {
 			return &UnknownWordError{t.Text}
 		}
-		t, err = m.withVector(t)
+		t, err = words.withVector(t)
 		return err
 	})
 	return t, err
@@ -77,8 +79,14 @@ func (m *Model) embed(split func() Term) (t Term, err error) {
 
 // Tokenize returns the tokens that the model's tokenizer makes of a text.
 func (m *Model) Tokenize(text string) (tokens []string, err error) {
-	err = m.use(func() error {
-		tokens = m.encoder.tokenizer.Tokens(text)
+	err = m.useWords(func(words *Model) error {
+		if !words.IsStatic() {
+			tokens = words.encoder.tokenizer.Tokens(text)
+			return nil
+		}
+		var t Term
+		words.encoder.addPieces(&t, text)
+		tokens = t.Parts
 		return nil
 	})
 	return tokens, err

@@ -35,6 +35,9 @@ type Model struct {
 	index func() (*index.Index, error)
 	// pooler returns what makes the vectors of texts. Its first call fits that to the words.
 	pooler func() (*pooler, error)
+	// inner returns the word model within a model of documents, in which encodesDocuments is set.
+	inner            func() (*Model, error)
+	encodesDocuments bool
 	// approximation may be nil. It is not in data, lest it be copied beside other vectors.
 	approximation *index.Approximation
 
@@ -82,7 +85,12 @@ func assemble(d Data, words, ngrams index.Store, f *file) (*Model, error) {
 	}
 	m.index = sync.OnceValues(m.newIndex)
 	m.pooler = sync.OnceValues(m.newPooler)
+	m.inner = sync.OnceValues(m.openInner)
 	m.users.Store(1)
+	var err error
+	if m.encoder.static, err = staticOf(&d, f); err != nil {
+		return nil, err
+	}
 	return m, nil
 }
 

@@ -2,7 +2,9 @@ package embedding
 
 import (
 	"fmt"
+	"maps"
 	"math"
+	"strings"
 
 	"github.com/wordloom/wordloom/index"
 
@@ -30,10 +32,10 @@ const (
 func (m *Model) Shrink(p Precision, use func(*Model) error) error {
 	return m.View(func(d *Data) error {
 		smaller := *d
-		smaller.Precision, smaller.Arrays = p, nil
-		if singular, ok := d.Arrays[SingularArray]; ok {
-			smaller.Arrays = map[string]Array{SingularArray: singular}
-		}
+		smaller.Precision, smaller.Arrays = p, maps.Clone(d.Arrays)
+		maps.DeleteFunc(smaller.Arrays, func(name string, _ Array) bool {
+			return name != SingularArray && !strings.HasPrefix(name, DocumentArrays) && !strings.HasPrefix(name, staticArrays)
+		})
 		shrunk, err := New(smaller)
 		if err != nil {
 			return err

@@ -21,28 +21,42 @@ import (
 // model alone, so the vector depends on no other text.
 //
 // If no token is known, it returns an [UnknownWordError] with what their spelling gives.
-func (m *Model) Encode(text string) (Term, error) {
-	return m.encodeText(func() Term { return m.encoder.split(text) })
-}
-
-// EncodeTokens is [Model.Encode] for a text that is already cut into tokens.
-func (m *Model) EncodeTokens(tokens []string) (Term, error) {
-	return m.encodeText(func() Term { return m.encoder.splitTokens(tokens) })
-}
-
-func (m *Model) encodeText(split func() Term) (t Term, err error) {
-	err = m.use(func() error {
-		p, err := m.pooler()
-		if err != nil {
-			return err
-		}
-		t = split()
-		t.Weighted = true
-		if t.Vector, err = p.pool(t); err == nil && len(t.Parts) == 0 {
-			return &UnknownWordError{t.Text}
+// A [Static] model has its own way to make the vector.
+func (m *Model) Encode(text string) (t Term, err error) {
+	err = m.useWords(func(words *Model) error {
+		if words.IsStatic() {
+			t, err = words.encodeStatic(text)
+		} else {
+			t, err = words.encodeTerm(words.encoder.split(text))
 		}
 		return err
 	})
+	return t, err
+}
+
+// EncodeTokens is [Model.Encode] for a text that is already cut into tokens.
+func (m *Model) EncodeTokens(tokens []string) (t Term, err error) {
+	err = m.useWords(func(words *Model) error {
+		t = words.encoder.splitTokens(tokens)
+		if words.IsStatic() {
+			t.Vector, err = words.poolStatic(t.Text, t.ids)
+		} else {
+			t, err = words.encodeTerm(t)
+		}
+		return err
+	})
+	return t, err
+}
+
+func (m *Model) encodeTerm(t Term) (Term, error) {
+	p, err := m.pooler()
+	if err != nil {
+		return t, err
+	}
+	t.Weighted = true
+	if t.Vector, err = p.pool(t); err == nil && len(t.Parts) == 0 {
+		return t, &UnknownWordError{t.Text}
+	}
 	return t, err
 }
 
@@ -74,7 +88,13 @@ func (m *Model) newPooler() (p *pooler, err error) {
 		_, err := m.index()
 		return p, err
 	}
-	p.spellingLength = spellingLength(m.Dim())
+	switch {
+	case p.items: // ids, whose spelling means nothing
+	case m.encodesDocuments:
+		p.spellingLength = documentSpelling * spellingLength(m.Dim())
+	default:
+		p.spellingLength = spellingLength(m.Dim())
+	}
 	p.prepared = make([]atomic.Pointer[[]float32], m.Len())
 	p.whitener, err = fitWhitener(p.words)
 	return p, err
@@ -101,7 +121,7 @@ func (p *pooler) pool(t Term) ([]float32, error) {
 	for token, count := range tally(t.Unknown) {
 		add(p.prepare(make([]float32, len(sum)), token, rarest), count)
 	}
-	Normalize(sum)
+	normalizeQuickly(sum)
 	return sum, nil
 }
 

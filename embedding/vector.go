@@ -1,6 +1,10 @@
 package embedding
 
-import "github.com/wordloom/wordloom/internal/simd"
+import (
+	"math"
+
+	"github.com/wordloom/wordloom/internal/simd"
+)
 
 // Cosine returns the cosine of two vectors of one length, or 0 if either is zero.
 func Cosine(a, b []float32) float64 {
@@ -13,6 +17,13 @@ func Cosine(a, b []float32) float64 {
 
 // Normalize scales v to unit length, unless it is zero.
 func Normalize(v []float32) { simd.Normalize(v) }
+
+// normalizeQuickly is Normalize in float32, for a vector of moderate length.
+func normalizeQuickly(v []float32) {
+	if square := simd.Dot(v, v); square > 0 {
+		simd.Mix(v, v, 0, float32(1/math.Sqrt(float64(square))))
+	}
+}
 
 // addUnit adds sign·v/|v| to sum. A zero vector adds nothing.
 func addUnit(sum, v []float32, sign float64) {

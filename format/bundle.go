@@ -41,10 +41,11 @@ func (b *bundle) open(name string) (io.ReadCloser, error) {
 	return nil, fs.ErrNotExist
 }
 
-// readFolder looks in a folder itself and in its "data", where Spark puts a model's vectors.
+// readFolder looks in a folder itself and in its "data", where Spark puts a model's vectors,
+// and likewise in the staticFolder.
 func readFolder(ctx context.Context, fsys fs.FS, dir, name string) (*File, error) {
 	b := newBundle(name, false)
-	for _, sub := range []string{".", "data"} {
+	for _, sub := range []string{".", "data", staticFolder} {
 		entries, err := fs.ReadDir(fsys, path.Join(dir, sub))
 		if err != nil && sub == "." {
 			return nil, err
@@ -68,6 +69,9 @@ func (b *bundle) read(ctx context.Context, member string) (*File, error) {
 			return nil, fmt.Errorf("it holds no %s, but %s", member, someOf(names))
 		}
 		return b.readFile(ctx, member)
+	}
+	if dir, found := b.findStatic(names); found {
+		return b.readStatic(dir)
 	}
 	if err := refuseBundle(names); err != nil {
 		return nil, err

@@ -50,7 +50,7 @@ func refuse(head []byte) error {
 	case bytes.Contains(head[:min(len(head), 4096)], []byte(`"wordloom-checkpoint"`)):
 		return errors.New("this is a checkpoint, not a model; finish its training with `resume`")
 	case !looksLikeOurs(head) && len(head) > 64:
-		return errors.New("this is a safetensors file of another tool, and has no words; " + exportRemedy)
+		return errors.New("this is a safetensors file of another tool, and has no words; for a model2vec model name its folder, and else " + exportRemedy)
 	}
 	return nil
 }

@@ -166,6 +166,9 @@ func appendTabbedRow(out, _ []byte, vector []float32) []byte {
 // Drops says what of a model the format cannot hold, and what to write instead.
 // It is empty if the loss is not worth a word.
 func (f Format) Drops(m *embedding.Model) string {
+	if f != Wordloom && (m.HasDocuments() || m.IsStatic()) {
+		return fmt.Sprintf("the %s format holds only the keys and their vectors, and not what reads or finds texts; to keep that write .wl", f)
+	}
 	about, err := m.Describe()
 	if err != nil || about.Subwords == nil || f == Wordloom || f == FastText {
 		return ""

@@ -114,6 +114,7 @@ func (a *app) rootCommand() *cobra.Command {
 	group("Make vectors", a.demoCommand(), a.trainCommand(), a.retrofitCommand())
 	group("Ask them", a.similarCommand(), a.analogyCommand(), a.similarityCommand(), a.oddCommand(), a.vectorCommand(),
 		a.sensesCommand(), a.contextsCommand(), a.nextCommand(), a.recommendCommand())
+	group("Find documents", a.indexCommand(), a.searchCommand())
 	group("Test them", a.infoCommand(), a.evalCommand(), a.compareCommand(), a.perplexityCommand())
 	group("See and ship them", a.plotCommand(), a.exploreCommand(), a.serveCommand(), a.convertCommand())
 	group("Look at text and words", a.tokenizeCommand(), a.wordsCommand(), a.thesaurusCommand())

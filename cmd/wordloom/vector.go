@@ -32,7 +32,7 @@ Each text file in a folder is a row. A .npy file has the vectors alone, in order
   wordloom vector wiki.wl --table notes/ -o notes.parquet`,
 	}
 	cmd.Flags().StringArrayVar(&tables, "table", nil, "a `file` of rows or lines, or a folder, in any format of a corpus; can be repeated")
-	bind(cmd, &options).flag("id", "the `column` that identifies a row (default id, or the row's number)")
+	bind(cmd, &options).flag("id", idHelp)
 	bindPooling(cmd, &pooling)
 	bindTable(cmd, &to, "--table")
 	cmd.Flags().Lookup("output").Usage = "the .csv, .tsv, .jsonl, .parquet or .npy `file` for --table (default CSV on standard output)"

@@ -36,37 +36,13 @@ func Sniff(head []byte) bool {
 // Parse reads and verifies the header of data, which is aligned to 8 bytes.
 // With an error it also returns the metadata, if it got that far.
 func Parse(data []byte) (*File, error) {
-	f := &File{Tensors: map[string]Tensor{}}
-	if !Sniff(data) {
-		return f, errors.New("its header is missing")
+	f := &File{}
+	start, err := f.parseHeader(data)
+	if err != nil {
+		return f, err
 	}
-	start := 8 + int(binary.LittleEndian.Uint64(data))
-	if start > len(data) {
-		return f, errors.New("it ends within its header")
-	}
-	var header map[string]json.RawMessage
-	if err := json.Unmarshal(data[8:start], &header); err != nil {
-		return f, fmt.Errorf("its header cannot be read: %w", err)
-	}
-	if err := json.Unmarshal(header[metadataName], &f.Metadata); err != nil {
+	if f.Metadata == nil {
 		return f, errors.New("it has no metadata")
-	}
-	delete(header, metadataName)
-	body, end := data[start:], 0
-	for name, text := range header {
-		var e entry
-		err := json.Unmarshal(text, &e)
-		from, to := e.Offsets[0], e.Offsets[1]
-		if err != nil || !e.isSound(start) {
-			return f, fmt.Errorf("the header of array %q makes no sense", name)
-		}
-		end = max(end, to)
-		if to <= len(body) {
-			f.Tensors[name] = Tensor{e.Type, e.Shape, body[from:to]}
-		}
-	}
-	if end != len(body) {
-		return f, fmt.Errorf("it has %d bytes, and its header says %d", len(data), uint64(start)+uint64(end))
 	}
 	sums := len(f.Tensors[checksumsName].Bytes)
 	delete(f.Tensors, checksumsName)
@@ -77,6 +53,50 @@ func Parse(data []byte) (*File, error) {
 	f.sums = bytes.Clone(f.fileSums)
 	f.verified = make([]atomic.Bool, sums/4)
 	return f, f.Verify(data[:start])
+}
+
+// ParseForeign returns the tensors of another tool's file, which has no checksums.
+func ParseForeign(data []byte) (map[string]Tensor, error) {
+	var f File
+	_, err := f.parseHeader(data)
+	return f.Tensors, err
+}
+
+// parseHeader sets the metadata and the tensors, and returns where their data starts.
+func (f *File) parseHeader(data []byte) (start int, err error) {
+	f.Tensors = map[string]Tensor{}
+	if !Sniff(data) {
+		return 0, errors.New("its header is missing")
+	}
+	start = 8 + int(binary.LittleEndian.Uint64(data))
+	if start > len(data) {
+		return 0, errors.New("it ends within its header")
+	}
+	var header map[string]json.RawMessage
+	if err := json.Unmarshal(data[8:start], &header); err != nil {
+		return 0, fmt.Errorf("its header cannot be read: %w", err)
+	}
+	if text, has := header[metadataName]; has && json.Unmarshal(text, &f.Metadata) != nil {
+		return 0, errors.New("it has no metadata")
+	}
+	delete(header, metadataName)
+	body, end := data[start:], 0
+	for name, text := range header {
+		var e entry
+		err := json.Unmarshal(text, &e)
+		from, to := e.Offsets[0], e.Offsets[1]
+		if err != nil || !e.isSound(start) {
+			return 0, fmt.Errorf("the header of array %q makes no sense", name)
+		}
+		end = max(end, to)
+		if to <= len(body) {
+			f.Tensors[name] = Tensor{e.Type, e.Shape, body[from:to]}
+		}
+	}
+	if end != len(body) {
+		return 0, fmt.Errorf("it has %d bytes, and its header says %d", len(data), uint64(start)+uint64(end))
+	}
+	return start, nil
 }
 
 // VerifyAll checks the whole file.

@@ -12,7 +12,7 @@ from typing import Any
 from . import thesaurus
 from .display import Explorer, Plot
 from .errors import EngineError, OptionError, UnknownWordError, WordloomWarning
-from .model import Model, compare, evaluate, explore, load, train
+from .model import Model, compare, evaluate, explore, index, load, train
 from .tokenizer import Tokenizer, tokenize, words
 
 __all__ = [
@@ -27,6 +27,7 @@ __all__ = [
     "compare",
     "evaluate",
     "explore",
+    "index",
     "load",
     "thesaurus",
     "tokenize",

@@ -1,5 +1,6 @@
 """A model, and the ways to get one."""
 
+import itertools
 import os
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
@@ -62,6 +63,21 @@ class Model(KeyedVectors, Items):
         if isinstance(texts, str) and options.keys() <= {"pooling"}:
             return self.embed([texts], **options)[0]  # type: ignore[no-any-return]
         return floats(read("embed", texts, options, False, model=self)).reshape(-1, self.dim)
+
+    def search(self, text: str, topn: int = 10, **options: Any) -> list[Record]:
+        """In an index, returns the id, the score and the matching text of the best documents. It takes min_score."""
+        return self.search_batch([text], topn, **options)[0]
+
+    def search_batch(self, texts: Iterable[str], topn: int = 10, **options: Any) -> list[list[Record]]:
+        """Searches for each of many texts, in one call."""
+        if isinstance(texts, str):
+            raise TypeError("search_batch takes a list of texts; for one, call search")
+        reply = self._call("search", {"n": topn, **options}, texts=[text_of(text) for text in texts])
+        scores = iter(floats(reply).tolist())
+        return [
+            [{"id": key, "score": next(scores), "text": text} for key, text in itertools.batched(hits, 2, strict=True)]
+            for hits in reply.lists()
+        ]
 
     def most_similar_batch(
         self, queries: Iterable[Terms | Mapping[str, Terms]], topn: int = 10, **options: Any
@@ -144,6 +160,15 @@ def train(
     Keywords are the flags of the command train with underscores, such as dim and min_count; --from is from_.
     """
     return Model.__new__(Model)._adopt(learn("train", corpus, {"kind": kind, **options}, progress))
+
+
+def index(corpus: Corpus, *, progress: bool | Progress | None = None, **options: Any) -> Model:
+    """Makes a model whose keys are the ids of documents, for search, most_similar, plot and explore.
+
+    It takes column and id for a table or a frame, and with_ for a model to take word vectors from.
+    The ids of plain texts count from "1".
+    """
+    return Model.__new__(Model)._adopt(learn("index", corpus, options, progress))
 
 
 def load(source: Path | Any) -> Model:

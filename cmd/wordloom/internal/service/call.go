@@ -23,6 +23,8 @@ var operations = map[string]func(*call) error{
 
 	"embed": (*call).embed, "tokens": (*call).tokens, "tokenize": (*call).tokenize, "words": (*call).words, "perplexity": (*call).perplexity,
 
+	"index": (*call).index, "search": (*call).search,
+
 	"evaluate": (*call).evaluate, "compare": (*call).compare, "thesaurus": (*call).thesaurus, "plot": (*call).plot, "explore": (*call).explore,
 }
 
@@ -85,6 +87,6 @@ func unknownKeyword(name string, params map[string]param.Param) error {
 
 // tell passes on how a query was understood.
 func (c *call) tell(u wordloom.Understood) {
-	c.reply.Warnings = append(c.reply.Warnings, wordloom.Understood{Lost: u.Lost, Unknown: u.Unknown, Weighted: u.Weighted}.Notes()...)
+	c.reply.Warnings = append(c.reply.Warnings, wordloom.Understood{Lost: u.Lost, Unknown: u.Unknown, Truncated: u.Truncated, Weighted: u.Weighted}.Notes()...)
 	c.reply.Remarks = append(c.reply.Remarks, wordloom.Understood{Parts: u.Parts, Built: u.Built, Approximate: u.Approximate, Weighted: u.Weighted}.Notes()...)
 }
