@@ -41,6 +41,9 @@ func Index(ctx context.Context, s Source, o Options) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !documents.HasWords() {
+		return nil, errors.New("none of the documents has a word; for a table, name the column of texts with `column`")
+	}
 	if words == nil {
 		if words, err = learnTopics(ctx, documents.Passages()); err != nil {
 			return nil, err
@@ -157,12 +160,10 @@ func buildIndex(ctx context.Context, documents *search.Documents, words *embeddi
 	progress := startStage(ctx, "encoding")
 	m, stats, err := documents.Build(ctx, words, func(done float64) { progress.report(Progress{Done: done}) })
 	progress.end()
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case stats.Empty == stats.Documents:
-		return nil, errors.New("none of the documents has a word; name the column of texts with `column`")
-	case stats.Empty > 0:
+	}
+	if stats.Empty > 0 {
 		notef(ctx, "%s of %s documents have no word, and no search finds them", comma(stats.Empty), comma(stats.Documents))
 	}
 	if stats.Unknown > 0 {

@@ -43,6 +43,14 @@ type Documents struct {
 // Len returns the number of documents.
 func (d *Documents) Len() int { return d.ids.Len() }
 
+// HasWords reports whether any document has a word.
+func (d *Documents) HasWords() bool {
+	for range words(raw.String(d.texts.bytes)) {
+		return true
+	}
+	return false
+}
+
 // Add adds a document, whose id must be new.
 func (d *Documents) Add(id, text string) error {
 	switch first, taken := d.ids.ID(id); {

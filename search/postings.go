@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/internal/topk"
 	"github.com/wordloom/wordloom/text/vocab"
 )
@@ -56,7 +57,7 @@ func (c *termCounts) add(text string) bool {
 			*count++
 		}
 		c.terms.Counts[id]++
-		if c.terms.Bytes(int(id))[0] != functionMark[0] {
+		if !isFunctionTerm(raw.String(c.terms.Bytes(int(id)))) {
 			length++
 		}
 	}
