@@ -18,6 +18,7 @@ import (
 
 type bench struct {
 	shared, python, psgnscc, glove, fastText, spark string
+	hnswlib                                         string
 	repeat                                          int
 	selected                                        *regexp.Regexp
 	dir, wordloom                                   string
@@ -32,6 +33,7 @@ func main() {
 	flag.StringVar(&b.psgnscc, "psgnscc", "", "the pSGNScc program")
 	flag.StringVar(&b.glove, "glove", "", "the folder with Stanford GloVe's four programs")
 	flag.StringVar(&b.fastText, "fasttext", "", "the fastText program")
+	flag.StringVar(&b.hnswlib, "hnswlib", "", "a Python with hnswlib")
 	flag.StringVar(&b.spark, "spark", "", "the address of a Spark master, such as spark/local-cluster prints")
 	flag.IntVar(&b.repeat, "repeat", 5, "runs of wordloom before and after each peer, of which the median is reported")
 	pattern := flag.String("run", "^(skipgram|cbow|queries)$", "a regular expression for the cases to run")
@@ -57,7 +59,7 @@ func (b *bench) run(pattern string) (err error) {
 		log.Printf("%s has no gensim, so gensim is left out; name another with -python", b.python)
 		b.python = ""
 	}
-	for _, cases := range []func() error{b.training, b.queries, b.maps, b.server, b.senses, b.languages, b.koreanTokens} {
+	for _, cases := range []func() error{b.training, b.queries, b.approximate, b.maps, b.server, b.senses, b.languages, b.koreanTokens} {
 		if err := cases(); err != nil {
 			return err
 		}
