@@ -37,10 +37,13 @@ func (m *Model) Filter(words []string) (*Filter, error) {
 	err := m.ViewIndex(func(_ *Data, x *index.Index) error {
 		ids := make([]int, len(words))
 		parallel.Ranges(0, len(words), 4096, func(_, from, to int) {
+			m.keys.IDs(ids[from:to], words[from:to])
 			for i := from; i < to; i++ {
-				var known bool
-				if ids[i], known = m.encoder.id(words[i]); !known {
-					ids[i] = -1
+				if ids[i] >= 0 {
+					continue
+				}
+				if id, known := m.encoder.id(words[i]); known {
+					ids[i] = id
 				}
 			}
 		})

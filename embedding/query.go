@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/wordloom/wordloom/index"
 
@@ -152,9 +153,17 @@ func (m *Model) answer(ctx context.Context, x *index.Index, answers []Answer, qu
 }
 
 func (m *Model) neighbors(hits []index.Hit) []Neighbor {
+	size := 0
+	for _, hit := range hits {
+		size += len(m.keys.Bytes(hit.ID))
+	}
+	var text strings.Builder // of all the words, in one allocation
+	text.Grow(size)
 	neighbors := make([]Neighbor, len(hits))
 	for k, hit := range hits {
-		neighbors[k] = Neighbor{m.keys.Word(hit.ID), hit.Score}
+		start := text.Len()
+		text.Write(m.keys.Bytes(hit.ID))
+		neighbors[k] = Neighbor{text.String()[start:], hit.Score}
 	}
 	return neighbors
 }

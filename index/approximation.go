@@ -56,8 +56,7 @@ const (
 // approximator is an [Approximation] that is ready for searches.
 type approximator struct {
 	*Approximation
-	signs   simd.Signs
-	centres simd.Dense
+	signs simd.Signs
 	// offsets holds each centre less the mean of all, in steps of a byte. So the
 	// rounding stays small beside their differences, even if all are nearly parallel.
 	offsets     *simd.Coarse
@@ -81,7 +80,7 @@ func newApproximator(from *Approximation, dim int) *approximator {
 	centres := simd.Packed(from.Centres, dim)
 	a := &approximator{
 		Approximation: from, signs: simd.Signs{Bits: signBits(dim), Codes: from.Signs, Factors: from.Factors},
-		centres: centres, offsets: simd.NewCoarse(centres.Rows, dim), steps: make([]float32, centres.Rows), mean: make([]float32, dim),
+		offsets: simd.NewCoarse(centres.Rows, dim), steps: make([]float32, centres.Rows), mean: make([]float32, dim),
 	}
 	for c := range centres.Rows {
 		simd.Mix(a.mean, centres.Row(c), 1, 1/float32(centres.Rows))

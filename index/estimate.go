@@ -28,7 +28,8 @@ type estimates struct {
 	scales, errors []float32
 }
 
-// An estimator sets e to the estimates for rows [from, to). It serves one goroutine.
+// An estimator sets e to the estimates for rows [from, to). It serves one goroutine,
+// and one matrix of vectors.
 type estimator func(e *estimates, vectors *simd.Matrix, from, to int)
 
 // estimatorsFor returns what makes the estimators that these probes gain most from, or nil.
@@ -62,6 +63,7 @@ func (x *Index) newRowEstimator() estimator {
 	reader := rowReader{store: &x.store}
 	errors := slices.Repeat([]float32{x.roundingError()}, estimateRows)
 	var scales []float32
+	var lines []*simd.Matrix // each of the vectors by itself
 	return func(e *estimates, vectors *simd.Matrix, from, to int) {
 		e.scales, e.errors = x.scales[from:to], errors
 		var block simd.Dense
@@ -76,7 +78,10 @@ func (x *Index) newRowEstimator() estimator {
 			e.scales = scales
 		}
 		for v := range vectors.Rows() {
-			simd.MatVec(e.dots.Line(v), block, vectors.Slice(v, v+1))
+			if v == len(lines) {
+				lines = append(lines, vectors.Slice(v, v+1))
+			}
+			simd.MatVec(e.dots.Line(v), block, lines[v])
 		}
 	}
 }

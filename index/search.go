@@ -109,6 +109,8 @@ type probe struct {
 	// vectors is Vector, or Plus and then Minus.
 	vectors [][]float32
 	hits    []Hit
+	// cost is the work of an approximate search, in bytes read in order.
+	cost int
 }
 
 func newProbe(q Query) *probe {

@@ -104,6 +104,14 @@ func (r *rowReader) span(from, to int) simd.Dense {
 	return rows
 }
 
+// row is span for one row.
+func (r *rowReader) row(id int) []float32 {
+	if dim := r.store.Dim; r.store.Float32 != nil {
+		return r.store.Float32[id*dim:][:dim]
+	}
+	return r.span(id, id+1).Row(0)
+}
+
 // wholeNumbers returns rows [from, to) of an int8 store, without their scales.
 func (r *rowReader) wholeNumbers(from, to int) simd.Dense {
 	rows := r.room(to - from)

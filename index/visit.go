@@ -42,8 +42,8 @@ type searcher struct {
 	turned []float32
 	query  simd.SignQuery
 
-	cosines []float32 // with each centre, roughly
-	cells   []int     // to be visited
+	cosines []float32   // with each centre, roughly
+	cells   []topk.Item // to be visited, with their cosines
 	visits  []visit
 	bounds  []float32 // the most that each entry of the visits is likely to score
 
@@ -65,7 +65,7 @@ func (x *Index) newSearcher() *searcher {
 	a, dim := x.approximator, x.store.Dim
 	return &searcher{
 		approximator: a, index: x, line: make([]float32, simd.Stride(dim)), column: simd.NewMatrix(dim, 1),
-		turned: make([]float32, a.signs.Bits), cosines: make([]float32, simd.Stride(a.centres.Rows)),
+		turned: make([]float32, a.signs.Bits), cosines: make([]float32, simd.Stride(len(a.steps))),
 		reader: rowReader{store: &x.store}, dots: simd.NewMatrix(simd.BlockRows, 1),
 	}
 }
@@ -77,17 +77,14 @@ func (s *searcher) search(rows selection, p *probe, n int) {
 	// The more rows are wanted, and the fewer are selected, the more cells they lie in.
 	share := float64(rows.count) / float64(len(s.index.scales))
 	nearest := s.nearestCells(int(firstCells * math.Sqrt(float64(wanted)/recallAt) / share))
-	s.cells = s.cells[:0]
-	for _, cell := range nearest {
-		s.cells = append(s.cells, cell.ID)
+	s.cells, s.visits, s.bounds = append(s.cells[:0], nearest...), s.visits[:0], s.bounds[:0]
+	for i, cell := range s.cells {
+		s.estimate(i)
+		simd.Touch(raw.Bytes(s.visits[i].ids))
 		s.cosines[cell.ID] = float32(math.Inf(-1))
 	}
-	s.visits, s.bounds = s.visits[:0], s.bounds[:0]
-	for i := range s.cells {
-		s.estimate(i)
-	}
 	lastCell := nearest[len(nearest)-1].Score
-	s.scoreFirstCells(wanted)
+	s.scoreFirstCells(2 * wanted)
 
 	// A cell is near enough if its distance, 1 − cosine, is within reach of the mean of
 	// two others: those of the last of the first cells, and of the last row found.
@@ -96,11 +93,11 @@ func (s *searcher) search(rows selection, p *probe, n int) {
 	s.cells = s.cells[:0]
 	for cell, cosine := 0, least(); cell < len(s.steps); cell++ {
 		if s.cosines[cell] > cosine {
-			s.cells = append(s.cells, cell)
+			s.cells = append(s.cells, topk.Item{ID: cell, Score: s.cosines[cell]})
 		}
 	}
 	for i, cell := range s.cells {
-		if s.cosines[cell] > least() {
+		if cell.Score > least() {
 			s.visits, s.bounds = s.visits[:0], s.bounds[:0]
 			s.estimate(i)
 			s.each(&s.best, s.enqueue)
@@ -139,26 +136,22 @@ func (s *searcher) nearestCells(n int) []topk.Item {
 	return nearest.Sorted()
 }
 
-// estimate adds a visit to cells[i], while the next is fetched.
+// estimate adds a visit to cells[i], and starts to fetch the next.
 func (s *searcher) estimate(i int) {
-	if i+1 < len(s.cells) {
-		next := s.cells[i+1]
-		simd.Touch(raw.Bytes(s.centres.Row(next)))
-		if s.Starts[next] < s.Starts[next+1] {
-			simd.Touch(s.signs.Block(int(s.Starts[next])))
-		}
-	}
-	cell := s.cells[i]
-	first, end := int(s.Starts[cell]), int(s.Starts[cell+1])
+	cell, next := s.cells[i], s.cells[min(i+1, len(s.cells)-1)]
+	first, end := int(s.Starts[cell.ID]), int(s.Starts[cell.ID+1])
 	s.visits = append(s.visits, visit{ids: s.IDs[first*simd.SignBlock : end*simd.SignBlock], start: len(s.bounds)})
 	v := &s.visits[len(s.visits)-1]
 	s.bounds = slices.Grow(s.bounds, len(v.ids))[:v.start+len(v.ids)]
+	s.probe.cost += len(v.ids) * (s.signs.Bits/8 + 8)
 
-	// The standard error of an estimate, in units of its scale: √(1 − 2/π) of the
-	// query's part across the centre, and a little for the query's rounding.
-	cosine := simd.Dot(s.centres.Row(cell), s.line)
-	spread := float32(math.Sqrt((1-2/math.Pi)*float64(max(0, 1-cosine*cosine)) + 0.005))
-	s.query.Scores(s.bounds[v.start:], &v.highest, &s.signs, first, cosine, s.Margin*spread)
+	// The standard error of an estimate, in units of its scale: √(1 − 2/π) of the query's
+	// part across the centre, and a little for the query's rounding. That of the centre's
+	// cosine is under a third of the unit of its bytes, which is 2²⁴ steps.
+	spread := float32(math.Sqrt((1-2/math.Pi)*float64(max(0, 1-cell.Score*cell.Score)) + 0.005))
+	cosine := cell.Score + s.Margin*s.steps[cell.ID]*(1<<24)/3
+	nextBlock := min(int(s.Starts[next.ID]), len(s.IDs)/simd.SignBlock-1)
+	s.query.Scores(s.bounds[v.start:], &v.highest, &s.signs, first, nextBlock, cosine, s.Margin*spread)
 }
 
 // each offers take the visited rows that are selected, and whose bounds reach the floor of a list.
@@ -203,6 +196,7 @@ func (s *searcher) enqueue(row topk.Item) {
 	simd.Touch(s.index.store.bytes(row.ID))
 	simd.Touch(raw.Bytes(s.index.scales[row.ID:][:1]))
 	s.waiting = append(s.waiting, row)
+	s.probe.cost += 12*len(s.line) + 1500 // bytes at random take three times as long, after a wait
 	if len(s.waiting) == 2*fetchAhead {
 		s.score(fetchAhead)
 	}
@@ -212,7 +206,7 @@ func (s *searcher) enqueue(row topk.Item) {
 func (s *searcher) score(n int) {
 	for _, row := range s.waiting[:n] {
 		if row.Score >= s.best.Floor() {
-			dot := simd.Dot(s.reader.span(row.ID, row.ID+1).Row(0), s.line)
+			dot := simd.Dot(s.reader.row(row.ID), s.line)
 			s.best.Add(topk.Item{ID: row.ID, Score: dot * s.index.scales[row.ID]})
 		}
 	}

@@ -72,7 +72,7 @@ func repelAVX512(group *Group, sources []Quad, one float32)
 func coarseAVX512(dst []float32, codes *uint32, x []float32)
 
 //go:noescape
-func signsAVX512(dst []float32, highest *[16]float32, codes *uint8, factors *float32, table []uint8, c *signConstants)
+func signsAVX512(dst []float32, highest *[16]float32, codes *uint8, nextCodes *uint8, factors *float32, nextFactors *float32, table []uint8, c *signConstants)
 
 //go:noescape
 func touchAVX512(b []byte)
@@ -190,7 +190,7 @@ func repelAVX2(group *Group, sources []Quad, one float32)
 func coarseAVX2(dst []float32, codes *uint32, x []float32)
 
 //go:noescape
-func signsAVX2(dst []float32, highest *[16]float32, codes *uint8, factors *float32, table []uint8, c *signConstants)
+func signsAVX2(dst []float32, highest *[16]float32, codes *uint8, nextCodes *uint8, factors *float32, nextFactors *float32, table []uint8, c *signConstants)
 
 //go:noescape
 func touchAVX2(b []byte)

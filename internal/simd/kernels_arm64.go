@@ -72,7 +72,7 @@ func repelNEON(group *Group, sources []Quad, one float32)
 func coarseNEON(dst []float32, codes *uint32, x []float32)
 
 //go:noescape
-func signsNEON(dst []float32, highest *[16]float32, codes *uint8, factors *float32, table []uint8, c *signConstants)
+func signsNEON(dst []float32, highest *[16]float32, codes *uint8, nextCodes *uint8, factors *float32, nextFactors *float32, table []uint8, c *signConstants)
 
 //go:noescape
 func touchNEON(b []byte)

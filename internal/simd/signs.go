@@ -36,7 +36,7 @@ func NewSigns(blocks, bits int) Signs {
 // Set gives a row the signs of v, and its factors.
 func (s *Signs) Set(row int, v []float32, weight, scale float32) {
 	block, i := row/SignBlock, row%SignBlock
-	codes := s.Block(block)[4*(i%Lanes)+i/Lanes:]
+	codes := s.block(block)[4*(i%Lanes)+i/Lanes:]
 	for line := range s.Bits / 8 {
 		var code uint32
 		for j, x := range v[8*line:][:8] {
@@ -48,8 +48,8 @@ func (s *Signs) Set(row int, v []float32, weight, scale float32) {
 	s.Factors[(2*block+1)*SignBlock+i] = scale
 }
 
-// Block returns the codes of a block.
-func (s *Signs) Block(block int) []uint8 {
+// block returns the codes of a block.
+func (s *Signs) block(block int) []uint8 {
 	size := SignBlock * s.Bits / 8
 	return s.Codes[block*size:][:size]
 }
@@ -106,17 +106,19 @@ func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^
 
 // Scores sets dst[i] to weight·along + scale·(x·signs + shift) for the rows of
 // whole blocks from firstBlock on, and highest[k] to the largest dst[k + j·Lanes].
-func (q *SignQuery) Scores(dst []float32, highest *[Lanes]float32, s *Signs, firstBlock int, along, shift float32) {
+// At the end it prefetches nextBlock.
+func (q *SignQuery) Scores(dst []float32, highest *[Lanes]float32, s *Signs, firstBlock, nextBlock int, along, shift float32) {
 	if len(dst)%SignBlock != 0 || len(q.table) != 4*s.Bits || s.Bits%32 != 0 {
 		panic("simd: the shapes of a product do not match")
 	}
 	codes := s.Codes[firstBlock*SignBlock*s.Bits/8:][:len(dst)*s.Bits/8]
 	factors := s.Factors[2*firstBlock*SignBlock:][:2*len(dst)]
 	q.constants.offset, q.constants.along = shift-q.total, along // x·signs = 2·agreeing − total
-	active.signs(dst, highest, unsafe.SliceData(codes), unsafe.SliceData(factors), q.table, &q.constants)
+	nextCodes, nextFactors := &s.block(nextBlock)[0], &s.Factors[2*nextBlock*SignBlock]
+	active.signs(dst, highest, unsafe.SliceData(codes), nextCodes, unsafe.SliceData(factors), nextFactors, q.table, &q.constants)
 }
 
-func signsGo(dst []float32, highest *[Lanes]float32, codes *uint8, factors *float32, table []uint8, c *signConstants) {
+func signsGo(dst []float32, highest *[Lanes]float32, codes, _ *uint8, factors, _ *float32, table []uint8, c *signConstants) {
 	lines := len(table) / 32
 	allCodes, allFactors := unsafe.Slice(codes, len(dst)*lines), unsafe.Slice(factors, 2*len(dst))
 	for k := range highest {

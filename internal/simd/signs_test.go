@@ -36,8 +36,8 @@ func TestSignScoresMatchTheirDefinition(t *testing.T) {
 			q.Set(x)
 			var highest [Lanes]float32
 			got := make([]float32, 2*SignBlock)
-			Touch(s.Block(1))
-			q.Scores(got, &highest, &s, 1, along, shift)
+			Touch(s.Codes)
+			q.Scores(got, &highest, &s, 1, 0, along, shift)
 			assertClose(t, "Scores", got, want[SignBlock:], 1e-5)
 			for k, top := range highest {
 				var lane []float32

@@ -34,7 +34,7 @@ type kernels struct {
 	halves                  func(dst []float32, src []uint16, scale float32)
 	bytes                   func(dst []float32, src []int8, scale float32)
 	coarse                  func(dst []float32, codes *uint32, x []float32)
-	signs                   func(dst []float32, highest *[Lanes]float32, codes *uint8, factors *float32, table []uint8, c *signConstants)
+	signs                   func(dst []float32, highest *[Lanes]float32, codes, nextCodes *uint8, factors, nextFactors *float32, table []uint8, c *signConstants)
 	touch                   func(b []byte)
 	columnMax               func(dst *float32, m *Matrix, scales []float32)
 

@@ -94,6 +94,18 @@ func (v *Vocabulary) AddAll(ids []uint32, words []string) {
 	}
 }
 
+// IDs is [Vocabulary.ID] for many words, as fast as [Vocabulary.AddAll].
+func (v *Vocabulary) IDs(ids []int, words []string) {
+	var scratch [64]uint32
+	for i, word := range words {
+		if i%len(scratch) == 0 {
+			group := words[i:min(len(words), i+len(scratch))]
+			v.prefetch(group, scratch[:len(group)])
+		}
+		ids[i], _ = v.ID(word)
+	}
+}
+
 // prefetch draws into the cache what adding some words will read. Within each of
 // its loops no load waits for another, so their misses overlap. Go has no prefetch
 // instruction, so the values are stored in scratch, or the loads would be dropped.
@@ -109,8 +121,8 @@ func (v *Vocabulary) prefetch(words []string, scratch []uint32) {
 		scratch[i] = max(1, v.Slots[hash&mask]&mask) - 1 // the likely id
 	}
 	for i, id := range scratch {
-		if end := v.Ends[id]; end > 0 {
-			scratch[i] = uint32(v.Counts[id]) + uint32(v.Text[end-1])
+		if int(id) < len(v.Ends) && v.Ends[id] > 0 { // a file's slots may be damaged
+			scratch[i] = uint32(v.Counts[id]) + uint32(v.Text[v.Ends[id]-1])
 		}
 	}
 }

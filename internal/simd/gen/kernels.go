@@ -8,6 +8,7 @@ type kernel struct {
 const (
 	combineParams  = "dst *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32"
 	dotsParams     = "m *Matrix, x *[4]uint32, rows []uint32, dst []Quad"
+	signsParams    = "dst []float32, highest *[16]float32, codes *uint8, nextCodes *uint8, factors *float32, nextFactors *float32, table []uint8, c *signConstants"
 	exchangeParams = "m *Matrix, x *[4]uint32, sums *[4]uint32, rows []uint32, coef []Quad, ahead []uint32"
 )
 
@@ -38,7 +39,7 @@ var kernels = []kernel{
 	{"tanhSlope", "x []float32, y []float32", tanhSlope},
 	{"repel", "group *Group, sources []Quad, one float32", repel},
 	{"coarse", "dst []float32, codes *uint32, x []float32", coarse},
-	{"signs", "dst []float32, highest *[16]float32, codes *uint8, factors *float32, table []uint8, c *signConstants", signs},
+	{"signs", signsParams, signs},
 	{"touch", "b []byte", touch},
 	{"columnMax", "dst *float32, m *Matrix, scales []float32", columnMax},
 	{"prefetch", "m *Matrix, rows []uint32", func(m machine) { prefetch(m, false) }},

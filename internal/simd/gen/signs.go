@@ -16,6 +16,7 @@ func signs(m machine) {
 	dst, codes, factors := argument(m, "dst_base"), argument(m, "codes"), argument(m, "factors")
 	constants, table, tableEnd := argument(m, "c"), argument(m, "table_base"), argument(m, "table_len")
 	m.addReg(tableEnd, table)
+	end, codesAhead, factorsAhead := endOf(m, "dst", dst, 0), m.reg(), m.reg()
 	constant := func(dst vec, i int) { m.broadcast(dst, at(constants, i*floatSize)) }
 	constant(nibbles, 0)
 	constant(evenBytes, 1)
@@ -25,7 +26,7 @@ func signs(m machine) {
 	}
 
 	lookUp := func(line int) {
-		m.prefetch(at(codes, (line+32)*lineSize), false)
+		m.prefetch(at(codesAhead, line*lineSize), false)
 		m.broadcastQuad(lowTable, at(table, 2*line*quadSize))
 		m.broadcastQuad(highTable, at(table, (2*line+1)*quadSize))
 		for r := range width {
@@ -43,13 +44,27 @@ func signs(m machine) {
 			}
 		}
 	}
-	while(m, dst, endOf(m, "dst", dst, 0), func() {
+	while(m, dst, end, func() {
+		// The block after this one is fetched meanwhile, or after the last the one that is named.
+		chosen := m.label()
+		m.arg(codesAhead, "nextCodes")
+		m.arg(factorsAhead, "nextFactors")
+		m.advance(dst, quad*lineSize)
+		m.jumpIfAtLeast(dst, end, chosen)
+		m.arg(codesAhead, "table_len") // which is half a block's
+		m.addReg(codesAhead, codesAhead)
+		m.addReg(codesAhead, codes)
+		m.move(factorsAhead, factors)
+		m.advance(factorsAhead, 2*quad*lineSize)
+		m.place(chosen)
+		m.advance(dst, -quad*lineSize)
+
 		for r := range width {
 			m.zero(even(r))
 			m.zero(odd(r))
 		}
 		for line := range 2 * quad {
-			m.prefetch(at(factors, line*lineSize), false)
+			m.prefetch(at(factorsAhead, line*lineSize), false)
 		}
 		m.arg(table, "table_base")
 		while(m, table, tableEnd, func() {
@@ -64,6 +79,7 @@ func signs(m machine) {
 				m.whole(plus, odd(r), odd(r), y)
 			}
 			m.advance(codes, signLines*lineSize)
+			m.advance(codesAhead, signLines*lineSize)
 			m.advance(table, 2*signLines*quadSize)
 		})
 
