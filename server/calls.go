@@ -17,6 +17,7 @@ func calls() map[string]call {
 		"recommend":  ranking("The likeliest items after a history", (*served).recommend),
 		"vector":     each("The vectors of words or texts", (*served).vectors),
 		"embed":      each("A vector for each text, or null if none of its words is known", (*served).embed),
+		"search":     each("The documents of an index that match a text", (*served).search),
 		"tokenize":   each("The tokens of a text", (*served).tokenize),
 		"word":       each("A word's rank and count", (*served).lookup),
 		"similarity": each("The cosine of two words or texts", (*served).similarity),
@@ -102,65 +103,12 @@ func (m *served) recommend(ctx context.Context, requests []*recommendRequest) []
 	return together(ctx, m.RecommendBatch, histories)
 }
 
-type vectorRequest struct {
-	Word []string `json:"word"`
-}
-
-func (r *vectorRequest) size(m *served) (int, error) {
-	return len(r.Word) * (m.Dim() + resultSize), nil
-}
-
-func (m *served) vectors(ctx context.Context, r *vectorRequest) (_ []wordloom.Vector, err error) {
-	vectors := make([]wordloom.Vector, len(r.Word))
-	for i, text := range r.Word {
-		if vectors[i], err = m.Vector(ctx, text); err != nil {
-			return nil, err
-		}
-	}
-	return vectors, nil
-}
-
-type embedRequest struct {
-	Text []string `json:"text"`
-}
-
-func (r *embedRequest) size(m *served) (int, error) { return len(r.Text) * (m.Dim() + resultSize), nil }
-
-func (m *served) embed(ctx context.Context, r *embedRequest) ([]wordloom.Row, error) {
-	rows := make([]wordloom.Row, 0, len(r.Text))
-	for row, err := range m.Embed(ctx, wordloom.Texts(slices.Values(r.Text)), wordloom.Options{}) {
-		if err != nil {
-			return nil, err
-		}
-		rows = append(rows, row)
-	}
-	return rows, nil
-}
-
-type textRequest struct {
-	Text string `json:"text"`
-}
-
-func (m *served) tokenize(ctx context.Context, r *textRequest) ([]string, error) {
-	tokens, err := m.Tokenize(ctx, r.Text)
-	return append([]string{}, tokens...), err
-}
-
 type wordRequest struct {
 	Word string `json:"word"`
 }
 
 func (m *served) lookup(ctx context.Context, r *wordRequest) (wordloom.Entry, error) {
 	return m.Lookup(ctx, r.Word)
-}
-
-type pairRequest struct {
-	A string `json:"a"`
-	B string `json:"b"`
-}
-
-func (m *served) similarity(ctx context.Context, r *pairRequest) (wordloom.Similarity, error) {
-	return m.Similarity(ctx, r.A, r.B)
 }
 
 type oddRequest struct {

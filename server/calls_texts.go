@@ -1,0 +1,90 @@
+package server
+
+import (
+	"context"
+	"slices"
+
+	"github.com/wordloom/wordloom"
+)
+
+// pooling is the parameter for how the vector of a text is made.
+type pooling struct {
+	Pooling string `json:"pooling,omitzero"`
+}
+
+type vectorRequest struct {
+	Word []string `json:"word"`
+	pooling
+}
+
+func (r *vectorRequest) size(m *served) (int, error) {
+	return len(r.Word) * (m.Dim() + resultSize), nil
+}
+
+func (m *served) vectors(ctx context.Context, r *vectorRequest) ([]wordloom.Vector, error) {
+	pooled, err := m.WithPooling(r.Pooling)
+	vectors := make([]wordloom.Vector, len(r.Word))
+	for i := 0; i < len(vectors) && err == nil; i++ {
+		vectors[i], err = pooled.Vector(ctx, r.Word[i])
+	}
+	return vectors, err
+}
+
+type embedRequest struct {
+	Text []string `json:"text"`
+	pooling
+}
+
+func (r *embedRequest) size(m *served) (int, error) { return len(r.Text) * (m.Dim() + resultSize), nil }
+
+func (m *served) embed(ctx context.Context, r *embedRequest) ([]wordloom.Row, error) {
+	pooled, err := m.WithPooling(r.Pooling)
+	if err != nil {
+		return nil, err
+	}
+	rows := make([]wordloom.Row, 0, len(r.Text))
+	for row, err := range pooled.Embed(ctx, wordloom.Texts(slices.Values(r.Text)), wordloom.Options{}) {
+		if err != nil {
+			return nil, err
+		}
+		rows = append(rows, row)
+	}
+	return rows, nil
+}
+
+type pairRequest struct {
+	A string `json:"a"`
+	B string `json:"b"`
+	pooling
+}
+
+func (m *served) similarity(ctx context.Context, r *pairRequest) (wordloom.Similarity, error) {
+	pooled, err := m.WithPooling(r.Pooling)
+	if err != nil {
+		return wordloom.Similarity{}, err
+	}
+	return pooled.Similarity(ctx, r.A, r.B)
+}
+
+type textRequest struct {
+	Text string `json:"text"`
+}
+
+func (m *served) tokenize(ctx context.Context, r *textRequest) ([]string, error) {
+	tokens, err := m.Tokenize(ctx, r.Text)
+	return append([]string{}, tokens...), err
+}
+
+type searchRequest struct{ wordloom.Search }
+
+// size counts a hit as four words, for its text.
+func (r *searchRequest) size(*served) (int, error) {
+	if r.Text == "" {
+		return 0, badRequest("give the parameter text")
+	}
+	return 4 * resultsSize(r.N), nil
+}
+
+func (m *served) search(ctx context.Context, r *searchRequest) ([]wordloom.Hit, error) {
+	return m.Search(ctx, r.Search)
+}

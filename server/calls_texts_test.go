@@ -1,0 +1,31 @@
+package server
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/wordloom/wordloom"
+	"github.com/wordloom/wordloom/internal/testenv"
+)
+
+func serveModel(t *testing.T, m *wordloom.Model) (address string) {
+	s := httptest.NewServer(Handler(t.Context(), Config{}, wordloom.NewLive(m)))
+	t.Cleanup(s.Close)
+	return s.URL + "/api/"
+}
+
+func TestSearchAndPooling(t *testing.T) {
+	texts := append([]string{"t1w1 t1w2 needle"}, strings.Split(testenv.Topics(300), "\n")...)
+	address := serveModel(t, testenv.Must(wordloom.Index(t.Context(), wordloom.Texts(slices.Values(texts)), wordloom.Options{}))(t))
+	expect(t, request{url: address + "search?text=needle&n=1"}, http.StatusOK, `[{"id":"1","score":`)
+	expect(t, request{url: address + "search", body: `[{},{"text":"needle"}]`}, http.StatusOK, `"status":400},{"result":[{"id":"1"`)
+
+	address = serveModel(t, royals(t, 0))
+	expect(t, request{url: address + "search?text=king"}, http.StatusBadRequest, "index")
+	expect(t, request{url: address + "vector?word=man+woman&pooling=mean"}, http.StatusOK, `"vector":[0.5,0.5,0,0]`)
+	expect(t, request{url: address + "embed?text=man+woman&pooling=mean"}, http.StatusOK, `"vector":[0.5,0.5,0,0]`)
+	expect(t, request{url: address + "similarity?a=man&b=king&pooling=max"}, http.StatusBadRequest, "pooling")
+}
