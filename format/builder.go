@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"unicode/utf8"
 
+	"github.com/wordloom/wordloom/classify/fasttext"
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/index"
 	"github.com/wordloom/wordloom/internal/machine"
@@ -19,11 +20,12 @@ type builder struct {
 	ctx      context.Context
 	fileSize int64 // 0 if not known
 
-	words    vocab.Vocabulary
-	vectors  []float32
-	sparse   *index.Sparse
-	subwords *embedding.Subwords
-	rows     int // read so far, duplicates included
+	words      vocab.Vocabulary
+	vectors    []float32
+	sparse     *index.Sparse
+	subwords   *embedding.Subwords
+	classifier *fasttext.Model
+	rows       int // read so far, duplicates included
 
 	duplicates, spaced, notUTF8, padded, withoutVector irregularKeys
 	notes                                              []string
@@ -164,5 +166,5 @@ func (b *builder) finish() (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &File{Model: m, Format: b.format, Notes: b.notes}, nil
+	return &File{Model: m, Format: b.format, Notes: b.notes, Classifier: b.classifier}, nil
 }

@@ -12,10 +12,10 @@ import (
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/internal/signature"
+	"github.com/wordloom/wordloom/text/subword"
 )
 
-var errQuantised = errors.New("this fastText model is quantised, which keeps only codes for parts of its vectors; " +
-	"give the .bin that it was made from")
+var errQuantised = ftDamaged("it is quantised, but has no labels")
 
 // ftReader reads a fastText file into a builder.
 type ftReader struct {
@@ -24,6 +24,10 @@ type ftReader struct {
 	version int32 // 0 without a signature
 	args    ftArguments
 	ftDictionary
+	pruned int64 // how many buckets were kept, or −1 for all
+	// keys holds the words and then the labels.
+	keys   [][]byte
+	counts []uint64
 }
 
 func (b *builder) readFastText(in *bufio.Reader) error {
@@ -31,17 +35,27 @@ func (b *builder) readFastText(in *bufio.Reader) error {
 	for _, part := range []struct {
 		name string
 		read func() error
-	}{{"header", r.readHeader}, {"words and vectors", r.readInput}, {"output vectors", r.skipOutput}} {
+	}{{"header", r.readHeader}, {"words", r.readKeys}, {"vectors", r.readVectors}} {
 		if err := part.read(); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 			return fmt.Errorf("the fastText model ends within its %s; copy or download it again", part.name)
 		} else if err != nil {
 			return err
 		}
 	}
-	if r.Labels > 0 {
-		b.notes = append(b.notes, fmt.Sprintf("this is a classifier; its word vectors were read, but not its %d labels", r.Labels))
-	}
 	return nil
+}
+
+func (r *ftReader) readVectors() error {
+	switch {
+	case r.args.Model == ftSupervised && r.Labels > 0:
+		return r.readClassifier()
+	case r.pruned >= 0:
+		return errQuantised
+	}
+	if err := r.readInput(); err != nil {
+		return err
+	}
+	return r.skipOutput()
 }
 
 func (r *ftReader) get(v any) error { return binary.Read(r.in, binary.LittleEndian, v) }
@@ -59,9 +73,9 @@ func (r *ftReader) readHeader() error {
 		}
 	}
 	err := errors.Join(r.get(&r.args), r.get(&r.ftDictionary))
-	pruned := int64(-1) // only quantising prunes n-grams
+	r.pruned = -1
 	if r.version > 0 {
-		err = errors.Join(err, r.get(&pruned))
+		err = errors.Join(err, r.get(&r.pruned))
 	}
 	if r.version < ftVersion && r.args.Model == ftSupervised { // whatever they say, those had no n-grams
 		r.args.MaxN = 0
@@ -70,8 +84,6 @@ func (r *ftReader) readHeader() error {
 	switch {
 	case err != nil:
 		return err
-	case pruned >= 0:
-		return errQuantised
 	case min(r.Words, r.Labels, r.args.Buckets) < 0 || r.Words+r.Labels != r.Entries:
 		return ftDamaged("its counts of words do not add up")
 	}
@@ -100,21 +112,29 @@ func (r *ftReader) readRow(row []float32) error {
 	return r.ctx.Err()
 }
 
-func (r *ftReader) readInput() error {
-	var (
-		keys   [][]byte
-		counts []uint64
-	)
-	for i := range r.Entries {
+func (r *ftReader) readKeys() error {
+	for range r.Entries {
 		key, err := r.in.ReadBytes(0)
 		var entry ftEntry
 		if err = errors.Join(err, r.get(&entry)); err != nil {
 			return err
 		}
-		if i < r.Words {
-			keys, counts = append(keys, key[:len(key)-1]), append(counts, uint64(max(0, entry.Count)))
-		}
+		r.keys = append(r.keys, key[:len(key)-1])
+		r.counts = append(r.counts, uint64(max(0, entry.Count)))
 	}
+	return nil
+}
+
+// hasSubwords is false where any buckets are for runs of words.
+func (r *ftReader) hasSubwords() bool {
+	return r.args.MaxN >= max(1, r.args.MinN) && r.args.Buckets > 0
+}
+
+func (r *ftReader) scheme() subword.Scheme {
+	return subword.Scheme{MinN: max(1, int(r.args.MinN)), MaxN: int(r.args.MaxN), Buckets: int(r.args.Buckets)}
+}
+
+func (r *ftReader) readInput() error {
 	shape, err := r.readShape()
 	if err != nil {
 		return err
@@ -122,7 +142,7 @@ func (r *ftReader) readInput() error {
 	if shape != (ftShape{int64(r.Words) + int64(r.args.Buckets), int64(r.dim)}) {
 		return ftDamaged("its matrix does not fit its words")
 	}
-	for i, key := range keys {
+	for i, key := range r.keys[:r.Words] {
 		row, err := r.grow(1, 4*r.dim)
 		if err == nil {
 			err = r.readRow(row)
@@ -130,9 +150,9 @@ func (r *ftReader) readInput() error {
 		if err != nil {
 			return err
 		}
-		r.keep(key, counts[i], row)
+		r.keep(key, r.counts[i], row)
 	}
-	if r.args.MaxN < max(1, r.args.MinN) || r.args.Buckets == 0 { // any buckets are for pairs of words
+	if !r.hasSubwords() {
 		return r.skip(int64(r.args.Buckets))
 	}
 	return r.readBuckets()
@@ -146,7 +166,7 @@ func (r *ftReader) skip(rows int64) error {
 // readBuckets keeps every bucket that is not all zeros. fastText leaves untrained
 // ones at their small first values, and counts them in an unknown word's vector.
 func (r *ftReader) readBuckets() error {
-	s := &embedding.Subwords{MinN: max(1, int(r.args.MinN)), MaxN: int(r.args.MaxN), Buckets: int(r.args.Buckets)}
+	s := &embedding.Subwords{Scheme: r.scheme()}
 	if err := s.Validate(); err != nil {
 		return ftDamaged(err.Error())
 	}
@@ -168,20 +188,33 @@ func (r *ftReader) readBuckets() error {
 	}
 	r.subwords = s
 	r.composeWords()
+	r.listTrained()
 	return nil
 }
 
-// composeWords turns each word's own row into its mean with its n-grams, and lists those.
+// composeWords turns each word's own row into its mean with its n-grams.
 func (r *ftReader) composeWords() {
-	s, trained := r.subwords, make([][]uint32, parallel.Cores(0))
-	parallel.Ranges(0, r.words.Len(), 1024, func(core, from, to int) {
+	parallel.Ranges(0, r.words.Len(), 1024, func(_, from, to int) {
 		mean := make([]float32, r.dim)
 		for id := from; id < to; id++ {
-			if word, row := raw.String(r.words.Bytes(id)), r.vectors[id*r.dim:][:r.dim]; word != ftLineEnd || r.version < ftVersion {
-				n := float32(s.Mean(mean, word))
+			if word, row := raw.String(r.words.Bytes(id)), r.vectors[id*r.dim:][:r.dim]; r.hasNgrams(word) {
+				n := float32(r.subwords.Mean(mean, word))
 				for k := range row {
 					row[k] = (row[k] + n*mean[k]) / (n + 1)
 				}
+			}
+		}
+	})
+}
+
+func (r *ftReader) hasNgrams(word string) bool { return word != ftLineEnd || r.version < ftVersion }
+
+// listTrained lists the n-grams of the words.
+func (r *ftReader) listTrained() {
+	s, trained := r.subwords, make([][]uint32, parallel.Cores(0))
+	parallel.Ranges(0, r.words.Len(), 1024, func(core, from, to int) {
+		for id := from; id < to; id++ {
+			if word := raw.String(r.words.Bytes(id)); r.hasNgrams(word) {
 				trained[core] = s.AppendHashes(trained[core], word)
 			}
 		}

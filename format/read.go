@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/wordloom/wordloom/classify/fasttext"
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/fileio"
 	"github.com/wordloom/wordloom/internal/signature"
@@ -22,6 +23,8 @@ type File struct {
 	Format Format
 	// Notes say what was irregular about the file, once for each kind.
 	Notes []string
+	// Classifier is nil unless the file is a supervised model of fastText's.
+	Classifier *fasttext.Model
 }
 
 // Open reads the vectors at path: a file, a folder, an archive, or a file within

@@ -30,7 +30,12 @@ func (t *Tree) Path(word uint32) (nodes []uint32, signs []float32) {
 func New(counts []uint64) *Tree { return FromParents(Parents(counts)) }
 
 // Parents returns that tree as [FromParents] takes it.
-func Parents(counts []uint64) []int32 {
+func Parents(counts []uint64) []int32 { return parents(counts, false) }
+
+// ParentsMergedFirst is [Parents] with fastText's way to settle a tie: a merged node goes before a word.
+func ParentsMergedFirst(counts []uint64) []int32 { return parents(counts, true) }
+
+func parents(counts []uint64, mergedFirst bool) []int32 {
 	// Merged nodes come out in the order of their weight, so two queues do for a heap.
 	n := len(counts)
 	weights := append(make([]uint64, 0, 2*n), counts...) // of the leaves, and then of the merged nodes
@@ -40,9 +45,10 @@ func Parents(counts []uint64) []int32 {
 	}
 	slices.SortStableFunc(leaves, func(a, b int) int { return cmp.Compare(counts[a], counts[b]) })
 	nextMerged := n
+	isLighter := func(leaf, merged uint64) bool { return leaf < merged || leaf == merged && !mergedFirst }
 	takeLightest := func() (node int) {
 		noMerged := nextMerged == len(weights)
-		if len(leaves) > 0 && (noMerged || weights[leaves[0]] <= weights[nextMerged]) {
+		if len(leaves) > 0 && (noMerged || isLighter(weights[leaves[0]], weights[nextMerged])) {
 			node, leaves = leaves[0], leaves[1:]
 			return node
 		}

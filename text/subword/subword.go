@@ -56,17 +56,28 @@ func (s Scheme) AppendHashes(hashes []uint32, word string) []uint32 {
 	return hashes
 }
 
-// appendHashes hashes by 32-bit FNV-1a, but with each byte sign-extended, as in
-// fastText. The n-grams that start at one place extend each other's hash.
+const fnvOffset, fnvPrime = 2166136261, 16777619
+
+// Hash is 32-bit FNV-1a, but with each byte sign-extended, as in fastText.
+func Hash(text string) uint32 {
+	hash := uint32(fnvOffset)
+	for i := range len(text) {
+		hash = extend(hash, text[i])
+	}
+	return hash
+}
+
+func extend(hash uint32, next byte) uint32 { return (hash ^ uint32(int8(next))) * fnvPrime }
+
+// appendHashes appends each n-gram's [Hash]. Those that start at one place extend each other's.
 func appendHashes(hashes []uint32, marked []byte, minN, maxN int) []uint32 {
-	const fnvOffset, fnvPrime = 2166136261, 16777619
 	for start := range marked {
 		if !utf8.RuneStart(marked[start]) {
 			continue
 		}
 		hash := uint32(fnvOffset)
 		for end, n := start+1, 0; end <= len(marked) && n < maxN; end++ {
-			hash = (hash ^ uint32(int8(marked[end-1]))) * fnvPrime
+			hash = extend(hash, marked[end-1])
 			if end < len(marked) && !utf8.RuneStart(marked[end]) {
 				continue // within a character
 			}
