@@ -36,6 +36,9 @@ func combineAVX512(dst *float32, m *Matrix, rows []uint32, coef *float32, ahead 
 func combineUnfusedAVX512(dst *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
 
 //go:noescape
+func spreadAVX512(x *float32, m *Matrix, rows []uint32, coef *float32)
+
+//go:noescape
 func halvesAVX512(dst []float32, src []uint16, scale float32)
 
 //go:noescape
@@ -101,6 +104,7 @@ var avx512 = kernels{
 	mulAdd:         mulAddAVX512,
 	combine:        combineAVX512,
 	combineUnfused: combineUnfusedAVX512,
+	spread:         spreadAVX512,
 	halves:         halvesAVX512,
 	bytes:          bytesAVX512,
 	highest:        highestAVX512,
@@ -152,6 +156,9 @@ func combineAVX2(dst *float32, m *Matrix, rows []uint32, coef *float32, ahead []
 
 //go:noescape
 func combineUnfusedAVX2(dst *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
+
+//go:noescape
+func spreadAVX2(x *float32, m *Matrix, rows []uint32, coef *float32)
 
 //go:noescape
 func halvesAVX2(dst []float32, src []uint16, scale float32)
@@ -219,6 +226,7 @@ var avx2 = kernels{
 	mulAdd:         mulAddAVX2,
 	combine:        combineAVX2,
 	combineUnfused: combineUnfusedAVX2,
+	spread:         spreadAVX2,
 	halves:         halvesAVX2,
 	bytes:          bytesAVX2,
 	highest:        highestAVX2,

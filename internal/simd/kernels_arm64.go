@@ -36,6 +36,9 @@ func combineNEON(dst *float32, m *Matrix, rows []uint32, coef *float32, ahead []
 func combineUnfusedNEON(dst *float32, m *Matrix, rows []uint32, coef *float32, ahead []uint32)
 
 //go:noescape
+func spreadNEON(x *float32, m *Matrix, rows []uint32, coef *float32)
+
+//go:noescape
 func halvesNEON(dst []float32, src []uint16, scale float32)
 
 //go:noescape
@@ -101,6 +104,7 @@ var neon = kernels{
 	mulAdd:         mulAddNEON,
 	combine:        combineNEON,
 	combineUnfused: combineUnfusedNEON,
+	spread:         spreadNEON,
 	halves:         halvesNEON,
 	bytes:          bytesNEON,
 	highest:        highestNEON,

@@ -3532,6 +3532,155 @@ l47:
 	ADD $-16, R9
 	RET
 
+// func spreadNEON(x *float32, m *Matrix, rows []uint32, coef *float32)
+TEXT ·spreadNEON(SB), NOSPLIT, $0-48
+	MOVD m+8(FP), R0
+	MOVD Matrix_Data(R0), R1
+	MOVD x+0(FP), R2
+	MOVD rows_base+16(FP), R3
+	MOVD rows_len+24(FP), R6
+	ADD R6, R6
+	ADD R6, R6
+	ADD R3, R6
+	MOVD $48, R7
+	JMP l2
+l1:
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	FMOVQ 32(R2), F4
+	FMOVQ 48(R2), F5
+	MOVD rows_base+16(FP), R3
+	MOVD coef+40(FP), R4
+	CMP R6, R3
+	BGE l4
+l3:
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	VLD1R (R4), [V0.S4]
+	FMOVQ 0(R5), F1
+	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 16(R5), F1
+	WORD $0x4e23cc01 // fmla v1.4s, v0.4s, v3.4s
+	FMOVQ F1, 16(R5)
+	FMOVQ 32(R5), F1
+	WORD $0x4e24cc01 // fmla v1.4s, v0.4s, v4.4s
+	FMOVQ F1, 32(R5)
+	FMOVQ 48(R5), F1
+	WORD $0x4e25cc01 // fmla v1.4s, v0.4s, v5.4s
+	FMOVQ F1, 48(R5)
+	ADD $4, R4
+	ADD $4, R3
+	CMP R6, R3
+	BLT l3
+l4:
+	ADD $64, R2
+	ADD $64, R1
+	ADD $64, R7
+l2:
+	MOVD Matrix_dimBytes(R0), R17
+	CMP R17, R7
+	BLT l1
+	ADD $-16, R7
+	JMP l6
+l5:
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	FMOVQ 32(R2), F4
+	MOVD rows_base+16(FP), R3
+	MOVD coef+40(FP), R4
+	CMP R6, R3
+	BGE l8
+l7:
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	VLD1R (R4), [V0.S4]
+	FMOVQ 0(R5), F1
+	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 16(R5), F1
+	WORD $0x4e23cc01 // fmla v1.4s, v0.4s, v3.4s
+	FMOVQ F1, 16(R5)
+	FMOVQ 32(R5), F1
+	WORD $0x4e24cc01 // fmla v1.4s, v0.4s, v4.4s
+	FMOVQ F1, 32(R5)
+	ADD $4, R4
+	ADD $4, R3
+	CMP R6, R3
+	BLT l7
+l8:
+	ADD $48, R2
+	ADD $48, R1
+	ADD $48, R7
+l6:
+	MOVD Matrix_dimBytes(R0), R17
+	CMP R17, R7
+	BLT l5
+	ADD $-16, R7
+	JMP l10
+l9:
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	MOVD rows_base+16(FP), R3
+	MOVD coef+40(FP), R4
+	CMP R6, R3
+	BGE l12
+l11:
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	VLD1R (R4), [V0.S4]
+	FMOVQ 0(R5), F1
+	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 16(R5), F1
+	WORD $0x4e23cc01 // fmla v1.4s, v0.4s, v3.4s
+	FMOVQ F1, 16(R5)
+	ADD $4, R4
+	ADD $4, R3
+	CMP R6, R3
+	BLT l11
+l12:
+	ADD $32, R2
+	ADD $32, R1
+	ADD $32, R7
+l10:
+	MOVD Matrix_dimBytes(R0), R17
+	CMP R17, R7
+	BLT l9
+	ADD $-16, R7
+	JMP l14
+l13:
+	FMOVQ 0(R2), F2
+	MOVD rows_base+16(FP), R3
+	MOVD coef+40(FP), R4
+	CMP R6, R3
+	BGE l16
+l15:
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	VLD1R (R4), [V0.S4]
+	FMOVQ 0(R5), F1
+	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
+	FMOVQ F1, 0(R5)
+	ADD $4, R4
+	ADD $4, R3
+	CMP R6, R3
+	BLT l15
+l16:
+	ADD $16, R2
+	ADD $16, R1
+	ADD $16, R7
+l14:
+	MOVD Matrix_dimBytes(R0), R17
+	CMP R17, R7
+	BLT l13
+	ADD $-16, R7
+	RET
+
 // func halvesNEON(dst []float32, src []uint16, scale float32)
 TEXT ·halvesNEON(SB), NOSPLIT, $0-52
 	MOVD dst_base+0(FP), R0

@@ -26,6 +26,7 @@ var portable = kernels{
 	mulAdd:         mulAddGo,
 	combine:        combineGo,
 	combineUnfused: combineGo,
+	spread:         spreadGo,
 	halves:         halvesGo,
 	bytes:          bytesGo,
 	coarse:         coarseGo,

@@ -31,6 +31,7 @@ type kernels struct {
 	matVec, squares         rowKernel
 	mulAdd                  func(c *Matrix, a *float32, rowBytes, stepBytes int, b *Matrix, steps int)
 	combine, combineUnfused combineKernel
+	spread                  func(x *float32, m *Matrix, rows []uint32, coef *float32)
 	halves                  func(dst []float32, src []uint16, scale float32)
 	bytes                   func(dst []float32, src []int8, scale float32)
 	coarse                  func(dst []float32, codes *uint32, x []float32)

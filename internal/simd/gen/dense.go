@@ -190,6 +190,34 @@ func combine(m machine, fused bool) {
 	})
 }
 
+// spread adds a multiple of x to each of some rows.
+func spread(m machine) {
+	const weight, y, first vec = 0, 1, 2
+	size := m.shape().bytes
+	matrix, base := matrixArg(m)
+	x, rows, coef, row := argument(m, "x"), argument(m, "rows_base"), m.reg(), m.reg()
+	rowsEnd := endOf(m, "rows", rows, 0)
+	columns(m, matrix, base, 4, func(width int) {
+		for c := range width {
+			m.load(first+vec(c), at(x, c*size))
+		}
+		m.arg(rows, "rows_base")
+		m.arg(coef, "coef")
+		while(m, rows, rowsEnd, func() {
+			m.row(row, base, matrix, at(rows, 0))
+			m.broadcast(weight, at(coef, 0))
+			for c := range width {
+				m.load(y, at(row, c*size))
+				m.apply(mulAdd, y, weight, first+vec(c))
+				m.store(at(row, c*size), y)
+			}
+			m.advance(coef, floatSize)
+			m.advance(rows, 4)
+		})
+		m.advance(x, width*size)
+	})
+}
+
 // widen turns a line of numbers of the given size at a time into floats, and scales them.
 func widen(m machine, numberSize int, load func(vec, addr)) {
 	const x, scale vec = 0, 1

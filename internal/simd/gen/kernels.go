@@ -27,6 +27,7 @@ var kernels = []kernel{
 	{"mulAdd", "c *Matrix, a *float32, rowBytes int, stepBytes int, b *Matrix, steps int", mulAddBlock},
 	{"combine", combineParams, func(m machine) { combine(m, true) }},
 	{"combineUnfused", combineParams, func(m machine) { combine(m, false) }},
+	{"spread", "x *float32, m *Matrix, rows []uint32, coef *float32", spread},
 	{"halves", "dst []float32, src []uint16, scale float32", func(m machine) { widen(m, 2, m.loadHalves) }},
 	{"bytes", "dst []float32, src []int8, scale float32", func(m machine) { widen(m, 1, m.loadBytes) }},
 	{"highest", "x []float32, top *[16]float32", highest},
