@@ -13,6 +13,7 @@ import (
 // Evaluation asks for scores on test sets.
 type Evaluation struct {
 	// Set lists files of analogies, rated words or sentences, or stems, or folders of them.
+	// For classifiers it lists labelled tables, or files of fastText's lines.
 	Set []string `json:"set,omitzero"`
 	// Method answers analogies, as in a [Query].
 	Method string `json:"method,omitzero"`
@@ -20,24 +21,31 @@ type Evaluation struct {
 	Pooling string `json:"pooling,omitzero"`
 	// Top keeps only so many of each model's first, most frequent words.
 	Top int `json:"top,omitzero"`
-	// Column names the two words and the score of rated pairs. It and the rest are as in [Options].
-	Column    []string `json:"column,omitzero"`
-	Header    int      `json:"header,omitzero"`
-	Separator string   `json:"separator,omitzero"`
-	Sheet     string   `json:"sheet,omitzero"`
-	Encoding  string   `json:"encoding,omitzero"`
+	// Column names the two words and the score of rated pairs, or a labelled text. It and the rest are as in [Options].
+	Column         []string `json:"column,omitzero"`
+	Label          string   `json:"label,omitzero"`
+	LabelSeparator string   `json:"label_separator,omitzero"`
+	Header         int      `json:"header,omitzero"`
+	Separator      string   `json:"separator,omitzero"`
+	Sheet          string   `json:"sheet,omitzero"`
+	Encoding       string   `json:"encoding,omitzero"`
 }
 
 // Score is one model's result on one set.
 type Score struct {
 	Name string `json:"model"`
 	eval.Result
+	// Classification has the details of a classifier's score.
+	Classification *Classification `json:"classification,omitempty"`
 }
 
 // Evaluate scores each model on each set. Results are ordered by set, and then by model.
 func Evaluate(ctx context.Context, e Evaluation, models ...*Model) ([]Score, error) {
 	if len(e.Set) == 0 {
 		return nil, option.Errorf("set", "must name a test set")
+	}
+	if e.isOfLabels(ctx, models) {
+		return evaluateLabels(ctx, e, models)
 	}
 	method, err := parseMethod(e.Method)
 	if err := firstError(err, notNegative("top", e.Top), checkPooling(e.Pooling)); err != nil {
@@ -55,7 +63,7 @@ func Evaluate(ctx context.Context, e Evaluation, models ...*Model) ([]Score, err
 	names := Names(models...)
 	scores := make([]Score, len(results))
 	for i, r := range results {
-		scores[i] = Score{cmp.Or(models[r.Model].Name, names[r.Model]), r}
+		scores[i] = Score{Name: cmp.Or(models[r.Model].Name, names[r.Model]), Result: r}
 	}
 	return scores, err
 }

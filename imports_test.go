@@ -17,7 +17,7 @@ var layers = [][]string{
 	{"option"},
 	{"text", "index"},
 	{"embedding"},
-	{"recommend"},
+	{"recommend", "classify"},
 	{"format", "eval", "search", "senses", "thesaurus", "view"},
 	{"train"},
 	{"spark"},
@@ -56,7 +56,7 @@ func TestImportsRunOneWay(t *testing.T) {
 }
 
 func TestThePartsThatQueryImportNoTrainer(t *testing.T) {
-	deps := testenv.Run(t, "go", "list", "-deps", "./embedding", "./format", "./eval", "./recommend")
+	deps := testenv.Run(t, "go", "list", "-deps", "./embedding", "./format", "./eval", "./recommend", "./classify/...")
 	for _, heavy := range []string{"wordloom/train", "internal/sgd", "text/corpus", "cobra", "kagome", "gonum"} {
 		if strings.Contains(deps, heavy) {
 			t.Errorf("a program that only queries would link %s", heavy)
@@ -75,7 +75,7 @@ func TestAProgramThatOnlyQueriesLinksNoTrainerOrDictionary(t *testing.T) {
 		t.Error("it found no neighbour")
 	}
 	symbols := testenv.Run(t, "go", "tool", "nm", program)
-	for _, heavy := range []string{"word2vec.Train", "glove.Train", "lm.Train", "nextitem.Train", "sgd.(", "chart.(", "kagome-dict-ko", "ipa.dictsrc", "gse.zh", "cobra"} {
+	for _, heavy := range []string{"word2vec.Train", "glove.Train", "lm.Train", "classifier.Train", "nextitem.Train", "sgd.(", "chart.(", "kagome-dict-ko", "ipa.dictsrc", "gse.zh", "cobra"} {
 		if strings.Contains(symbols, heavy) {
 			t.Errorf("it links %s", heavy)
 		}

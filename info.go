@@ -33,6 +33,8 @@ type Info struct {
 	Singular []float32    `json:"singular_values,omitempty"`
 	Bias     []glove.Band `json:"bias_correlation,omitempty"`
 	First    []string     `json:"first_words"`
+	// Classes lists a classifier's labels.
+	Classes []string `json:"classes,omitempty"`
 }
 
 // Subwords describes a model's n-grams. Used counts the buckets that have a vector.
@@ -52,6 +54,7 @@ func (m *Model) Info(ctx context.Context) (Info, error) {
 		Precision: string(d.Precision), Arrays: d.Arrays, Cells: d.Cells, Singular: d.Singular, Recall: m.vectors.Recall(),
 	}
 	info.Labels = slices.Clone(m.vectors.LabelColumns())
+	info.Classes = m.Classes()
 	if d.Subwords != nil {
 		info.Subwords = &Subwords{*d.Subwords, d.UsedBuckets}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/wordloom/wordloom/option"
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/train"
+	"github.com/wordloom/wordloom/train/classifier"
 	"github.com/wordloom/wordloom/train/lm"
 	"github.com/wordloom/wordloom/train/word2vec"
 )
@@ -49,6 +50,7 @@ type kind struct {
 	local        bool // it cannot use a cluster
 	items        bool // it takes every token for an id
 	fitsMinCount bool
+	labelled     bool // it learns from rows with labels
 	fromCounts   bool // From is saved counts, not a model to go on from
 	// prepare checks the options before the corpus is read. from is the model of From, or nil.
 	prepare func(o Options, from *embedding.Model) (trainer, error)
@@ -62,6 +64,9 @@ type lesson struct {
 	corpus     *corpus.Corpus // nil if it starts from saved counts
 	validation *corpus.Corpus
 	control    train.Control
+	// A classifier learns from examples, whose texts are the corpus, and sets heldOut.
+	examples []classifier.Example
+	heldOut  *Classification
 }
 
 func kinds() []kind {
@@ -76,6 +81,7 @@ func kinds() []kind {
 		languageKind(lm.RNNLM, "Mikolov's recurrent language model"),
 		languageKind(lm.HLBL, "Mnih and Hinton's hierarchical log-bilinear language model"),
 		languageKind(lm.CW, "Collobert and Weston's model, which ranks windows of text"),
+		classifierKind(),
 	}
 }
 
@@ -102,5 +108,6 @@ func (k kind) options() []string {
 	if !k.sparse {
 		names = append(names, "approximate")
 	}
-	return append(names, outputOptions[1:]...)
+	names = append(names, outputOptions[1:]...)
+	return slices.DeleteFunc(names, func(name string) bool { return k.labelled && slices.Contains(unlabelledOptions, name) })
 }

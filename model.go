@@ -9,6 +9,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/wordloom/wordloom/classify"
+	"github.com/wordloom/wordloom/classify/fasttext"
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/format"
 	"github.com/wordloom/wordloom/recommend"
@@ -24,11 +26,12 @@ type Model struct {
 	// Name is what errors and results call it: its file's path, if it has one.
 	Name string
 
-	vectors *embedding.Model
-	format  format.Format
-	inputs  []string // the files that it was read from, which saving must not replace
-	summary *Summary
-	pooling string // see WithPooling
+	vectors  *embedding.Model
+	format   format.Format
+	inputs   []string // the files that it was read from, which saving must not replace
+	summary  *Summary
+	pooling  string          // see WithPooling
+	fastText *fasttext.Model // nil unless the file is a supervised model of fastText's
 
 	lastList atomic.Pointer[preparedList]
 
@@ -37,6 +40,7 @@ type Model struct {
 	finder    lazy[*senses.Finder]
 	searcher  lazy[*search.Searcher]
 	predictor lazy[*lm.Predictor]
+	labeller  lazy[classify.Classifier]
 
 	recommender lazy[*recommend.Recommender]
 	selections  selections
@@ -68,6 +72,7 @@ func Open(ctx context.Context, path string) (*Model, error) {
 	}
 	m := newModel(file.Model, path, file.Format)
 	m.inputs = []string{path}
+	m.fastText = file.Classifier
 	for _, note := range file.Notes {
 		notef(ctx, "%s: %s", path, note)
 	}

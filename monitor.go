@@ -49,6 +49,8 @@ func (p Progress) String() string {
 		return fmt.Sprintf("approximate index %3.0f%%", 100*p.Done)
 	case p.Done <= p.Resumed:
 		return "starting"
+	case p.Epochs == 0:
+		return fmt.Sprintf("%s %3.0f%%", p.Stage, 100*p.Done)
 	}
 	status := fmt.Sprintf("epoch %d/%d  %3.0f%%", p.Epoch, p.Epochs, 100*p.Done)
 	if p.Tokens > 0 {

@@ -24,6 +24,9 @@ type Options struct {
 	// it is the one column of text. ID is the column that identifies a row.
 	Column []string `json:"column,omitzero"`
 	ID     string   `json:"id,omitzero"`
+	// Label is the column that a classifier learns, and LabelSeparator splits its cells into several labels.
+	Label          string `json:"label,omitzero"`
+	LabelSeparator string `json:"label_separator,omitzero"`
 	// Format, Header, Separator and Sheet override what a file's name and start
 	// suggest. Header is the line that names the columns, or [NoHeader].
 	Format    string `json:"format,omitzero"`
@@ -90,6 +93,7 @@ type Options struct {
 	Seed   uint64   `json:"seed,omitzero"`
 	// From is a model to go on training, whose vectors Freeze keeps as they are.
 	// For a kind that is made from counts it is saved counts, in place of a source.
+	// To a classifier it gives the vectors of its texts.
 	From   string `json:"from,omitzero"`
 	Freeze bool   `json:"freeze,omitzero"`
 

@@ -27,6 +27,7 @@ func (m *Model) Save(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
+	m.noteLostClassifier(ctx, out.Format == format.Wordloom)
 	return out.write(ctx, m.vectors)
 }
 
@@ -81,6 +82,7 @@ func Convert(ctx context.Context, m *Model, c Conversion, to Output) (Converted,
 	if err != nil {
 		return Converted{}, err
 	}
+	m.noteLostClassifier(ctx, out.Format == format.Wordloom && vectors == m.vectors && c.Precision == "")
 	if c.Approximate {
 		if vectors, err = withApproximation(ctx, vectors); err != nil {
 			return Converted{}, m.named(err)

@@ -27,6 +27,9 @@ type Summary struct {
 	Scores  []EpochScore  `json:"epoch_scores,omitempty"`
 	// Recall is measured with [Options.Approximate].
 	Recall float64 `json:"recall,omitzero"`
+	// Rows counts a classifier's examples, and Classification scores it on those that it first held out.
+	Rows           int             `json:"rows,omitzero"`
+	Classification *Classification `json:"classification,omitempty"`
 	// Neighbors holds those of a few words that are frequent, but past the function words.
 	Neighbors map[string][]Neighbor `json:"neighbors"`
 	// Notes say what was skipped or assumed.

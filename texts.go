@@ -32,6 +32,7 @@ func (m *Model) WithPooling(pooling string) (*Model, error) {
 	}
 	pooled := newModel(m.vectors, m.Name, m.format)
 	pooled.inputs, pooled.summary, pooled.pooling = m.inputs, m.summary, pooling
+	pooled.fastText = m.fastText
 	return pooled, checkPooling(pooling)
 }
 

@@ -159,6 +159,8 @@ func (r *run) complete(ctx context.Context) (*Model, error) {
 	learn := r.onCorpus
 	if r.reading == nil {
 		learn = r.onCounts
+	} else if r.labelled {
+		learn = r.onExamples
 	}
 	vectors, err := learn(ctx)
 	if err != nil {

@@ -23,6 +23,8 @@ const (
 	Accuracy Metric = "accuracy"
 	Spearman Metric = "spearman"
 	MaxDiff  Metric = "maxdiff"
+	// Precision is the share of all rows whose likeliest label is right.
+	Precision Metric = "precision"
 )
 
 // Score is a model's result on a set or on a part of it.

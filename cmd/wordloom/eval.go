@@ -25,6 +25,7 @@ func (a *app) evalCommand() *cobra.Command {
   analogies     four words a line; ": name" or "# name" opens a section
   rated pairs   two words or sentences and a number a line, as CSV, TSV or with spaces
   SemEval-2012  the folder that holds Task 2's data package and gold ratings
+  labels        for a classifier, a table with --column and --label, or fastText's lines
 
 Scores are shown times 100. "score" is over the answered items and "of all" over all
 of them. Where models differ in their words, "common" is the score on those that all of them have.`,
@@ -35,9 +36,9 @@ of them. Where models differ in their words, "common" is the score on those that
 	flags.flag("method", "how to answer analogies: add (3CosAdd, the default) or mul (3CosMul)")
 	flags.flag("top", "use only the `N` first, most frequent words of each model")
 	flags.flag("pooling", poolingHelp)
-	cmd.Flags().BoolVar(&sections, "sections", false, "also show each relation of SemEval-2012, and sections for several models")
-	flags.flag("column", "the `name` or number of a column of rated pairs; give it for each word and then the rating")
-	flags.usual("header", "separator", "sheet", "encoding")
+	cmd.Flags().BoolVar(&sections, "sections", false, "also show each relation of SemEval-2012, each label of a classifier, and sections for several models")
+	flags.flag("column", "the `name` or number of a column of rated pairs; give it for each word and then the rating. With --label, the column of text")
+	flags.usual("label", "label_separator", "header", "separator", "sheet", "encoding")
 	return a.command(cmd, 1, func(args []string) error {
 		if len(evaluation.Set) == 0 {
 			return usagef("name a test set with --set")
@@ -52,6 +53,10 @@ of them. Where models differ in their words, "common" is the score on those that
 		}
 		if a.json {
 			return a.printJSON(scores)
+		}
+		if len(scores) > 0 && scores[0].Classification != nil {
+			a.printClassifications(scores, wordloom.Names(models...), sections)
+			return nil
 		}
 		a.printTable(evalRows(scores, wordloom.Names(models...), sections))
 		return nil

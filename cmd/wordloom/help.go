@@ -33,6 +33,9 @@ var optionHelp = map[string]string{
 	"pattern":         "take the text from each line by this `regex`: its groups, or else all that it matches; named groups are columns",
 	"include":         "in folders and archives, read only files that match this `pattern`, such as '*.txt'; can be repeated",
 
+	"label":           "the `name` or number of the column of labels; fastText's __label__ lines need none",
+	"label_separator": "split each cell of labels at this `text`, such as ' ' or ','",
+
 	"group_by":   "read an event log: a sequence of --column items for each value of this `column`",
 	"order_by":   "the `column` of times or numbers that orders a sequence (default the rows' order)",
 	"gap":        "end a sequence where more time than this passes, such as 30m or 2d",
@@ -120,6 +123,10 @@ var kindHelp = map[string]map[string]string{
 	"svd":   {"from": fromCountsHelp},
 	"ppmi":  {"from": fromCountsHelp},
 	"lsa":   {"weights": "log-entropy or tfidf"},
+	"classifier": {
+		"from":      "also use each text's vector by this `model`, which helps most with few rows",
+		"min_count": "leave out the words and n-grams of fewer rows than this; 1 for under 3,000 rows",
+	},
 	"nnlm":  {"epochs": mostPassesHelp, "window": lookBackHelp},
 	"rnnlm": {"epochs": mostPassesHelp, "window": "the most words that a gradient goes back in time"},
 	"hlbl":  {"epochs": mostPassesHelp, "window": lookBackHelp, "dim": "the length of a vector, and the size of the hidden layer"},

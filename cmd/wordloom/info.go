@@ -73,6 +73,9 @@ func infoRows(info wordloom.Info) (rows [][]string) {
 	}
 	add("labels", info.Labels...)
 	add("arrays", arrays...)
+	if len(info.Classes) > 0 {
+		add("labels", fmt.Sprintf("%s, the most frequent %s", comma(len(info.Classes)), strings.Join(info.Classes[:min(labelsShown, len(info.Classes))], ", ")))
+	}
 	add("first words", info.First...)
 	return rows
 }

@@ -40,8 +40,9 @@ type app struct {
 	// Which of the three streams are terminals.
 	typing, showing, watching bool
 
-	json    bool
-	started bool // the command line was accepted
+	json         bool
+	answersBlank bool // a blank line of a batch is a query too
+	started      bool // the command line was accepted
 	// saidApproximate keeps a batch from saying so for each line.
 	saidApproximate bool
 }
@@ -114,7 +115,7 @@ func (a *app) rootCommand() *cobra.Command {
 	group("Make vectors", a.demoCommand(), a.trainCommand(), a.retrofitCommand())
 	group("Ask them", a.similarCommand(), a.analogyCommand(), a.similarityCommand(), a.oddCommand(), a.vectorCommand(),
 		a.sensesCommand(), a.contextsCommand(), a.nextCommand(), a.recommendCommand())
-	group("Find documents", a.indexCommand(), a.searchCommand())
+	group("Find and label texts", a.indexCommand(), a.searchCommand(), a.predictCommand())
 	group("Test them", a.infoCommand(), a.evalCommand(), a.compareCommand(), a.perplexityCommand())
 	group("See and ship them", a.plotCommand(), a.exploreCommand(), a.serveCommand(), a.convertCommand())
 	group("Look at text and words", a.tokenizeCommand(), a.wordsCommand(), a.thesaurusCommand())

@@ -119,7 +119,7 @@ func (b *batch) answerLines(lines []string, answer asker) error {
 		if !b.typing {
 			b.lines++
 		}
-		if strings.TrimSpace(text) != "" {
+		if b.answersBlank || strings.TrimSpace(text) != "" {
 			questions = append(questions, question{b.split(text), b.lines})
 		}
 	}

@@ -16,6 +16,10 @@ func (a *app) printSummary(m *wordloom.Model) error {
 	if a.json {
 		return a.printJSON(s)
 	}
+	if s.Classification != nil {
+		a.printClassifierSummary(m)
+		return nil
+	}
 	rows := [][]string{
 		{"model", fmt.Sprintf("%s (%s, tokenizer %s)", s.Path, s.Training.Kind, tokenizerText(m))},
 		{"options", strings.Join(optionList(s.Training.Options), ", ")},

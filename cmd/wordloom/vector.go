@@ -38,14 +38,8 @@ Each text file in a folder is a row. A .npy file has the vectors alone, in order
 	cmd.Flags().Lookup("output").Usage = "the .csv, .tsv, .jsonl, .parquet or .npy `file` for --table (default CSV on standard output)"
 	bind(cmd, &options).usual(append([]string{"documents"}, fileOptions...)...)
 	return a.command(cmd, 1, func(args []string) error {
-		texts := args[1:]
-		if len(tables) == 0 && (len(options.Column) > 0 || options.ID != "" || len(texts) == 1 && isTableFile(texts[0])) {
-			tables, texts = texts, nil
-			if len(tables) == 0 {
-				tables = []string{"-"}
-			}
-		}
-		if err := checkTableFlags(cmd, tables, texts); err != nil {
+		tables, texts, err := tablesOrTexts(cmd, tables, args[1:], options)
+		if err != nil {
 			return err
 		}
 		m, err := a.openPooled(args[0], pooling)
@@ -71,6 +65,17 @@ func (a *app) openPooled(path, pooling string) (*wordloom.Model, error) {
 		return nil, err
 	}
 	return m.WithPooling(pooling)
+}
+
+// tablesOrTexts takes a command's texts for files, if its options or their names say so.
+func tablesOrTexts(cmd *cobra.Command, tables, texts []string, o wordloom.Options) (_, _ []string, err error) {
+	if len(tables) == 0 && (len(o.Column) > 0 || o.ID != "" || len(texts) == 1 && isTableFile(texts[0])) {
+		tables, texts = texts, nil
+		if len(tables) == 0 {
+			tables = []string{"-"}
+		}
+	}
+	return tables, texts, checkTableFlags(cmd, tables, texts)
 }
 
 func isTableFile(path string) bool {

@@ -38,10 +38,10 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     """Gives the names that are slow to import."""
-    if name == "Vectorizer":
-        from .sklearn import Vectorizer
+    if name in ("Classifier", "Vectorizer"):
+        from . import sklearn
 
-        return Vectorizer
+        return getattr(sklearn, name)
     if name == "__version__":
         from importlib.metadata import version
 

@@ -28,6 +28,8 @@ class Source:
 
 def source_of(corpus: Corpus, options: dict[str, Any]) -> Source:
     """Takes the keyword column out of options, if it has served to choose a frame's texts."""
+    if isinstance(corpus, Source):
+        return corpus
     if isinstance(corpus, str | bytes | os.PathLike):
         return Source(paths=[os.fsdecode(corpus)])
     if hasattr(corpus, "column_names") or hasattr(corpus, "columns"):
@@ -135,6 +137,13 @@ def _row_batches(frame: Any, names: list[Any]) -> Iterator[bytes]:
             rows = frame.slice(start, _BATCH_ROWS).select(names).to_pylist()
             lines = "".join(json.dumps(row, default=str) + "\n" for row in rows)
         yield _wire.encode({"op": "data"}, [lines])
+
+
+def labelled_source(texts: Iterable[str], labels: Iterable[list[str]]) -> Source:
+    """Returns a table with the columns text and label."""
+    lines = (json.dumps({"text": text, "label": row}) + "\n" for text, row in zip(texts, labels, strict=True))
+    batches = itertools.batched(lines, _BATCH_ROWS, strict=False)
+    return Source("table", batches=(_wire.encode({"op": "data"}, ["".join(batch)]) for batch in batches))
 
 
 def with_word_lists(options: Mapping[str, Any]) -> dict[str, Any]:

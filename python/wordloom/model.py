@@ -15,6 +15,7 @@ from ._base import learn, load_file, read
 from ._engine import Progress
 from ._gensim import KeyedVectors
 from ._items import Items
+from ._labels import Labeller
 from ._sources import Corpus, Path, text_of
 from ._vectors import Array, Neighbors, Terms, floats, rankings
 from .display import Explorer, Plot, progress_of
@@ -23,7 +24,7 @@ Record = dict[str, Any]
 """A result with the fields that the command line prints with --json."""
 
 
-class Model(KeyedVectors, Items):
+class Model(KeyedVectors, Items, Labeller):
     """Vectors that never change, with the tokenizer that made their words. Get one from train or load.
 
     Model(words, vectors) makes one of your own matrix, with a row for each word.
@@ -154,7 +155,7 @@ def _signed(positive: Terms = None, negative: Terms = None) -> tuple[Terms, Term
 def train(
     corpus: Corpus = None, kind: str | None = None, *, progress: bool | Progress | None = None, **options: Any
 ) -> Model:
-    """Trains the recommended model, or a kind such as "skipgram", "fasttext", "glove" or "svd".
+    """Trains the recommended model, or a kind such as "skipgram", "fasttext", "glove", "svd" or "classifier".
 
     A str or Path is a path, and the strings in any other iterable are texts. Lists of tokens stay as they are.
     Keywords are the flags of the command train with underscores, such as dim and min_count; --from is from_.

@@ -4,10 +4,12 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils.validation import check_is_fitted
+from scipy.sparse import csr_array
+from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
+from sklearn.utils.multiclass import check_classification_targets, type_of_target
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
-from ._sources import Corpus, Path
+from ._sources import Corpus, Path, labelled_source, text_of
 from ._vectors import Array
 from .model import Model, load, train
 
@@ -64,6 +66,75 @@ class Vectorizer(TransformerMixin, _WithOptions):  # type: ignore[misc]
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
         check_is_fitted(self)
         return np.array([f"v{k + 1}" for k in range(self.model_.dim)], object)
+
+
+class Classifier(ClassifierMixin, _WithOptions):  # type: ignore[misc]
+    """Labels texts, by train(kind="classifier") with any of its keywords. It chooses its own settings.
+
+    y has a label for each text, or for several labels a text a column of 0 and 1 for each.
+    """
+
+    def __init__(self, **options: Any) -> None:
+        self._options = options
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_label = True
+        return tags
+
+    def fit(self, X: Corpus, y: Any) -> Classifier:
+        check_classification_targets(y)
+        self.multilabel_ = type_of_target(y) == "multilabel-indicator"
+        if self.multilabel_:
+            marks = csr_array(y).tolil()
+            self.classes_, rows = np.arange(marks.shape[1]), marks.rows
+        else:
+            self.classes_, codes = np.unique(column_or_1d(y, warn=True), return_inverse=True)
+            rows = codes[:, None].tolist()
+        texts = self._strings(X)
+        check_consistent_length(texts, rows)
+        names = _names(self.classes_)
+        table = labelled_source(texts, ([names[code] for code in row] for row in rows))
+        options = {"progress": False, **self._options, "column": "text", "label": "label"}
+        self.model_ = train(table, "classifier", **options)
+        codes_of = {name: code for code, name in enumerate(names)}
+        self._columns = [codes_of[name] for name in self.model_.classes]
+        return self
+
+    def predict_proba(self, X: Corpus) -> Array:
+        check_is_fitted(self)
+        found = self.model_.predict_proba(self._strings(X))
+        probabilities = np.zeros((len(found), len(self.classes_)), np.float32)
+        probabilities[:, self._columns] = found
+        return probabilities
+
+    def predict(self, X: Corpus) -> NDArray[Any]:
+        """Returns each text's likeliest label; of several, it marks that and all others that are likelier than not."""
+        probabilities = self.predict_proba(X)
+        best = probabilities.argmax(axis=1)
+        if not self.multilabel_:
+            return np.asarray(self.classes_[best])
+        marks = probabilities > 0.5
+        marks[np.arange(len(best)), best] = True
+        return marks.astype(int)
+
+    def _strings(self, X: Any) -> list[str]:
+        if (column := self._options.get("column")) is not None:
+            X = X[column]
+        if hasattr(X, "columns") or getattr(X, "ndim", 1) == 2:
+            X = np.asarray(X, object)
+            if X.shape[1] != 1:
+                raise ValueError(f"X has {X.shape[1]} columns; give one of texts, or name it with column")
+        texts: Any = _texts(X)
+        return [" ".join(map(text_of, x)) if isinstance(x, list | tuple) else text_of(x) for x in texts]
+
+
+def _names(classes: NDArray[Any]) -> list[str]:
+    """Spells labels for the engine, which learns from their words too, but trims them."""
+    names = [" ".join(str(label).split()) for label in classes]
+    if len(set(names) - {""}) == len(names):
+        return names
+    return [f"#{code}" for code in range(len(names))]
 
 
 def _texts(X: Corpus) -> Corpus:

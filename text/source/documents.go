@@ -118,7 +118,7 @@ func (l *Listing) FileDocuments(e Entry, f *File, opts Options, before int64, vi
 		columns = append(columns, idColumn)
 	case opts.ID != "":
 		return err
-	case f.Format != fastText:
+	case f.Format != fastText && opts.Label == "":
 		l.Note("numbering the rows, for want of an id column or `id`, in", name)
 	}
 	if f.Format == fastText {

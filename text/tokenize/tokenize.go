@@ -99,21 +99,24 @@ func isSpaceRune(r rune) bool { return r <= ' ' && IsSpace(byte(r)) }
 func Chunks(text string) iter.Seq[string] { return strings.FieldsFuncSeq(text, isSpaceRune) }
 
 // Tokens takes a text through all stages.
-func (t *Tokenizer) Tokens(text string) []string {
+func (t *Tokenizer) Tokens(text string) []string { return t.tokens(text, (*Tokenizer).AppendParts) }
+
+func (t *Tokenizer) tokens(text string, appendParts func(t *Tokenizer, parts []string, word string) []string) []string {
 	if t.IsAuto() { // it has learned nothing
 		words := *t
 		words.Kind = Words
-		return words.Tokens(text)
+		return words.tokens(text, appendParts)
 	}
 	if t.Kind != Space {
 		text = t.rules().cleanQuery(text)
 	}
-	var words, tokens []string
+	room := min(len(text)/4+2, 256)
+	words, tokens := make([]string, 0, room), make([]string, 0, room)
 	for line := range strings.Lines(text) {
 		words = append(t.appendLine(words, line), SentenceEnd)
 	}
 	for _, word := range t.JoinStopPhrases(words) {
-		tokens = t.AppendParts(tokens, word)
+		tokens = appendParts(t, tokens, word)
 	}
 	if t.spellings != nil {
 		tokens = t.joinSpellings(tokens)

@@ -24,6 +24,7 @@ var operations = map[string]func(*call) error{
 	"embed": (*call).embed, "tokens": (*call).tokens, "tokenize": (*call).tokenize, "words": (*call).words, "perplexity": (*call).perplexity,
 
 	"index": (*call).index, "search": (*call).search,
+	"classes": (*call).classes, "predict": (*call).predict, "probabilities": (*call).probabilities, "explain": (*call).explain,
 
 	"evaluate": (*call).evaluate, "compare": (*call).compare, "thesaurus": (*call).thesaurus, "plot": (*call).plot, "explore": (*call).explore,
 }

@@ -54,7 +54,12 @@ func (c *call) load() error {
 	if err != nil {
 		return err
 	}
-	return c.handOver(m, map[string]any{"format": info.Format})
+	about := map[string]any{"format": info.Format}
+	if file, err := os.Stat(c.texts[0]); err == nil && file.Mode().IsRegular() && len(info.Classes) > 0 {
+		c.describe(m, c.texts[0], about) // no .wl file holds a classifier of fastText's
+		return nil
+	}
+	return c.handOver(m, about)
 }
 
 func isMappable(path string) bool { return tensors.Sniff(fileio.Head(path, 16)) }

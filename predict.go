@@ -1,0 +1,284 @@
+package wordloom
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/wordloom/wordloom/classify"
+	"github.com/wordloom/wordloom/classify/linear"
+	"github.com/wordloom/wordloom/internal/parallel"
+	"github.com/wordloom/wordloom/internal/records"
+	"github.com/wordloom/wordloom/option"
+)
+
+// ErrNoClassifier is a prediction by a model that has no labels.
+var ErrNoClassifier = linear.ErrNone
+
+// Labelling says which labels to give a text. The zero value gives the likeliest.
+type Labelling struct {
+	// N is the most labels to give. It is 1 by default, or all with MinProbability.
+	N int `json:"n,omitzero"`
+	// MinProbability leaves out the labels that are less likely.
+	MinProbability *float64 `json:"min_probability,omitzero"`
+	// Explain lists the words that spoke most for each label.
+	Explain bool `json:"explain,omitzero"`
+	// Always gives labels to a text with no known word too, as a model of fastText's does anyway.
+	Always bool `json:"always,omitzero"`
+}
+
+// Prediction is a label with its probability.
+type Prediction struct {
+	Label       string  `json:"label"`
+	Probability float32 `json:"probability"`
+	// Words holds the strongest first, each with what it adds to the label's log-odds.
+	Words []classify.Evidence `json:"words,omitempty"`
+}
+
+// Predicted is the labels of a document, the likeliest first.
+type Predicted struct {
+	ID          string       `json:"id"`
+	Predictions []Prediction `json:"predictions"`
+	// Unknown marks a text with no known word. It gets no label without [Labelling.Always].
+	Unknown bool `json:"unknown,omitzero"`
+}
+
+// classifier returns the model's own, or fastText's.
+func (m *Model) classifier() (classify.Classifier, error) {
+	return m.labeller.get(func() (classify.Classifier, error) {
+		if m.fastText != nil {
+			return m.fastText, nil
+		}
+		c, err := linear.Open(m.vectors)
+		if errors.Is(err, ErrNoClassifier) {
+			err = fmt.Errorf("%w; make one with train classifier, or give a supervised model of fastText's", err)
+		}
+		return c, err
+	})
+}
+
+// noteLostClassifier says so if a classifier is saved as vectors. Only our own is kept, in a whole .wl file.
+func (m *Model) noteLostClassifier(ctx context.Context, isWhole bool) {
+	if m.fastText != nil || m.vectors.Training().Kind == linear.Kind && !isWhole {
+		notef(ctx, "the output has this classifier's word vectors, but not its labels, so it cannot predict")
+	}
+}
+
+// Classes lists the labels that a classifier can give, the most frequent first.
+// It is empty for any other model.
+func (m *Model) Classes() []string {
+	c, err := m.classifier()
+	if err != nil {
+		return nil
+	}
+	return slices.Clone(c.Labels())
+}
+
+// Predict returns a text's likeliest labels, by a classifier that [Train] made or
+// by a supervised model of fastText's. Ours return an [UnknownWordError] for a text
+// with no known word.
+func (m *Model) Predict(ctx context.Context, text string, l Labelling) ([]Prediction, error) {
+	p, err := m.newLabeller(l)
+	if err := firstError(ctx.Err(), err); err != nil {
+		return nil, err
+	}
+	predicted, err := p.predict(Document{Text: text}, make([]float32, len(p.Labels())))
+	if err == nil && predicted.Unknown && !p.Always {
+		return nil, &UnknownWordError{Word: text}
+	}
+	return predicted.Predictions, err
+}
+
+// PredictRows yields the labels of every document of a source, as [Model.Embed] reads
+// them, those that get none too. It works on all cores, in flat memory.
+func (m *Model) PredictRows(ctx context.Context, s Source, o Options, l Labelling) iter.Seq2[Predicted, error] {
+	return func(yield func(Predicted, error) bool) {
+		for batch, err := range m.predictBatches(ctx, s, o, l) {
+			if err != nil {
+				yield(Predicted{}, err)
+				return
+			}
+			for _, row := range batch.rows {
+				if !yield(row, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// predictionRow is a row of [WritePredictions]. It has no probability if it has no label.
+type predictionRow struct {
+	ID          string   `json:"id" parquet:"id"`
+	Label       string   `json:"label" parquet:"label"`
+	Probability *float32 `json:"probability" parquet:"probability,optional"`
+}
+
+// explainedRow is a predictionRow with the words that decided.
+type explainedRow struct {
+	predictionRow
+	Words []string `json:"words" parquet:"words,list"`
+}
+
+// WritePredictions writes what [Model.PredictRows] yields as a table of id, label and
+// probability, in CSV, TSV, JSON, JSON Lines or Parquet. It has a row for each label
+// that is given, and one with an empty label for a text that gets none.
+func WritePredictions(ctx context.Context, m *Model, s Source, o Options, l Labelling, to Output) error {
+	s.passOver = []string{to.Path}
+	in, batches := inputs{m.inputs, s, o.Include}, m.predictBatches(ctx, s, o, l)
+	if !l.Explain {
+		t := &records.Table[predictionRow]{Header: []string{"id", "label", "probability"}}
+		t.AppendRow = func(line []byte, row *predictionRow) []byte { return row.appendTo(line, &t.Cells) }
+		return writeTable(ctx, to, in, t, "ids and labels", predictionRows(batches, func(row predictionRow, _ []string) predictionRow { return row }))
+	}
+	t := &records.Table[explainedRow]{Header: []string{"id", "label", "probability", "words"}}
+	t.AppendRow = func(line []byte, row *explainedRow) []byte {
+		line = t.Append(append(row.appendTo(line, &t.Cells), t.Separator), strings.Join(row.Words, " "))
+		return line[:len(line)-1]
+	}
+	return writeTable(ctx, to, in, t, "cells", predictionRows(batches, func(row predictionRow, words []string) explainedRow { return explainedRow{row, words} }))
+}
+
+func (row *predictionRow) appendTo(line []byte, cells *records.Cells) []byte {
+	line = cells.Append(cells.Append(line, row.ID), row.Label)
+	if row.Probability == nil {
+		return line
+	}
+	return strconv.AppendFloat(line, float64(*row.Probability), 'g', 6, 32)
+}
+
+func predictionRows[T any](batches iter.Seq2[predictedBatch, error], newRow func(predictionRow, []string) T) iter.Seq2[[]T, error] {
+	return func(yield func([]T, error) bool) {
+		for batch, err := range batches {
+			rows := make([]T, 0, len(batch.rows))
+			for _, row := range batch.rows {
+				if len(row.Predictions) == 0 {
+					rows = append(rows, newRow(predictionRow{ID: row.ID}, []string{}))
+				}
+				for i, p := range row.Predictions {
+					words := []string{}
+					for _, e := range p.Words {
+						words = append(words, e.Word)
+					}
+					rows = append(rows, newRow(predictionRow{row.ID, p.Label, &row.Predictions[i].Probability}, words))
+				}
+			}
+			if !yield(rows, err) {
+				return
+			}
+		}
+	}
+}
+
+// labeller is a classifier with a checked request.
+type labeller struct {
+	classify.Classifier
+	Labelling
+}
+
+func (m *Model) newLabeller(l Labelling) (labeller, error) {
+	c, err := m.classifier()
+	if err := firstError(m.named(err), notNegative("n", l.N)); err != nil {
+		return labeller{}, err
+	}
+	if l.MinProbability != nil {
+		err = option.InRange("min_probability", *l.MinProbability, 0, 1)
+		l.N = cmp.Or(l.N, len(c.Labels()))
+	}
+	l.N = cmp.Or(l.N, 1)
+	l.Always = l.Always || m.fastText != nil
+	return labeller{c, l}, err
+}
+
+// predict has room for a probability for each label.
+func (l labeller) predict(d Document, room []float32) (Predicted, error) {
+	const wordsShown = 5
+	known, err := l.Probabilities(room, d.Text)
+	row := Predicted{ID: d.ID, Predictions: []Prediction{}, Unknown: !known}
+	if err != nil || !known && !l.Always {
+		return row, err
+	}
+	for _, label := range classify.Rank(room, l.N) {
+		if l.MinProbability != nil && float64(room[label]) < *l.MinProbability {
+			break
+		}
+		p := Prediction{Label: l.Labels()[label], Probability: room[label]}
+		if l.Explain {
+			words, err := l.Evidence(d.Text, label)
+			if err != nil {
+				return row, err
+			}
+			p.Words = classify.Strongest(words, wordsShown)
+		}
+		row.Predictions = append(row.Predictions, p)
+	}
+	return row, nil
+}
+
+// predictedBatch is some documents, with the labels of each.
+type predictedBatch struct {
+	documents []record
+	rows      []Predicted
+}
+
+func (m *Model) predictBatches(ctx context.Context, s Source, o Options, l Labelling) iter.Seq2[predictedBatch, error] {
+	files, filesErr := s.documentOptions(o)
+	p, err := m.newLabeller(l)
+	if err := firstError(filesErr, err, allowOnly(o, "on predicting", slices.Concat(fileOptions, []string{"id", "documents"})...)); err != nil {
+		return func(yield func(predictedBatch, error) bool) { yield(predictedBatch{}, err) }
+	}
+	return p.batches(ctx, s.records(ctx, files))
+}
+
+// batches labels documents, and at the end notes how many had no known word.
+func (l labeller) batches(ctx context.Context, documents iter.Seq2[record, error]) iter.Seq2[predictedBatch, error] {
+	return func(yield func(predictedBatch, error) bool) {
+		var (
+			unknown leftOut
+			total   int
+		)
+		for documents, err := range inBatches(documents, max(64, min(4096, 1<<20/l.N))) {
+			batch := predictedBatch{documents: documents}
+			if err == nil {
+				batch.rows, err = l.predictAll(ctx, documents)
+			}
+			if !yield(batch, err) || err != nil {
+				return
+			}
+			for i, row := range batch.rows {
+				if row.Unknown {
+					unknown.add(documents[i].Document)
+				}
+			}
+			total += len(documents)
+		}
+		if l.Always {
+			unknown.note(ctx, total, "have no known word, so their labels mean nothing")
+		} else {
+			unknown.note(ctx, total, "have no known word, and so no label")
+		}
+	}
+}
+
+func (l labeller) predictAll(ctx context.Context, documents []record) ([]Predicted, error) {
+	const piece = 64
+	rows := make([]Predicted, len(documents))
+	return rows, parallel.Try(0, (len(rows)+piece-1)/piece, func(_, task int) (err error) {
+		room := make([]float32, len(l.Labels()))
+		for i := task * piece; i < min(len(rows), (task+1)*piece); i++ {
+			d := documents[i].Document
+			if documents[i].tokens != nil {
+				d.Text = strings.Join(documents[i].tokens, " ")
+			}
+			if rows[i], err = l.predict(d, room); err != nil {
+				return err
+			}
+		}
+		return ctx.Err()
+	})
+}
