@@ -33,7 +33,7 @@ func classifierKind() kind {
 }
 
 // unlabelledOptions are those of other kinds that a classifier has no use for.
-var unlabelledOptions = slices.Concat(eventOptions, []string{"holdout", "layout", "max_words", "approximate", "to", "escape"})
+var unlabelledOptions = slices.Concat(eventOptions, []string{"holdout", "layout", "max_words", "approximate", "labels", "to", "escape"})
 
 func checkClassifierOutput(o Options) error {
 	if f, err := format.Choose(o.Output, ""); o.Output != "" && (err != nil || f != format.Wordloom) {

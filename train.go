@@ -115,7 +115,7 @@ func (r *run) prepareOutput() (err error) {
 		return nil
 	}
 	in := inputs{files: slices.Concat(r.StopWords, r.UserDictionary, r.Eval, r.Validation, []string{r.Labels})}
-	if r.fromCounts { // any other model that is trained on may replace itself
+	if r.fromCounts || r.labelled { // any other model that is trained on may replace itself
 		in.files = append(in.files, r.From)
 	}
 	if r.reading != nil {

@@ -12,10 +12,10 @@ from numpy.typing import ArrayLike
 
 from . import _pool
 from ._base import learn, load_file, read
+from ._classes import Labeller
 from ._engine import Progress
 from ._gensim import KeyedVectors
 from ._items import Items
-from ._labels import Labeller
 from ._sources import Corpus, Path, text_of
 from ._vectors import Array, Neighbors, Terms, floats, rankings
 from .display import Explorer, Plot, progress_of

@@ -44,8 +44,12 @@ type Config struct {
 
 // Validate reports a setting that cannot be used.
 func (cfg Config) Validate() error {
-	if cfg.From != nil && cfg.From.Sparse() {
+	switch {
+	case cfg.From == nil:
+	case cfg.From.Sparse():
 		return option.Errorf("from", "is a sparse model; train svd on it first")
+	case cfg.From.HasDocuments():
+		return option.Errorf("from", "is an index of documents; give a model of words")
 	}
 	return nil
 }

@@ -87,7 +87,7 @@ func (r *run) export(parts *linear.Parts, t trial, c *corpus.Corpus) (*embedding
 	record := provenance.Record(linear.Kind, c, t.recipe, map[string]float32{"cost": r.path[t.stages-1].cost})
 	record = provenance.Extend(record, linear.Kind, r.Config)
 	assemble := func(d embedding.Data) (*embedding.Model, error) {
-		d.Tokenizer, d.Training = c.Tokenizer, record
+		d.Tokenizer, d.Training, d.NextItem = c.Tokenizer, record, nil
 		arrays := map[string]embedding.Array{}
 		maps.Copy(arrays, d.Arrays)
 		d.Arrays = arrays
