@@ -42,11 +42,8 @@ func TestEveryGenerationOfFastText(t *testing.T) {
 	for _, name := range []string{"lee_fasttext", "crime-and-punishment", "pang_lee_polarity_fasttext", "toy-model"} {
 		agree(t, open(name+".bin"), open(name+".vec"))
 	}
-	for name, words := range map[string]string{"crime-and-punishment.bin": "хозяйка landlady landladies", "lee_fasttext_new.bin": "the Governmental Government Australia australia Night"} {
+	for name, words := range map[string]string{"lid.176.ftz": "</s> in und", "crime-and-punishment.bin": "хозяйка landlady landladies", "lee_fasttext_new.bin": "the Governmental Government Australia australia Night"} {
 		agree(t, open(name), askFastText(t, testenv.Shared(t, "data/vector-files/"+name), words))
-	}
-	if _, err := Open(t.Context(), testenv.Shared(t, "data/vector-files/lid.176.ftz")); err == nil || !strings.Contains(err.Error(), "quantised") {
-		t.Errorf("a quantised file gave %v", err)
 	}
 }
 

@@ -199,7 +199,7 @@ func TestPeersFiles(t *testing.T) {
 		"euclidean_vectors.bin": {2747, 10}, "high_precision.kv.bin": {2, 2}, "high_precision.kv.txt": {2, 2},
 		"lee_fasttext.vec": {1762, 10}, "pang_lee_polarity_fasttext.vec": {1694, 100}, "poincare_vectors.bin": {1182, 10},
 		"test_glove.txt": {76, 50}, "w2v_keyedvectors_load_test.modeldata": {2, 3}, "word2vec_pre_kv_c": {1750, 10},
-		"pretrained.vec": {}, "lid.176.ftz": {}, "fb-ngrams.txt": {},
+		"pretrained.vec": {}, "lid.176.ftz": {7235, 16}, "fb-ngrams.txt": {},
 	} {
 		var got [2]int
 		f, err := Open(t.Context(), testenv.Shared(t, "data/vector-files/"+name))

@@ -115,7 +115,7 @@ func (p *Parts) restore(arrays map[string]embedding.Array, dim int) error {
 func (p *Parts) fits(labels *vocab.Vocabulary) bool {
 	const largest = 1e6
 	w, count := &p.Weights, len(labels.Ends)
-	numbers := [][]float32{w.Values, p.Scales, p.Centre, p.Lengths[:], {p.Calibration.Slope, p.Calibration.Offset}}
+	numbers := [][]float32{w.Values, p.Scales, p.Centre, p.Lengths[:], {p.Calibration.Slope, p.Calibration.Offset, p.Calibration.Rivalry}}
 	return count >= 2 && count <= MaxLabels && slices.IsSorted(labels.Ends) && labels.Ends[count-1] <= uint64(len(labels.Text)) &&
 		len(p.Scales) == len(p.Keys) && len(w.Starts) == len(p.Keys)+1 && slices.IsSorted(w.Starts) &&
 		int(w.Starts[len(p.Keys)]) == len(w.Values) && len(w.Labels) == len(w.Values) &&

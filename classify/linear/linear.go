@@ -95,21 +95,23 @@ func (w *Weights) Score(dst []float32, ids []uint32, input []float32) {
 	}
 }
 
-// Calibration turns a score s into the logit Slope·s + Offset (Platt 1999).
+// Calibration turns a score s into the logit Slope·s + Offset (Platt 1999), less Rivalry
+// times its distance from the text's top score. A softmax needs only the slope.
 type Calibration struct {
-	Slope  float32 `json:"slope"`
-	Offset float32 `json:"offset"`
+	Slope   float32 `json:"slope"`
+	Offset  float32 `json:"offset,omitzero"`
+	Rivalry float32 `json:"rivalry,omitzero"`
 }
 
 // Apply turns scores into probabilities: by a sigmoid for each, or by one softmax.
 func (c Calibration) Apply(scores []float32, multilabel bool) {
+	top, sum := scores[classify.Best(scores)], float32(0)
 	if multilabel {
 		for label, s := range scores {
-			scores[label] = 1 / (1 + exp(-c.Slope*s-c.Offset))
+			scores[label] = 1 / (1 + exp(c.Rivalry*(top-s)-c.Slope*s-c.Offset))
 		}
 		return
 	}
-	top, sum := scores[classify.Best(scores)], float32(0)
 	for label, s := range scores {
 		scores[label] = exp(c.Slope * (s - top))
 		sum += scores[label]

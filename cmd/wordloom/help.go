@@ -120,9 +120,9 @@ var kindHelp = map[string]map[string]string{
 		"epochs": "passes over the log; by default fewer on a large one", "rate": "AdaGrad's learning rate at the start",
 		"dropout": "the share of a history's vector that a step leaves out", "min_count": "leave out items that occur fewer times than this",
 	},
-	"svd":   {"from": fromCountsHelp},
-	"ppmi":  {"from": fromCountsHelp},
-	"lsa":   {"weights": "log-entropy or tfidf"},
+	"svd":  {"from": fromCountsHelp},
+	"ppmi": {"from": fromCountsHelp},
+	"lsa":  {"weights": "log-entropy or tfidf"},
 	"classifier": {
 		"from":      "also use each text's vector by this `model`, which helps most with few rows",
 		"min_count": "leave out the words and n-grams of fewer rows than this; 1 for under 3,000 rows",

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/wordloom/wordloom/classify"
 	"github.com/wordloom/wordloom/classify/linear"
 )
@@ -92,40 +94,60 @@ func minimise(f func(float64) float64, low, high float64) float64 {
 	return (low + high) / 2
 }
 
-// fitSigmoid is a logistic regression of being right on the scores of each row's best few labels.
-// It takes Newton's steps with the curvature at its bound of ¼, so that none overshoots.
+// fitSigmoid is a logistic regression of being right, on each row's best few scores and their distances from the top.
+// It moves one coefficient at a time, by Newton's step with the curvature at its bound of ¼, which never overshoots.
 func fitSigmoid(contests []contest) linear.Calibration {
-	const best, steps = 3, 60
-	doubt := 1 / float64(len(contests)+2)
+	const best, sweeps = 4, 60
 	var (
-		scores, targets []float64
-		mean, variance  float64
+		doubt                = 1 / float64(len(contests)+2)
+		scores, lags, target []float64
 	)
 	for _, c := range contests {
 		for k, score := range c.scores[:min(best, len(c.scores))] {
-			target := doubt
+			scores, lags = append(scores, float64(score)), append(lags, float64(score-c.scores[0]))
 			if c.right[k] {
-				target = 1 - doubt
+				target = append(target, 1-doubt)
+			} else {
+				target = append(target, doubt)
 			}
-			scores, targets = append(scores, float64(score)), append(targets, target)
-			mean += float64(score)
 		}
 	}
-	n := float64(len(scores))
-	mean /= n
-	for _, score := range scores {
-		variance += (score - mean) * (score - mean) / n
-	}
-	slope, atMean := 1.0, 0.0
-	for range steps {
-		var bySlope, byOffset float64
-		for k, score := range scores {
-			miss := targets[k] - 1/(1+math.Exp(-slope*(score-mean)-atMean))
-			bySlope += miss * (score - mean) / n
-			byOffset += miss / n
+	meanScore, meanLag := centre(scores), centre(lags)
+	slope := coefficient{input: scores, least: leastSlope, most: mostSlope}
+	rivalry := coefficient{input: lags, least: 0, most: mostSlope}
+	offset := coefficient{input: slices.Repeat([]float64{1}, len(target)), least: math.Inf(-1), most: math.Inf(1)}
+	logits := make([]float64, len(target))
+	for range sweeps {
+		for _, c := range []*coefficient{&slope, &rivalry, &offset} {
+			c.improve(logits, target)
 		}
-		slope = max(leastSlope, min(mostSlope, slope+4*bySlope/(variance+1e-9)))
-		atMean += 4 * byOffset
 	}
-	return linear.Calibration{Slope: float32(slope), Offset: float32(atMean - slope*mean)}
+	return linear.Calibration{
+		Slope: float32(slope.value), Rivalry: float32(rivalry.value),
+		Offset: float32(offset.value - slope.value*meanScore - rivalry.value*meanLag),
+	}
+}
+
+// centre subtracts the mean, and returns it.
+func centre(x []float64) float64 {
+	mean := floats.Sum(x) / float64(len(x))
+	floats.AddConst(-mean, x)
+	return mean
+}
+
+// coefficient is the factor of one input of a logistic regression, within bounds.
+type coefficient struct {
+	input              []float64
+	value, least, most float64
+}
+
+// improve takes a step, and keeps the logits up to date.
+func (c *coefficient) improve(logits, target []float64) {
+	gradient := 0.0
+	for k, x := range c.input {
+		gradient += x * (target[k] - 1/(1+math.Exp(-logits[k])))
+	}
+	value := max(c.least, min(c.most, c.value+4*gradient/(floats.Dot(c.input, c.input)+1e-9)))
+	floats.AddScaled(logits, value-c.value, c.input)
+	c.value = value
 }

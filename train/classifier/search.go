@@ -60,7 +60,7 @@ type trial struct {
 	recipe
 	stages      int
 	contests    []contest // in the order of the folds
-	loss        float64 // see softError
+	loss        float64   // see softError
 	calibration linear.Calibration
 }
 
