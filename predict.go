@@ -7,13 +7,11 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/wordloom/wordloom/classify"
 	"github.com/wordloom/wordloom/classify/linear"
 	"github.com/wordloom/wordloom/internal/parallel"
-	"github.com/wordloom/wordloom/internal/records"
 	"github.com/wordloom/wordloom/option"
 )
 
@@ -107,69 +105,6 @@ func (m *Model) PredictRows(ctx context.Context, s Source, o Options, l Labellin
 				if !yield(row, nil) {
 					return
 				}
-			}
-		}
-	}
-}
-
-// predictionRow is a row of [WritePredictions]. It has no probability if it has no label.
-type predictionRow struct {
-	ID          string   `json:"id" parquet:"id"`
-	Label       string   `json:"label" parquet:"label"`
-	Probability *float32 `json:"probability" parquet:"probability,optional"`
-}
-
-// explainedRow is a predictionRow with the words that decided.
-type explainedRow struct {
-	predictionRow
-	Words []string `json:"words" parquet:"words,list"`
-}
-
-// WritePredictions writes what [Model.PredictRows] yields as a table of id, label and
-// probability, in CSV, TSV, JSON, JSON Lines or Parquet. It has a row for each label
-// that is given, and one with an empty label for a text that gets none.
-func WritePredictions(ctx context.Context, m *Model, s Source, o Options, l Labelling, to Output) error {
-	s.passOver = []string{to.Path}
-	in, batches := inputs{m.inputs, s, o.Include}, m.predictBatches(ctx, s, o, l)
-	if !l.Explain {
-		t := &records.Table[predictionRow]{Header: []string{"id", "label", "probability"}}
-		t.AppendRow = func(line []byte, row *predictionRow) []byte { return row.appendTo(line, &t.Cells) }
-		return writeTable(ctx, to, in, t, "ids and labels", predictionRows(batches, func(row predictionRow, _ []string) predictionRow { return row }))
-	}
-	t := &records.Table[explainedRow]{Header: []string{"id", "label", "probability", "words"}}
-	t.AppendRow = func(line []byte, row *explainedRow) []byte {
-		line = t.Append(append(row.appendTo(line, &t.Cells), t.Separator), strings.Join(row.Words, " "))
-		return line[:len(line)-1]
-	}
-	return writeTable(ctx, to, in, t, "cells", predictionRows(batches, func(row predictionRow, words []string) explainedRow { return explainedRow{row, words} }))
-}
-
-func (row *predictionRow) appendTo(line []byte, cells *records.Cells) []byte {
-	line = cells.Append(cells.Append(line, row.ID), row.Label)
-	if row.Probability == nil {
-		return line
-	}
-	return strconv.AppendFloat(line, float64(*row.Probability), 'g', 6, 32)
-}
-
-func predictionRows[T any](batches iter.Seq2[predictedBatch, error], newRow func(predictionRow, []string) T) iter.Seq2[[]T, error] {
-	return func(yield func([]T, error) bool) {
-		for batch, err := range batches {
-			rows := make([]T, 0, len(batch.rows))
-			for _, row := range batch.rows {
-				if len(row.Predictions) == 0 {
-					rows = append(rows, newRow(predictionRow{ID: row.ID}, []string{}))
-				}
-				for i, p := range row.Predictions {
-					words := []string{}
-					for _, e := range p.Words {
-						words = append(words, e.Word)
-					}
-					rows = append(rows, newRow(predictionRow{row.ID, p.Label, &row.Predictions[i].Probability}, words))
-				}
-			}
-			if !yield(rows, err) {
-				return
 			}
 		}
 	}

@@ -56,7 +56,12 @@ def test_the_estimator_takes_several_labels_a_text(need, rows):
     pairs = [a + " " + b for a, b in zip(texts, reversed(texts), strict=True)]
     single = np.eye(10, dtype=int)[[int(topic[1]) for topic in topics]]
     marks = single | single[::-1]
-    assert wordloom.Classifier().fit(pairs[:150] + texts, np.vstack([marks[:150], single])).score(pairs[150:200], marks[150:200]) > 0.9
+    assert (
+        wordloom.Classifier()
+        .fit(pairs[:150] + texts, np.vstack([marks[:150], single]))
+        .score(pairs[150:200], marks[150:200])
+        > 0.9
+    )
 
 
 def test_the_estimator_keeps_labels_that_the_engine_would_trim(need):
