@@ -18,6 +18,7 @@ func calls() map[string]call {
 		"vector":     each("The vectors of words or texts", (*served).vectors),
 		"embed":      each("A vector for each text, or null if none of its words is known", (*served).embed),
 		"search":     each("The documents of an index that match a text", (*served).search),
+		"predict":    each("A classifier's labels for a text", (*served).predict),
 		"tokenize":   each("The tokens of a text", (*served).tokenize),
 		"word":       each("A word's rank and count", (*served).lookup),
 		"similarity": each("The cosine of two words or texts", (*served).similarity),

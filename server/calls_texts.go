@@ -88,3 +88,20 @@ func (r *searchRequest) size(*served) (int, error) {
 func (m *served) search(ctx context.Context, r *searchRequest) ([]wordloom.Hit, error) {
 	return m.Search(ctx, r.Search)
 }
+
+type predictRequest struct {
+	Text string `json:"text"`
+	wordloom.Labelling
+}
+
+func (r *predictRequest) size(m *served) (int, error) {
+	labels := max(1, r.N)
+	if r.N == 0 && r.MinProbability != nil {
+		labels = len(m.Classes())
+	}
+	return resultsSize(labels), nil
+}
+
+func (m *served) predict(ctx context.Context, r *predictRequest) ([]wordloom.Prediction, error) {
+	return m.Predict(ctx, r.Text, r.Labelling)
+}

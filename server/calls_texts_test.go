@@ -29,3 +29,11 @@ func TestSearchAndPooling(t *testing.T) {
 	expect(t, request{url: address + "embed?text=man+woman&pooling=mean"}, http.StatusOK, `"vector":[0.5,0.5,0,0]`)
 	expect(t, request{url: address + "similarity?a=man&b=king&pooling=max"}, http.StatusBadRequest, "pooling")
 }
+
+func TestPredict(t *testing.T) {
+	lines := strings.Repeat("__label__good a lovely film\n__label__bad a dull film\n", 10)
+	m := testenv.Must(wordloom.Train(t.Context(), wordloom.Reader(strings.NewReader(lines)), wordloom.Options{Kind: "classifier"}))(t)
+	address := serveModel(t, m)
+	expect(t, request{url: address + "predict?text=dull"}, http.StatusOK, `[{"label":"bad","probability":`)
+	expect(t, request{url: address + "predict", body: `[{"text":"??"},{"text":"lovely"}]`}, http.StatusOK, `"status":404},{"result":[{"label":"good"`)
+}
