@@ -101,6 +101,7 @@ func newRun(ctx context.Context, c *corpus.Corpus, cfg Config, base *embedding.D
 		bias[item] = recommend.Bias(count)
 	}
 	r.trainer = newTrainer(cfg, stream, counts, bias)
+	r.holdBackRareItems()
 	r.loadBase()
 	return r, nil
 }
@@ -138,6 +139,18 @@ func readStream(ctx context.Context, c *corpus.Corpus, ids []uint32) ([]uint32, 
 	return stream, err
 }
 
+// holdBackRareItems starts their AdaGrad sums high, so that their vectors stay partly
+// random. Otherwise an item that was seen once ends up nearer to the one before it than
+// any of that item's true neighbours.
+func (r *run) holdBackRareItems() {
+	const rareCount, squarePerEpoch = 5, 4000
+	for item, count := range r.items.Counts {
+		if count < rareCount {
+			r.squares[r.slot(uint32(item))] = squarePerEpoch * float32(r.Epochs) / float32(max(1, count*count))
+		}
+	}
+}
+
 // loadBase starts from the base's vectors. AdaGrad counts their past events as
 // if it had trained on them, so that a few new ones do not undo many old ones.
 func (r *run) loadBase() {
@@ -147,7 +160,7 @@ func (r *run) loadBase() {
 			simd.Normalize(r.vectors.Row(uint32(item)))
 		}
 		if r.base.NextItem != nil { // other vectors have yet to fit this objective
-			r.squares[r.slot(uint32(item))] = squarePerEvent * float32(count)
+			r.squares[r.slot(uint32(item))] += squarePerEvent * float32(count)
 		}
 	}
 	if r.Freeze {

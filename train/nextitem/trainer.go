@@ -24,8 +24,6 @@ const (
 
 	// Negatives are drawn by their count to this power.
 	noiseExponent = 0.5
-	// startSquare is AdaGrad's sum before any gradient.
-	startSquare = 1
 )
 
 // trainer holds the parameters. In a step, batches first work out their gradients
@@ -149,7 +147,7 @@ func (t *trainer) update(gradients *simd.Matrix, c *changes, rate float32) {
 		square := max(0, simd.Dot(gradient, gradient)-along*along) // of the part at right angles
 		sum := &t.squares[t.slot(item)]
 		*sum += square
-		step := rate / sqrt(*sum+startSquare)
+		step := rate / sqrt(*sum+1)
 		shrink := 1 / sqrt(1+step*step*square)
 		simd.Mix(vector, gradient, shrink*(1+step*along), -shrink*step)
 	}
