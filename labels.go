@@ -11,6 +11,7 @@ import (
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/format"
+	"github.com/wordloom/wordloom/index"
 	"github.com/wordloom/wordloom/internal/display"
 	"github.com/wordloom/wordloom/text/source"
 	"github.com/wordloom/wordloom/text/vocab"
@@ -117,20 +118,8 @@ func (t *labelTable) columns(key int, header []string) (places []int, names []st
 			places = append(places, column)
 		}
 	}
-	preference := func(column int) int {
-		name := strings.ToLower(cellOf(header, column))
-		for _, matches := range []func(s, part string) bool{strings.EqualFold, strings.HasSuffix} { // as in product_name
-			if i := slices.IndexFunc(labelNames, func(preferred string) bool { return matches(name, preferred) }); i >= 0 {
-				return len(name) - len(labelNames[i]) + i
-			}
-		}
-		if name == "" && header != nil { // a frame's row numbers
-			return 2000
-		}
-		return 1000
-	}
 	if len(places) > 0 {
-		label := slices.MinFunc(places, func(a, b int) int { return cmp.Compare(preference(a), preference(b)) })
+		label := labelColumn(places, header)
 		places = slices.Insert(slices.DeleteFunc(places, func(column int) bool { return column == label }), 0, label)
 	}
 	for _, column := range places {
@@ -141,6 +130,21 @@ func (t *labelTable) columns(key int, header []string) (places []int, names []st
 		names = append(names, name)
 	}
 	return places, names
+}
+
+// labelColumn returns the column with a preferred name, or one that ends so, or else the first with any name.
+func labelColumn(places []int, header []string) int {
+	isNamed := func(name, _ string) bool { return name != "" } // a frame's row numbers are not
+	for _, matches := range []func(name, preferred string) bool{strings.EqualFold, strings.HasSuffix, isNamed} {
+		for _, preferred := range labelNames {
+			for _, column := range places {
+				if matches(strings.ToLower(cellOf(header, column)), preferred) {
+					return column
+				}
+			}
+		}
+	}
+	return places[0]
 }
 
 // labelsFor returns the rows of some words. The first row is the header, unless its key is one of them.
@@ -221,13 +225,19 @@ func (r *run) prepareLabels(ctx context.Context) (err error) {
 	return err
 }
 
-// checkLabels finds out before training whether the labels are those of a corpus's words.
+// checkLabels finds out before training whether the labels are those of a corpus's words, or of From's.
 func (r *run) checkLabels(words *vocab.Vocabulary) error {
-	if r.labels == nil || r.from != nil { // whose words they may be for
+	if r.labels == nil {
 		return nil
 	}
-	_, err := r.labels.labelsFor(context.Background(), words) // its notes come later
-	return err
+	check := func(words *vocab.Vocabulary) error {
+		_, err := r.labels.labelsFor(context.Background(), words) // its notes come later
+		return err
+	}
+	if err := check(words); err == nil || r.from == nil {
+		return err
+	}
+	return r.from.vectors.ViewIndex(func(d *embedding.Data, _ *index.Index) error { return check(d.Vocab) })
 }
 
 // labeled gives a new model the labels of Options.Labels, or else those of Options.From.

@@ -3,6 +3,7 @@ package wordloom
 import (
 	"cmp"
 	"context"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -73,11 +74,14 @@ func (c condition) matches(cell, value string) bool {
 // that is empty, or is no number where the value is, has no order.
 func compareCells(cell, value string) (order int, ok bool) {
 	y, err := strconv.ParseFloat(value, 64)
-	if err != nil {
+	if err != nil || math.IsNaN(y) {
 		return strings.Compare(cell, value), cell != ""
 	}
 	x, err := strconv.ParseFloat(cell, 64)
-	return cmp.Compare(x, y), err == nil && x == x //nolint:staticcheck // a NaN has no order
+	if x == y && math.Abs(x) >= 1<<53 && len(cell) == len(value) { // long ids differ past a float's digits
+		return strings.Compare(cell, value), true
+	}
+	return cmp.Compare(x, y), err == nil && !math.IsNaN(x)
 }
 
 // selections keeps the last few filters that conditions have made.

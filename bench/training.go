@@ -23,8 +23,7 @@ type trainingCase struct {
 
 const (
 	textbookSVD = "svd --window 5 --weights linear --sample 0 --shift 1 --damp-rare 0 --exponent 0.5"
-	logFlags    = "--column item --group-by user --order-by time --dim 64 --epochs 10"
-	logPeer     = "skipgram --dim 64 --window 10 --epochs 10"
+	logFlags    = "--column item --group-by user --order-by time"
 )
 
 var trainingCases = []trainingCase{
@@ -52,8 +51,8 @@ var trainingCases = []trainingCase{
 	{name: "default", corpus: english, gensim: "cbow"},
 	{name: "default-million", corpus: million, fastText: true},
 	{name: "default-tiny", corpus: tiny, gensim: "fasttext"},
-	{name: "default-log", corpus: visits, wrapped: ".log.csv", ours: logFlags, gensim: logPeer},
-	{name: "default-log-alone", corpus: visits, wrapped: ".log.csv", ours: logFlags + " --holdout=false", gensim: logPeer},
+	{name: "default-log", corpus: visits, wrapped: ".log.csv", ours: logFlags, gensim: "skipgram"},
+	{name: "default-log-alone", corpus: visits, wrapped: ".log.csv", ours: logFlags + " --holdout=false", gensim: "skipgram"},
 	{name: "default-korean", corpus: korean, gensim: "skipgram"},
 	{name: "svd", corpus: english, ours: textbookSVD, gensim: "svd"},
 	{name: "svd-dim300", corpus: english, ours: textbookSVD + " --dim 300", gensim: "svd --dim 300"},

@@ -20,6 +20,8 @@ type Description struct {
 	// of its buckets that have a vector.
 	Subwords    *subword.Scheme
 	UsedBuckets int
+	// NextItem says that it has a [NextItem].
+	NextItem bool
 	// Cells counts the numbers that a sparse model stores.
 	Cells int
 	// Arrays gives the shape of each of [Data.Arrays].
@@ -33,6 +35,7 @@ func (m *Model) Describe() (Description, error) {
 	about := Description{Arrays: map[string][]int{}}
 	err := m.ViewIndex(func(d *Data, _ *index.Index) error {
 		about.Precision = d.Precision
+		about.NextItem = d.NextItem != nil
 		if !d.Tokenizer.IsAuto() {
 			about.Tokenizer = d.Tokenizer.Kind
 		}

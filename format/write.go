@@ -170,6 +170,9 @@ func (f Format) Drops(m *embedding.Model) string {
 		return fmt.Sprintf("the %s format holds only the keys and their vectors, and not what reads or finds texts; to keep that write .wl", f)
 	}
 	about, err := m.Describe()
+	if f != Wordloom && (about.NextItem || m.LabelColumns() != nil) {
+		return fmt.Sprintf("the %s format holds only the keys and their vectors, and no labels or counts of transitions; to keep those write .wl", f)
+	}
 	if err != nil || about.Subwords == nil || f == Wordloom || f == FastText {
 		return ""
 	}

@@ -32,8 +32,9 @@ func docFiles(t *testing.T) map[string]string {
 		"reviews.csv": testenv.Must(korean.EUCKR.NewEncoder().String("review\n" + hangul.String()))(t), "clicks.csv": "user,item,time\n" + clicks.String(),
 		"chat.txt": "[민수] [오후 3:02] 저녁 뭐 먹을까\n", "phone.txt": "2024년 3월 1일 오후 3:02, 민수 : 좋아\n", "baskets.csv": strings.Repeat("tea,whole milk,jam\njam,rice\n", 20),
 		"rated.csv": ratedReviews(300), "checked.csv": ratedReviews(40), "unrated.csv": ratedReviews(900),
-		"questions.csv":  "title,tags\n" + strings.Repeat("how to store bread,bread storage\nfrying eggs,eggs\n", 10),
-		"posts.csv":      "id,text\n1,the cat and the dog\n2,^^\n",
+		"questions.csv": "title,tags\n" + strings.Repeat("how to store bread,bread storage\nfrying eggs,eggs\n", 10),
+		"posts.csv":     "id,text\n1,the cat and the dog\n2,^^\n",
+		"products.csv":  "item,title,tags,price\ni1,Tent,camping,120\ni9,Camping stove,camping,15\n", "in-stock.txt": "i1\ni9\n",
 		"wordsim353.csv": pairs, "my-sets/pairs.csv": pairs, "questions-words.txt": "man king woman queen\n", "synonyms.csv": "cat,dog\n",
 	}
 }

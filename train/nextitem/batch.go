@@ -39,6 +39,7 @@ type example struct {
 
 // scratch is what a core needs while it works on a batch.
 type scratch struct {
+	simd.Reducer
 	events   []uint32
 	examples []example
 	// The scores' column 0 is the target's. Each other has a negative, or is unused.
@@ -158,22 +159,27 @@ func (b *batch) forward(s *scratch, r random.Stream) {
 		b.vectors.Combine(s.queries, i, history, b.weights[b.Window-len(history):], nil)
 		e.mask = b.masks[r.At(uint64(i))%maskStarts:]
 		simd.Times(query, e.mask)
-		e.length = max(1e-3, sqrt(simd.Dot(query, query)))
+		e.length = max(1e-3, sqrt(s.Dot(query, query)))
 		simd.Mix(query, query, sharpness/e.length, 0)
 		copy(s.scores.Line(i), s.offsets)
 	}
 	simd.MulAdd(s.scores, s.queries.Dense().Slice(0, inBlocks(len(s.examples))), s.outputsT)
+	likelihood := 1.0
 	for i, e := range s.examples {
 		scores, target := s.scores.Line(i), s.events[e.target]
 		for _, item := range s.events[e.first : e.target+1] {
 			scores[s.columnOf[item]] = simd.Lowest
 		}
-		score := simd.Dot(s.queries.Line(i), b.vectors.Line(int(target))) + b.bias[target]
-		scores[0] = score
-		logSum := simd.Softmax(scores, simd.Quad{1, 1, 1, 1}, true)[0]
+		scores[0] = s.Dot(s.queries.Line(i), b.vectors.Line(int(target))) + b.bias[target]
+		s.Softmax(scores)
+		likelihood *= float64(scores[0])
+		if likelihood < 1e-200 || i == len(s.examples)-1 { // so that few logarithms are taken
+			b.loss.Sum -= math.Log(likelihood)
+			likelihood = 1
+		}
 		scores[0]--
-		b.loss.Add(sgd.Loss{Sum: float64(logSum - score), Weight: 1})
 	}
+	b.loss.Weight = float64(len(s.examples))
 }
 
 // backward fills the gradients.
@@ -191,7 +197,7 @@ func (b *batch) backward(s *scratch) {
 		simd.Mix(gradient, b.vectors.Line(int(s.events[e.target])), 1, slope)
 		// Back through the query's scaling and its dropout.
 		scale := sharpness / e.length
-		simd.Mix(gradient, query, scale, -scale*simd.Dot(gradient, query)/(sharpness*sharpness))
+		simd.Mix(gradient, query, scale, -scale*s.Dot(gradient, query)/(sharpness*sharpness))
 		simd.Times(gradient, e.mask)
 	}
 	b.sumEvents(s, firstEvent)

@@ -45,13 +45,16 @@ type Config struct {
 }
 
 // Defaults returns the options for a small log.
-func Defaults() Config { return fitted(0) }
+func Defaults() Config { return fitted(0, 0) }
 
-// fitted returns the options for so many events. A large log repeats its
+// fitted returns the options for so many events and items. A large log repeats its
 // patterns, so it gets fewer passes and less work for each event.
-func fitted(events int) Config {
+func fitted(events, items int) Config {
 	d := Config{Dim: 128, Window: 50, Negative: 511, Rate: 2, Dropout: new(0.2)}
-	d.Epochs = int(max(2, math.Round(8/math.Sqrt(max(1, float64(events)/500e3)))))
+	d.Epochs = int(max(1, math.Round(8/math.Pow(max(1, float64(events)/500e3), 0.6))))
+	if events < 30*items { // after one pass most vectors would still be noise
+		d.Epochs = max(2, d.Epochs)
+	}
 	switch { // the negatives and the target fill whole cache lines
 	case events > 5e6:
 		d.Dim, d.Window, d.Negative = 64, 20, 63
@@ -68,7 +71,7 @@ func (c Config) workingBytes() uint64 {
 	dim, columns := simd.Stride(c.Dim), simd.Stride(c.Negative+1)
 	batch := dim * (columns + runsPerBatch*(runLength+c.Window))
 	core := 2*dim*(columns+mostExamples) + columns*mostExamples
-	return 4 * uint64(mostPerStep*batch+min(mostPerStep, parallel.Cores(c.Threads))*core)
+	return 4 * uint64(mostPerStep*batch+parallel.Cores(c.Threads)*core)
 }
 
 // or fills the zero fields from d.

@@ -85,7 +85,7 @@ func newRun(ctx context.Context, c *corpus.Corpus, cfg Config, base *embedding.D
 		}
 		inherited.Window = min(maxWindow, base.NextItem.Window)
 	}
-	cfg = cfg.or(inherited).or(fitted(int(c.Vocab.Total())))
+	cfg = cfg.or(inherited).or(fitted(int(c.Vocab.Total()), len(ids)))
 	if err := r.checkSize(cfg); err != nil {
 		return nil, err
 	}

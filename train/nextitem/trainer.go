@@ -16,7 +16,7 @@ const (
 	// that share their negatives, and a step up to so many batches.
 	runLength      = 24
 	runsPerBatch   = 12
-	mostPerStep    = 32
+	mostPerStep    = 16
 	fewestPerEpoch = 512 // steps, if each has more than two batches
 
 	// shards is the number of groups of items that can be updated at once.
@@ -119,16 +119,13 @@ func (t *trainer) step(epoch, step int, share float32) (loss sgd.Loss) {
 		t.order, t.orderEpoch = rand.New(rand.NewPCG(t.Seed, uint64(2+epoch))).Perm(t.runs()), epoch
 	}
 	parallel.For(t.Threads, len(t.batches), func(core, i int) {
-		if t.scratch[core] == nil {
-			t.scratch[core] = newScratch(t)
-		}
 		first := min(len(t.order), (step*len(t.batches)+i)*runsPerBatch)
 		runs := t.order[first:min(len(t.order), first+runsPerBatch)]
-		t.batches[i].learn(t.scratch[core], runs, random.New(t.Seed, 1, uint64(epoch), uint64(first)))
+		t.batches[i].learn(t.scratchOf(core), runs, random.New(t.Seed, 1, uint64(epoch), uint64(first)))
 	})
-	parallel.For(t.Threads, shards, func(_, shard int) {
+	parallel.For(t.Threads, shards, func(core, shard int) {
 		for _, b := range t.batches {
-			t.update(b.gradients, &b.changes[shard], share*float32(t.Rate))
+			t.update(&t.scratchOf(core).Reducer, b.gradients, &b.changes[shard], share*float32(t.Rate))
 		}
 	})
 	for _, b := range t.batches {
@@ -137,14 +134,22 @@ func (t *trainer) step(epoch, step int, share float32) (loss sgd.Loss) {
 	return loss
 }
 
+func (t *trainer) scratchOf(core int) *scratch {
+	if t.scratch[core] == nil {
+		t.scratch[core] = newScratch(t)
+	}
+	return t.scratch[core]
+}
+
 // update moves each item against its gradient along the unit sphere, by AdaGrad
 // with one sum for the whole vector.
-func (t *trainer) update(gradients *simd.Matrix, c *changes, rate float32) {
+func (t *trainer) update(r *simd.Reducer, gradients *simd.Matrix, c *changes, rate float32) {
 	t.vectors.Acquire(c.items)
+	gradients.Prefetch(c.rows)
 	for i, item := range c.items {
 		vector, gradient := t.vectors.Line(int(item)), gradients.Line(int(c.rows[i]))
-		along := simd.Dot(gradient, vector)
-		square := max(0, simd.Dot(gradient, gradient)-along*along) // of the part at right angles
+		along := r.Dot(gradient, vector)
+		square := max(0, r.Dot(gradient, gradient)-along*along) // of the part at right angles
 		sum := &t.squares[t.slot(item)]
 		*sum += square
 		step := rate / sqrt(*sum+1)
