@@ -109,6 +109,19 @@ func TestApproximateSearchFindsMostRowsOfAnyShapeOfData(t *testing.T) {
 	}
 }
 
+func TestCopiesOfARowAreNotAllScored(t *testing.T) {
+	s := clustered(5000, 8, 1, 0)
+	for id := 1; id < 3000; id++ {
+		copy(s.Float32[8*id:], s.Float32[:8])
+	}
+	x, _ := approximated(t, s)
+	copies, broken := newProbe(sumQueries(x, 1)[0]), newProbe(Query{Vector: slices.Repeat([]float32{float32(math.NaN())}, 8)})
+	x.searchCells(t.Context(), x.selection(Options{}), []*probe{copies, broken}, 10)
+	if len(copies.hits) != 10 || copies.hits[9].Score < 0.9999 || copies.cost > 500_000 || len(broken.hits) > 0 {
+		t.Errorf("got %v at a cost of %d, and %v for NaNs", copies.hits, copies.cost, broken.hits)
+	}
+}
+
 func TestFiltersKeepTheRecall(t *testing.T) {
 	x, _ := approximated(t, clustered(16_000, 24, 1, 0))
 	queries := sumQueries(x, 100)

@@ -77,6 +77,9 @@ func (s *searcher) search(rows selection, p *probe, n int) {
 	// The more rows are wanted, and the fewer are selected, the more cells they lie in.
 	share := float64(rows.count) / float64(len(s.index.scales))
 	nearest := s.nearestCells(int(firstCells * math.Sqrt(float64(wanted)/recallAt) / share))
+	if len(nearest) == 0 { // the vector is not finite
+		return
+	}
 	s.cells, s.visits, s.bounds = append(s.cells[:0], nearest...), s.visits[:0], s.bounds[:0]
 	for i, cell := range s.cells {
 		s.estimate(i)
@@ -184,6 +187,9 @@ func (s *searcher) scoreFirstCells(n int) {
 		s.enqueue(row)
 	}
 	s.score(len(s.waiting))
+	if s.best.Floor() > 1-1e-6 { // they are copies of the query, and there may be very many more
+		return
+	}
 	s.each(&s.best, func(row topk.Item) {
 		if row.WorseThan(leaders[len(leaders)-1]) {
 			s.enqueue(row)
