@@ -21,6 +21,9 @@ func scatterAVX512(m *Matrix, x *[4]uint32, rows []uint32, coef []Quad, ahead []
 func blendAVX512(m *Matrix, rows []uint32, keep float32, scale float32)
 
 //go:noescape
+func addProductsAVX512(m *Matrix, sum *uint32, a []uint32, b []uint32, ahead []uint32, scale float32)
+
+//go:noescape
 func matVecAVX512(dst []float32, a *float32, strideBytes int, x *Matrix)
 
 //go:noescape
@@ -99,6 +102,7 @@ var avx512 = kernels{
 	gather:         gatherAVX512,
 	scatter:        scatterAVX512,
 	blend:          blendAVX512,
+	addProducts:    addProductsAVX512,
 	matVec:         matVecAVX512,
 	squares:        squaresAVX512,
 	mulAdd:         mulAddAVX512,
@@ -141,6 +145,9 @@ func scatterAVX2(m *Matrix, x *[4]uint32, rows []uint32, coef []Quad, ahead []ui
 
 //go:noescape
 func blendAVX2(m *Matrix, rows []uint32, keep float32, scale float32)
+
+//go:noescape
+func addProductsAVX2(m *Matrix, sum *uint32, a []uint32, b []uint32, ahead []uint32, scale float32)
 
 //go:noescape
 func matVecAVX2(dst []float32, a *float32, strideBytes int, x *Matrix)
@@ -221,6 +228,7 @@ var avx2 = kernels{
 	gather:         gatherAVX2,
 	scatter:        scatterAVX2,
 	blend:          blendAVX2,
+	addProducts:    addProductsAVX2,
 	matVec:         matVecAVX2,
 	squares:        squaresAVX2,
 	mulAdd:         mulAddAVX2,

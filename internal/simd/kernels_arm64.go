@@ -21,6 +21,9 @@ func scatterNEON(m *Matrix, x *[4]uint32, rows []uint32, coef []Quad, ahead []ui
 func blendNEON(m *Matrix, rows []uint32, keep float32, scale float32)
 
 //go:noescape
+func addProductsNEON(m *Matrix, sum *uint32, a []uint32, b []uint32, ahead []uint32, scale float32)
+
+//go:noescape
 func matVecNEON(dst []float32, a *float32, strideBytes int, x *Matrix)
 
 //go:noescape
@@ -99,6 +102,7 @@ var neon = kernels{
 	gather:         gatherNEON,
 	scatter:        scatterNEON,
 	blend:          blendNEON,
+	addProducts:    addProductsNEON,
 	matVec:         matVecNEON,
 	squares:        squaresNEON,
 	mulAdd:         mulAddNEON,

@@ -1635,6 +1635,1039 @@ l30:
 	ADD $-16, R6
 	RET
 
+// func addProductsNEON(m *Matrix, sum *uint32, a []uint32, b []uint32, ahead []uint32, scale float32)
+TEXT ·addProductsNEON(SB), NOSPLIT, $0-92
+	MOVD m+0(FP), R0
+	MOVD Matrix_Data(R0), R1
+	FMOVS scale+88(FP), F0
+	VDUP V0.S[0], V0.S4
+	MOVD a_base+16(FP), R2
+	MOVD ahead_base+64(FP), R4
+	MOVD a_len+24(FP), R7
+	ADD R7, R7
+	ADD R7, R7
+	ADD R2, R7
+	MOVD ahead_len+72(FP), R8
+	ADD R8, R8
+	ADD R8, R8
+	ADD R4, R8
+	MOVD $176, R9
+	JMP l2
+l1:
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	VEOR V8.B16, V8.B16, V8.B16
+	VEOR V9.B16, V9.B16, V9.B16
+	VEOR V10.B16, V10.B16, V10.B16
+	VEOR V11.B16, V11.B16, V11.B16
+	VEOR V12.B16, V12.B16, V12.B16
+	VEOR V13.B16, V13.B16, V13.B16
+	VEOR V14.B16, V14.B16, V14.B16
+	MOVD a_base+16(FP), R2
+	MOVD b_base+40(FP), R3
+	MOVD ahead_base+64(FP), R4
+	CMP R7, R2
+	BGE l4
+l3:
+	CMP R8, R4
+	BGE l5
+	MOVWU 0(R4), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	PRFM 0(R5), PSTL1KEEP
+	PRFM 64(R5), PSTL1KEEP
+	PRFM 128(R5), PSTL1KEEP
+	ADD $4, R4
+l5:
+	MOVWU 0(R2), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	FMOVQ 0(R5), F1
+	FMOVQ 0(R6), F2
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	FMOVQ 16(R5), F1
+	FMOVQ 16(R6), F2
+	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
+	FMOVQ 32(R5), F1
+	FMOVQ 32(R6), F2
+	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
+	FMOVQ 48(R5), F1
+	FMOVQ 48(R6), F2
+	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
+	FMOVQ 64(R5), F1
+	FMOVQ 64(R6), F2
+	WORD $0x4e22cc27 // fmla v7.4s, v1.4s, v2.4s
+	FMOVQ 80(R5), F1
+	FMOVQ 80(R6), F2
+	WORD $0x4e22cc28 // fmla v8.4s, v1.4s, v2.4s
+	FMOVQ 96(R5), F1
+	FMOVQ 96(R6), F2
+	WORD $0x4e22cc29 // fmla v9.4s, v1.4s, v2.4s
+	FMOVQ 112(R5), F1
+	FMOVQ 112(R6), F2
+	WORD $0x4e22cc2a // fmla v10.4s, v1.4s, v2.4s
+	FMOVQ 128(R5), F1
+	FMOVQ 128(R6), F2
+	WORD $0x4e22cc2b // fmla v11.4s, v1.4s, v2.4s
+	FMOVQ 144(R5), F1
+	FMOVQ 144(R6), F2
+	WORD $0x4e22cc2c // fmla v12.4s, v1.4s, v2.4s
+	FMOVQ 160(R5), F1
+	FMOVQ 160(R6), F2
+	WORD $0x4e22cc2d // fmla v13.4s, v1.4s, v2.4s
+	FMOVQ 176(R5), F1
+	FMOVQ 176(R6), F2
+	WORD $0x4e22cc2e // fmla v14.4s, v1.4s, v2.4s
+	ADD $4, R2
+	ADD $4, R3
+	CMP R7, R2
+	BLT l3
+l4:
+	MOVD sum+8(FP), R3
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	FMOVQ 0(R5), F2
+	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
+	FMOVQ F2, 0(R5)
+	FMOVQ 16(R5), F2
+	WORD $0x4e20cc82 // fmla v2.4s, v4.4s, v0.4s
+	FMOVQ F2, 16(R5)
+	FMOVQ 32(R5), F2
+	WORD $0x4e20cca2 // fmla v2.4s, v5.4s, v0.4s
+	FMOVQ F2, 32(R5)
+	FMOVQ 48(R5), F2
+	WORD $0x4e20ccc2 // fmla v2.4s, v6.4s, v0.4s
+	FMOVQ F2, 48(R5)
+	FMOVQ 64(R5), F2
+	WORD $0x4e20cce2 // fmla v2.4s, v7.4s, v0.4s
+	FMOVQ F2, 64(R5)
+	FMOVQ 80(R5), F2
+	WORD $0x4e20cd02 // fmla v2.4s, v8.4s, v0.4s
+	FMOVQ F2, 80(R5)
+	FMOVQ 96(R5), F2
+	WORD $0x4e20cd22 // fmla v2.4s, v9.4s, v0.4s
+	FMOVQ F2, 96(R5)
+	FMOVQ 112(R5), F2
+	WORD $0x4e20cd42 // fmla v2.4s, v10.4s, v0.4s
+	FMOVQ F2, 112(R5)
+	FMOVQ 128(R5), F2
+	WORD $0x4e20cd62 // fmla v2.4s, v11.4s, v0.4s
+	FMOVQ F2, 128(R5)
+	FMOVQ 144(R5), F2
+	WORD $0x4e20cd82 // fmla v2.4s, v12.4s, v0.4s
+	FMOVQ F2, 144(R5)
+	FMOVQ 160(R5), F2
+	WORD $0x4e20cda2 // fmla v2.4s, v13.4s, v0.4s
+	FMOVQ F2, 160(R5)
+	FMOVQ 176(R5), F2
+	WORD $0x4e20cdc2 // fmla v2.4s, v14.4s, v0.4s
+	FMOVQ F2, 176(R5)
+	ADD $192, R1
+	ADD $192, R9
+l2:
+	MOVD Matrix_dimBytes(R0), R17
+	CMP R17, R9
+	BLT l1
+	ADD $-16, R9
+	JMP l7
+l6:
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	VEOR V8.B16, V8.B16, V8.B16
+	VEOR V9.B16, V9.B16, V9.B16
+	VEOR V10.B16, V10.B16, V10.B16
+	VEOR V11.B16, V11.B16, V11.B16
+	VEOR V12.B16, V12.B16, V12.B16
+	VEOR V13.B16, V13.B16, V13.B16
+	MOVD a_base+16(FP), R2
+	MOVD b_base+40(FP), R3
+	MOVD ahead_base+64(FP), R4
+	CMP R7, R2
+	BGE l9
+l8:
+	CMP R8, R4
+	BGE l10
+	MOVWU 0(R4), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	PRFM 0(R5), PSTL1KEEP
+	PRFM 64(R5), PSTL1KEEP
+	PRFM 128(R5), PSTL1KEEP
+	ADD $4, R4
+l10:
+	MOVWU 0(R2), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	FMOVQ 0(R5), F1
+	FMOVQ 0(R6), F2
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	FMOVQ 16(R5), F1
+	FMOVQ 16(R6), F2
+	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
+	FMOVQ 32(R5), F1
+	FMOVQ 32(R6), F2
+	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
+	FMOVQ 48(R5), F1
+	FMOVQ 48(R6), F2
+	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
+	FMOVQ 64(R5), F1
+	FMOVQ 64(R6), F2
+	WORD $0x4e22cc27 // fmla v7.4s, v1.4s, v2.4s
+	FMOVQ 80(R5), F1
+	FMOVQ 80(R6), F2
+	WORD $0x4e22cc28 // fmla v8.4s, v1.4s, v2.4s
+	FMOVQ 96(R5), F1
+	FMOVQ 96(R6), F2
+	WORD $0x4e22cc29 // fmla v9.4s, v1.4s, v2.4s
+	FMOVQ 112(R5), F1
+	FMOVQ 112(R6), F2
+	WORD $0x4e22cc2a // fmla v10.4s, v1.4s, v2.4s
+	FMOVQ 128(R5), F1
+	FMOVQ 128(R6), F2
+	WORD $0x4e22cc2b // fmla v11.4s, v1.4s, v2.4s
+	FMOVQ 144(R5), F1
+	FMOVQ 144(R6), F2
+	WORD $0x4e22cc2c // fmla v12.4s, v1.4s, v2.4s
+	FMOVQ 160(R5), F1
+	FMOVQ 160(R6), F2
+	WORD $0x4e22cc2d // fmla v13.4s, v1.4s, v2.4s
+	ADD $4, R2
+	ADD $4, R3
+	CMP R7, R2
+	BLT l8
+l9:
+	MOVD sum+8(FP), R3
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	FMOVQ 0(R5), F2
+	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
+	FMOVQ F2, 0(R5)
+	FMOVQ 16(R5), F2
+	WORD $0x4e20cc82 // fmla v2.4s, v4.4s, v0.4s
+	FMOVQ F2, 16(R5)
+	FMOVQ 32(R5), F2
+	WORD $0x4e20cca2 // fmla v2.4s, v5.4s, v0.4s
+	FMOVQ F2, 32(R5)
+	FMOVQ 48(R5), F2
+	WORD $0x4e20ccc2 // fmla v2.4s, v6.4s, v0.4s
+	FMOVQ F2, 48(R5)
+	FMOVQ 64(R5), F2
+	WORD $0x4e20cce2 // fmla v2.4s, v7.4s, v0.4s
+	FMOVQ F2, 64(R5)
+	FMOVQ 80(R5), F2
+	WORD $0x4e20cd02 // fmla v2.4s, v8.4s, v0.4s
+	FMOVQ F2, 80(R5)
+	FMOVQ 96(R5), F2
+	WORD $0x4e20cd22 // fmla v2.4s, v9.4s, v0.4s
+	FMOVQ F2, 96(R5)
+	FMOVQ 112(R5), F2
+	WORD $0x4e20cd42 // fmla v2.4s, v10.4s, v0.4s
+	FMOVQ F2, 112(R5)
+	FMOVQ 128(R5), F2
+	WORD $0x4e20cd62 // fmla v2.4s, v11.4s, v0.4s
+	FMOVQ F2, 128(R5)
+	FMOVQ 144(R5), F2
+	WORD $0x4e20cd82 // fmla v2.4s, v12.4s, v0.4s
+	FMOVQ F2, 144(R5)
+	FMOVQ 160(R5), F2
+	WORD $0x4e20cda2 // fmla v2.4s, v13.4s, v0.4s
+	FMOVQ F2, 160(R5)
+	ADD $176, R1
+	ADD $176, R9
+l7:
+	MOVD Matrix_dimBytes(R0), R17
+	CMP R17, R9
+	BLT l6
+	ADD $-16, R9
+	JMP l12
+l11:
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	VEOR V8.B16, V8.B16, V8.B16
+	VEOR V9.B16, V9.B16, V9.B16
+	VEOR V10.B16, V10.B16, V10.B16
+	VEOR V11.B16, V11.B16, V11.B16
+	VEOR V12.B16, V12.B16, V12.B16
+	MOVD a_base+16(FP), R2
+	MOVD b_base+40(FP), R3
+	MOVD ahead_base+64(FP), R4
+	CMP R7, R2
+	BGE l14
+l13:
+	CMP R8, R4
+	BGE l15
+	MOVWU 0(R4), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	PRFM 0(R5), PSTL1KEEP
+	PRFM 64(R5), PSTL1KEEP
+	PRFM 128(R5), PSTL1KEEP
+	ADD $4, R4
+l15:
+	MOVWU 0(R2), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	FMOVQ 0(R5), F1
+	FMOVQ 0(R6), F2
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	FMOVQ 16(R5), F1
+	FMOVQ 16(R6), F2
+	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
+	FMOVQ 32(R5), F1
+	FMOVQ 32(R6), F2
+	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
+	FMOVQ 48(R5), F1
+	FMOVQ 48(R6), F2
+	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
+	FMOVQ 64(R5), F1
+	FMOVQ 64(R6), F2
+	WORD $0x4e22cc27 // fmla v7.4s, v1.4s, v2.4s
+	FMOVQ 80(R5), F1
+	FMOVQ 80(R6), F2
+	WORD $0x4e22cc28 // fmla v8.4s, v1.4s, v2.4s
+	FMOVQ 96(R5), F1
+	FMOVQ 96(R6), F2
+	WORD $0x4e22cc29 // fmla v9.4s, v1.4s, v2.4s
+	FMOVQ 112(R5), F1
+	FMOVQ 112(R6), F2
+	WORD $0x4e22cc2a // fmla v10.4s, v1.4s, v2.4s
+	FMOVQ 128(R5), F1
+	FMOVQ 128(R6), F2
+	WORD $0x4e22cc2b // fmla v11.4s, v1.4s, v2.4s
+	FMOVQ 144(R5), F1
+	FMOVQ 144(R6), F2
+	WORD $0x4e22cc2c // fmla v12.4s, v1.4s, v2.4s
+	ADD $4, R2
+	ADD $4, R3
+	CMP R7, R2
+	BLT l13
+l14:
+	MOVD sum+8(FP), R3
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	FMOVQ 0(R5), F2
+	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
+	FMOVQ F2, 0(R5)
+	FMOVQ 16(R5), F2
+	WORD $0x4e20cc82 // fmla v2.4s, v4.4s, v0.4s
+	FMOVQ F2, 16(R5)
+	FMOVQ 32(R5), F2
+	WORD $0x4e20cca2 // fmla v2.4s, v5.4s, v0.4s
+	FMOVQ F2, 32(R5)
+	FMOVQ 48(R5), F2
+	WORD $0x4e20ccc2 // fmla v2.4s, v6.4s, v0.4s
+	FMOVQ F2, 48(R5)
+	FMOVQ 64(R5), F2
+	WORD $0x4e20cce2 // fmla v2.4s, v7.4s, v0.4s
+	FMOVQ F2, 64(R5)
+	FMOVQ 80(R5), F2
+	WORD $0x4e20cd02 // fmla v2.4s, v8.4s, v0.4s
+	FMOVQ F2, 80(R5)
+	FMOVQ 96(R5), F2
+	WORD $0x4e20cd22 // fmla v2.4s, v9.4s, v0.4s
+	FMOVQ F2, 96(R5)
+	FMOVQ 112(R5), F2
+	WORD $0x4e20cd42 // fmla v2.4s, v10.4s, v0.4s
+	FMOVQ F2, 112(R5)
+	FMOVQ 128(R5), F2
+	WORD $0x4e20cd62 // fmla v2.4s, v11.4s, v0.4s
+	FMOVQ F2, 128(R5)
+	FMOVQ 144(R5), F2
+	WORD $0x4e20cd82 // fmla v2.4s, v12.4s, v0.4s
+	FMOVQ F2, 144(R5)
+	ADD $160, R1
+	ADD $160, R9
+l12:
+	MOVD Matrix_dimBytes(R0), R17
+	CMP R17, R9
+	BLT l11
+	ADD $-16, R9
+	JMP l17
+l16:
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	VEOR V8.B16, V8.B16, V8.B16
+	VEOR V9.B16, V9.B16, V9.B16
+	VEOR V10.B16, V10.B16, V10.B16
+	VEOR V11.B16, V11.B16, V11.B16
+	MOVD a_base+16(FP), R2
+	MOVD b_base+40(FP), R3
+	MOVD ahead_base+64(FP), R4
+	CMP R7, R2
+	BGE l19
+l18:
+	CMP R8, R4
+	BGE l20
+	MOVWU 0(R4), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	PRFM 0(R5), PSTL1KEEP
+	PRFM 64(R5), PSTL1KEEP
+	PRFM 128(R5), PSTL1KEEP
+	ADD $4, R4
+l20:
+	MOVWU 0(R2), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	FMOVQ 0(R5), F1
+	FMOVQ 0(R6), F2
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	FMOVQ 16(R5), F1
+	FMOVQ 16(R6), F2
+	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
+	FMOVQ 32(R5), F1
+	FMOVQ 32(R6), F2
+	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
+	FMOVQ 48(R5), F1
+	FMOVQ 48(R6), F2
+	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
+	FMOVQ 64(R5), F1
+	FMOVQ 64(R6), F2
+	WORD $0x4e22cc27 // fmla v7.4s, v1.4s, v2.4s
+	FMOVQ 80(R5), F1
+	FMOVQ 80(R6), F2
+	WORD $0x4e22cc28 // fmla v8.4s, v1.4s, v2.4s
+	FMOVQ 96(R5), F1
+	FMOVQ 96(R6), F2
+	WORD $0x4e22cc29 // fmla v9.4s, v1.4s, v2.4s
+	FMOVQ 112(R5), F1
+	FMOVQ 112(R6), F2
+	WORD $0x4e22cc2a // fmla v10.4s, v1.4s, v2.4s
+	FMOVQ 128(R5), F1
+	FMOVQ 128(R6), F2
+	WORD $0x4e22cc2b // fmla v11.4s, v1.4s, v2.4s
+	ADD $4, R2
+	ADD $4, R3
+	CMP R7, R2
+	BLT l18
+l19:
+	MOVD sum+8(FP), R3
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	FMOVQ 0(R5), F2
+	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
+	FMOVQ F2, 0(R5)
+	FMOVQ 16(R5), F2
+	WORD $0x4e20cc82 // fmla v2.4s, v4.4s, v0.4s
+	FMOVQ F2, 16(R5)
+	FMOVQ 32(R5), F2
+	WORD $0x4e20cca2 // fmla v2.4s, v5.4s, v0.4s
+	FMOVQ F2, 32(R5)
+	FMOVQ 48(R5), F2
+	WORD $0x4e20ccc2 // fmla v2.4s, v6.4s, v0.4s
+	FMOVQ F2, 48(R5)
+	FMOVQ 64(R5), F2
+	WORD $0x4e20cce2 // fmla v2.4s, v7.4s, v0.4s
+	FMOVQ F2, 64(R5)
+	FMOVQ 80(R5), F2
+	WORD $0x4e20cd02 // fmla v2.4s, v8.4s, v0.4s
+	FMOVQ F2, 80(R5)
+	FMOVQ 96(R5), F2
+	WORD $0x4e20cd22 // fmla v2.4s, v9.4s, v0.4s
+	FMOVQ F2, 96(R5)
+	FMOVQ 112(R5), F2
+	WORD $0x4e20cd42 // fmla v2.4s, v10.4s, v0.4s
+	FMOVQ F2, 112(R5)
+	FMOVQ 128(R5), F2
+	WORD $0x4e20cd62 // fmla v2.4s, v11.4s, v0.4s
+	FMOVQ F2, 128(R5)
+	ADD $144, R1
+	ADD $144, R9
+l17:
+	MOVD Matrix_dimBytes(R0), R17
+	CMP R17, R9
+	BLT l16
+	ADD $-16, R9
+	JMP l22
+l21:
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	VEOR V8.B16, V8.B16, V8.B16
+	VEOR V9.B16, V9.B16, V9.B16
+	VEOR V10.B16, V10.B16, V10.B16
+	MOVD a_base+16(FP), R2
+	MOVD b_base+40(FP), R3
+	MOVD ahead_base+64(FP), R4
+	CMP R7, R2
+	BGE l24
+l23:
+	CMP R8, R4
+	BGE l25
+	MOVWU 0(R4), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	PRFM 0(R5), PSTL1KEEP
+	PRFM 64(R5), PSTL1KEEP
+	ADD $4, R4
+l25:
+	MOVWU 0(R2), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	FMOVQ 0(R5), F1
+	FMOVQ 0(R6), F2
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	FMOVQ 16(R5), F1
+	FMOVQ 16(R6), F2
+	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
+	FMOVQ 32(R5), F1
+	FMOVQ 32(R6), F2
+	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
+	FMOVQ 48(R5), F1
+	FMOVQ 48(R6), F2
+	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
+	FMOVQ 64(R5), F1
+	FMOVQ 64(R6), F2
+	WORD $0x4e22cc27 // fmla v7.4s, v1.4s, v2.4s
+	FMOVQ 80(R5), F1
+	FMOVQ 80(R6), F2
+	WORD $0x4e22cc28 // fmla v8.4s, v1.4s, v2.4s
+	FMOVQ 96(R5), F1
+	FMOVQ 96(R6), F2
+	WORD $0x4e22cc29 // fmla v9.4s, v1.4s, v2.4s
+	FMOVQ 112(R5), F1
+	FMOVQ 112(R6), F2
+	WORD $0x4e22cc2a // fmla v10.4s, v1.4s, v2.4s
+	ADD $4, R2
+	ADD $4, R3
+	CMP R7, R2
+	BLT l23
+l24:
+	MOVD sum+8(FP), R3
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	FMOVQ 0(R5), F2
+	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
+	FMOVQ F2, 0(R5)
+	FMOVQ 16(R5), F2
+	WORD $0x4e20cc82 // fmla v2.4s, v4.4s, v0.4s
+	FMOVQ F2, 16(R5)
+	FMOVQ 32(R5), F2
+	WORD $0x4e20cca2 // fmla v2.4s, v5.4s, v0.4s
+	FMOVQ F2, 32(R5)
+	FMOVQ 48(R5), F2
+	WORD $0x4e20ccc2 // fmla v2.4s, v6.4s, v0.4s
+	FMOVQ F2, 48(R5)
+	FMOVQ 64(R5), F2
+	WORD $0x4e20cce2 // fmla v2.4s, v7.4s, v0.4s
+	FMOVQ F2, 64(R5)
+	FMOVQ 80(R5), F2
+	WORD $0x4e20cd02 // fmla v2.4s, v8.4s, v0.4s
+	FMOVQ F2, 80(R5)
+	FMOVQ 96(R5), F2
+	WORD $0x4e20cd22 // fmla v2.4s, v9.4s, v0.4s
+	FMOVQ F2, 96(R5)
+	FMOVQ 112(R5), F2
+	WORD $0x4e20cd42 // fmla v2.4s, v10.4s, v0.4s
+	FMOVQ F2, 112(R5)
+	ADD $128, R1
+	ADD $128, R9
+l22:
+	MOVD Matrix_dimBytes(R0), R17
+	CMP R17, R9
+	BLT l21
+	ADD $-16, R9
+	JMP l27
+l26:
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	VEOR V8.B16, V8.B16, V8.B16
+	VEOR V9.B16, V9.B16, V9.B16
+	MOVD a_base+16(FP), R2
+	MOVD b_base+40(FP), R3
+	MOVD ahead_base+64(FP), R4
+	CMP R7, R2
+	BGE l29
+l28:
+	CMP R8, R4
+	BGE l30
+	MOVWU 0(R4), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	PRFM 0(R5), PSTL1KEEP
+	PRFM 64(R5), PSTL1KEEP
+	ADD $4, R4
+l30:
+	MOVWU 0(R2), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	FMOVQ 0(R5), F1
+	FMOVQ 0(R6), F2
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	FMOVQ 16(R5), F1
+	FMOVQ 16(R6), F2
+	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
+	FMOVQ 32(R5), F1
+	FMOVQ 32(R6), F2
+	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
+	FMOVQ 48(R5), F1
+	FMOVQ 48(R6), F2
+	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
+	FMOVQ 64(R5), F1
+	FMOVQ 64(R6), F2
+	WORD $0x4e22cc27 // fmla v7.4s, v1.4s, v2.4s
+	FMOVQ 80(R5), F1
+	FMOVQ 80(R6), F2
+	WORD $0x4e22cc28 // fmla v8.4s, v1.4s, v2.4s
+	FMOVQ 96(R5), F1
+	FMOVQ 96(R6), F2
+	WORD $0x4e22cc29 // fmla v9.4s, v1.4s, v2.4s
+	ADD $4, R2
+	ADD $4, R3
+	CMP R7, R2
+	BLT l28
+l29:
+	MOVD sum+8(FP), R3
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	FMOVQ 0(R5), F2
+	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
+	FMOVQ F2, 0(R5)
+	FMOVQ 16(R5), F2
+	WORD $0x4e20cc82 // fmla v2.4s, v4.4s, v0.4s
+	FMOVQ F2, 16(R5)
+	FMOVQ 32(R5), F2
+	WORD $0x4e20cca2 // fmla v2.4s, v5.4s, v0.4s
+	FMOVQ F2, 32(R5)
+	FMOVQ 48(R5), F2
+	WORD $0x4e20ccc2 // fmla v2.4s, v6.4s, v0.4s
+	FMOVQ F2, 48(R5)
+	FMOVQ 64(R5), F2
+	WORD $0x4e20cce2 // fmla v2.4s, v7.4s, v0.4s
+	FMOVQ F2, 64(R5)
+	FMOVQ 80(R5), F2
+	WORD $0x4e20cd02 // fmla v2.4s, v8.4s, v0.4s
+	FMOVQ F2, 80(R5)
+	FMOVQ 96(R5), F2
+	WORD $0x4e20cd22 // fmla v2.4s, v9.4s, v0.4s
+	FMOVQ F2, 96(R5)
+	ADD $112, R1
+	ADD $112, R9
+l27:
+	MOVD Matrix_dimBytes(R0), R17
+	CMP R17, R9
+	BLT l26
+	ADD $-16, R9
+	JMP l32
+l31:
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	VEOR V8.B16, V8.B16, V8.B16
+	MOVD a_base+16(FP), R2
+	MOVD b_base+40(FP), R3
+	MOVD ahead_base+64(FP), R4
+	CMP R7, R2
+	BGE l34
+l33:
+	CMP R8, R4
+	BGE l35
+	MOVWU 0(R4), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	PRFM 0(R5), PSTL1KEEP
+	PRFM 64(R5), PSTL1KEEP
+	ADD $4, R4
+l35:
+	MOVWU 0(R2), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	FMOVQ 0(R5), F1
+	FMOVQ 0(R6), F2
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	FMOVQ 16(R5), F1
+	FMOVQ 16(R6), F2
+	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
+	FMOVQ 32(R5), F1
+	FMOVQ 32(R6), F2
+	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
+	FMOVQ 48(R5), F1
+	FMOVQ 48(R6), F2
+	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
+	FMOVQ 64(R5), F1
+	FMOVQ 64(R6), F2
+	WORD $0x4e22cc27 // fmla v7.4s, v1.4s, v2.4s
+	FMOVQ 80(R5), F1
+	FMOVQ 80(R6), F2
+	WORD $0x4e22cc28 // fmla v8.4s, v1.4s, v2.4s
+	ADD $4, R2
+	ADD $4, R3
+	CMP R7, R2
+	BLT l33
+l34:
+	MOVD sum+8(FP), R3
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	FMOVQ 0(R5), F2
+	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
+	FMOVQ F2, 0(R5)
+	FMOVQ 16(R5), F2
+	WORD $0x4e20cc82 // fmla v2.4s, v4.4s, v0.4s
+	FMOVQ F2, 16(R5)
+	FMOVQ 32(R5), F2
+	WORD $0x4e20cca2 // fmla v2.4s, v5.4s, v0.4s
+	FMOVQ F2, 32(R5)
+	FMOVQ 48(R5), F2
+	WORD $0x4e20ccc2 // fmla v2.4s, v6.4s, v0.4s
+	FMOVQ F2, 48(R5)
+	FMOVQ 64(R5), F2
+	WORD $0x4e20cce2 // fmla v2.4s, v7.4s, v0.4s
+	FMOVQ F2, 64(R5)
+	FMOVQ 80(R5), F2
+	WORD $0x4e20cd02 // fmla v2.4s, v8.4s, v0.4s
+	FMOVQ F2, 80(R5)
+	ADD $96, R1
+	ADD $96, R9
+l32:
+	MOVD Matrix_dimBytes(R0), R17
+	CMP R17, R9
+	BLT l31
+	ADD $-16, R9
+	JMP l37
+l36:
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	MOVD a_base+16(FP), R2
+	MOVD b_base+40(FP), R3
+	MOVD ahead_base+64(FP), R4
+	CMP R7, R2
+	BGE l39
+l38:
+	CMP R8, R4
+	BGE l40
+	MOVWU 0(R4), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	PRFM 0(R5), PSTL1KEEP
+	PRFM 64(R5), PSTL1KEEP
+	ADD $4, R4
+l40:
+	MOVWU 0(R2), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	FMOVQ 0(R5), F1
+	FMOVQ 0(R6), F2
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	FMOVQ 16(R5), F1
+	FMOVQ 16(R6), F2
+	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
+	FMOVQ 32(R5), F1
+	FMOVQ 32(R6), F2
+	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
+	FMOVQ 48(R5), F1
+	FMOVQ 48(R6), F2
+	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
+	FMOVQ 64(R5), F1
+	FMOVQ 64(R6), F2
+	WORD $0x4e22cc27 // fmla v7.4s, v1.4s, v2.4s
+	ADD $4, R2
+	ADD $4, R3
+	CMP R7, R2
+	BLT l38
+l39:
+	MOVD sum+8(FP), R3
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	FMOVQ 0(R5), F2
+	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
+	FMOVQ F2, 0(R5)
+	FMOVQ 16(R5), F2
+	WORD $0x4e20cc82 // fmla v2.4s, v4.4s, v0.4s
+	FMOVQ F2, 16(R5)
+	FMOVQ 32(R5), F2
+	WORD $0x4e20cca2 // fmla v2.4s, v5.4s, v0.4s
+	FMOVQ F2, 32(R5)
+	FMOVQ 48(R5), F2
+	WORD $0x4e20ccc2 // fmla v2.4s, v6.4s, v0.4s
+	FMOVQ F2, 48(R5)
+	FMOVQ 64(R5), F2
+	WORD $0x4e20cce2 // fmla v2.4s, v7.4s, v0.4s
+	FMOVQ F2, 64(R5)
+	ADD $80, R1
+	ADD $80, R9
+l37:
+	MOVD Matrix_dimBytes(R0), R17
+	CMP R17, R9
+	BLT l36
+	ADD $-16, R9
+	JMP l42
+l41:
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	MOVD a_base+16(FP), R2
+	MOVD b_base+40(FP), R3
+	MOVD ahead_base+64(FP), R4
+	CMP R7, R2
+	BGE l44
+l43:
+	CMP R8, R4
+	BGE l45
+	MOVWU 0(R4), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	PRFM 0(R5), PSTL1KEEP
+	ADD $4, R4
+l45:
+	MOVWU 0(R2), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	FMOVQ 0(R5), F1
+	FMOVQ 0(R6), F2
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	FMOVQ 16(R5), F1
+	FMOVQ 16(R6), F2
+	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
+	FMOVQ 32(R5), F1
+	FMOVQ 32(R6), F2
+	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
+	FMOVQ 48(R5), F1
+	FMOVQ 48(R6), F2
+	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
+	ADD $4, R2
+	ADD $4, R3
+	CMP R7, R2
+	BLT l43
+l44:
+	MOVD sum+8(FP), R3
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	FMOVQ 0(R5), F2
+	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
+	FMOVQ F2, 0(R5)
+	FMOVQ 16(R5), F2
+	WORD $0x4e20cc82 // fmla v2.4s, v4.4s, v0.4s
+	FMOVQ F2, 16(R5)
+	FMOVQ 32(R5), F2
+	WORD $0x4e20cca2 // fmla v2.4s, v5.4s, v0.4s
+	FMOVQ F2, 32(R5)
+	FMOVQ 48(R5), F2
+	WORD $0x4e20ccc2 // fmla v2.4s, v6.4s, v0.4s
+	FMOVQ F2, 48(R5)
+	ADD $64, R1
+	ADD $64, R9
+l42:
+	MOVD Matrix_dimBytes(R0), R17
+	CMP R17, R9
+	BLT l41
+	ADD $-16, R9
+	JMP l47
+l46:
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	MOVD a_base+16(FP), R2
+	MOVD b_base+40(FP), R3
+	MOVD ahead_base+64(FP), R4
+	CMP R7, R2
+	BGE l49
+l48:
+	CMP R8, R4
+	BGE l50
+	MOVWU 0(R4), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	PRFM 0(R5), PSTL1KEEP
+	ADD $4, R4
+l50:
+	MOVWU 0(R2), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	FMOVQ 0(R5), F1
+	FMOVQ 0(R6), F2
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	FMOVQ 16(R5), F1
+	FMOVQ 16(R6), F2
+	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
+	FMOVQ 32(R5), F1
+	FMOVQ 32(R6), F2
+	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
+	ADD $4, R2
+	ADD $4, R3
+	CMP R7, R2
+	BLT l48
+l49:
+	MOVD sum+8(FP), R3
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	FMOVQ 0(R5), F2
+	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
+	FMOVQ F2, 0(R5)
+	FMOVQ 16(R5), F2
+	WORD $0x4e20cc82 // fmla v2.4s, v4.4s, v0.4s
+	FMOVQ F2, 16(R5)
+	FMOVQ 32(R5), F2
+	WORD $0x4e20cca2 // fmla v2.4s, v5.4s, v0.4s
+	FMOVQ F2, 32(R5)
+	ADD $48, R1
+	ADD $48, R9
+l47:
+	MOVD Matrix_dimBytes(R0), R17
+	CMP R17, R9
+	BLT l46
+	ADD $-16, R9
+	JMP l52
+l51:
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	MOVD a_base+16(FP), R2
+	MOVD b_base+40(FP), R3
+	MOVD ahead_base+64(FP), R4
+	CMP R7, R2
+	BGE l54
+l53:
+	CMP R8, R4
+	BGE l55
+	MOVWU 0(R4), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	PRFM 0(R5), PSTL1KEEP
+	ADD $4, R4
+l55:
+	MOVWU 0(R2), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	FMOVQ 0(R5), F1
+	FMOVQ 0(R6), F2
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	FMOVQ 16(R5), F1
+	FMOVQ 16(R6), F2
+	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
+	ADD $4, R2
+	ADD $4, R3
+	CMP R7, R2
+	BLT l53
+l54:
+	MOVD sum+8(FP), R3
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	FMOVQ 0(R5), F2
+	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
+	FMOVQ F2, 0(R5)
+	FMOVQ 16(R5), F2
+	WORD $0x4e20cc82 // fmla v2.4s, v4.4s, v0.4s
+	FMOVQ F2, 16(R5)
+	ADD $32, R1
+	ADD $32, R9
+l52:
+	MOVD Matrix_dimBytes(R0), R17
+	CMP R17, R9
+	BLT l51
+	ADD $-16, R9
+	JMP l57
+l56:
+	VEOR V3.B16, V3.B16, V3.B16
+	MOVD a_base+16(FP), R2
+	MOVD b_base+40(FP), R3
+	MOVD ahead_base+64(FP), R4
+	CMP R7, R2
+	BGE l59
+l58:
+	CMP R8, R4
+	BGE l60
+	MOVWU 0(R4), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	PRFM 0(R5), PSTL1KEEP
+	ADD $4, R4
+l60:
+	MOVWU 0(R2), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	FMOVQ 0(R5), F1
+	FMOVQ 0(R6), F2
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	ADD $4, R2
+	ADD $4, R3
+	CMP R7, R2
+	BLT l58
+l59:
+	MOVD sum+8(FP), R3
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	FMOVQ 0(R5), F2
+	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
+	FMOVQ F2, 0(R5)
+	ADD $16, R1
+	ADD $16, R9
+l57:
+	MOVD Matrix_dimBytes(R0), R17
+	CMP R17, R9
+	BLT l56
+	ADD $-16, R9
+	RET
+
 // func matVecNEON(dst []float32, a *float32, strideBytes int, x *Matrix)
 TEXT ·matVecNEON(SB), NOSPLIT, $0-48
 	MOVD x+40(FP), R0

@@ -19,6 +19,7 @@ var portable = kernels{
 		exchangeGo(m, x, nil, rows, coef, nil)
 	},
 	blend:          blendGo,
+	addProducts:    addProductsGo,
 	prefetch:       func(*Matrix, []uint32) {},
 	acquire:        func(*Matrix, []uint32) {},
 	matVec:         matVecGo,
@@ -122,6 +123,16 @@ func blendGo(m *Matrix, rows []uint32, keep, scale float32) {
 	for _, row := range rows[1:] {
 		for k, y := range m.Row(row) {
 			dst[k] += scale * y
+		}
+	}
+}
+
+func addProductsGo(m *Matrix, sum *uint32, a, b, _ []uint32, scale float32) {
+	dst := m.Row(*sum)
+	for j := range a {
+		x, y := m.Row(a[j])[:len(dst)], m.Row(b[j])[:len(dst)]
+		for k := range dst {
+			dst[k] += scale * x[k] * y[k]
 		}
 	}
 }

@@ -26,6 +26,7 @@ type kernels struct {
 	gather                  func(m *Matrix, sums *[4]uint32, rows []uint32, coef []Quad, ahead []uint32)
 	scatter                 func(m *Matrix, x *[4]uint32, rows []uint32, coef []Quad, ahead []uint32)
 	blend                   func(m *Matrix, rows []uint32, keep, scale float32)
+	addProducts             func(m *Matrix, sum *uint32, a, b, ahead []uint32, scale float32)
 	prefetch, acquire       func(m *Matrix, rows []uint32)
 
 	matVec, squares         rowKernel
@@ -131,6 +132,12 @@ func (m *Matrix) Scatter(x *[4]uint32, rows []uint32, coef []Quad, ahead []uint3
 func (m *Matrix) Blend(rows []uint32, keep, scale float32) {
 	_ = rows[0]
 	active.blend(m, rows, keep, scale)
+}
+
+// AddProducts adds scale·Σₖ a[k]⊙b[k] to the row sum, where ⊙ multiplies two rows
+// element by element. It prefetches as [Matrix.Gather] does.
+func (m *Matrix) AddProducts(sum *uint32, a, b []uint32, scale float32, ahead []uint32) {
+	active.addProducts(m, sum, a, b[:len(a)], ahead, scale)
 }
 
 // Prefetch starts to bring rows into the cache.

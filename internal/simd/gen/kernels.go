@@ -22,6 +22,7 @@ var kernels = []kernel{
 	{"scatter", "m *Matrix, x *[4]uint32, rows []uint32, coef []Quad, ahead []uint32",
 		func(m machine) { products(m, false, true) }},
 	{"blend", "m *Matrix, rows []uint32, keep float32, scale float32", blend},
+	{"addProducts", "m *Matrix, sum *uint32, a []uint32, b []uint32, ahead []uint32, scale float32", addProducts},
 	{"matVec", "dst []float32, a *float32, strideBytes int, x *Matrix", func(m machine) { matVec(m, false) }},
 	{"squares", "dst []float32, a *float32, strideBytes int, x *Matrix", func(m machine) { matVec(m, true) }},
 	{"mulAdd", "c *Matrix, a *float32, rowBytes int, stepBytes int, b *Matrix, steps int", mulAddBlock},

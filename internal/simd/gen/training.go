@@ -216,3 +216,41 @@ func prefetch(m machine, write bool) {
 		m.advance(rows, 4)
 	})
 }
+
+// addProducts keeps a strip of the sum in registers while the pairs of rows stream past.
+func addProducts(m machine) {
+	const scale, x, y, acc vec = 0, 1, 2, 3
+	size := m.shape().bytes
+	matrix, base := matrixArg(m)
+	m.broadcastArg(scale, "scale")
+	first, second, ahead := argument(m, "a_base"), m.reg(), argument(m, "ahead_base")
+	firstRow, secondRow := m.reg(), m.reg()
+	end, aheadEnd := endOf(m, "a", first, 0), endOf(m, "ahead", ahead, 0)
+	columns(m, matrix, base, 12, func(width int) {
+		for c := range width {
+			m.zero(acc + vec(c))
+		}
+		m.arg(first, "a_base")
+		m.arg(second, "b_base")
+		m.arg(ahead, "ahead_base")
+		while(m, first, end, func() {
+			prefetchNext(m, matrix, base, firstRow, ahead, aheadEnd, width, true)
+			m.row(firstRow, base, matrix, at(first, 0))
+			m.row(secondRow, base, matrix, at(second, 0))
+			for c := range width {
+				m.load(x, at(firstRow, c*size))
+				m.load(y, at(secondRow, c*size))
+				m.apply(mulAdd, acc+vec(c), x, y)
+			}
+			m.advance(first, 4)
+			m.advance(second, 4)
+		})
+		m.arg(second, "sum")
+		m.row(firstRow, base, matrix, at(second, 0))
+		for c := range width {
+			m.load(y, at(firstRow, c*size))
+			m.apply(mulAdd, y, acc+vec(c), scale)
+			m.store(at(firstRow, c*size), y)
+		}
+	})
+}

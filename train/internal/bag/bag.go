@@ -140,6 +140,17 @@ func (l *Learner) Step(q *Quad, b *Bags) {
 	l.Matrix.Scatter(&l.gradients, b.Moved, b.Gains, l.ahead[4:hintedRows])
 }
 
+// Hidden returns four scratch rows, in which a caller can form the hidden vectors for [Learner.StepHidden].
+func (l *Learner) Hidden() *[4]uint32 { return &l.hidden }
+
+// StepHidden is Step for hidden vectors that the caller has formed. It moves the
+// output rows, and returns the rows that hold the hidden vectors' steps.
+func (l *Learner) StepHidden(q *Quad) *[4]uint32 {
+	l.Matrix.Clear(l.gradients[0], 4)
+	l.StepRows(q, &l.hidden, &l.gradients)
+	return &l.gradients
+}
+
 // StepRows is a faster Step for four bags of one row each; see [Bags] for moved.
 func (l *Learner) StepRows(q *Quad, rows, moved *[4]uint32) {
 	outputs, slopes := l.layer.slopes(rows, q)
