@@ -95,7 +95,7 @@ func TestRecommendedOnAMillionWords(t *testing.T) {
 		c := testenv.Must(corpus.Read(t.Context(), strings.NewReader(text[i].String()), reading))(t)
 		defer c.Close()
 		m = testenv.Must(word2vec.Train(t.Context(), c, word2vec.Config{Recipe: word2vec.Recommended, Threads: 2, From: m}))(t)
-		if got := meanScore(t, m, englishSets...); got < 45 {
+		if got := meanScore(t, m, englishSets...); got < 48 {
 			t.Errorf("run %d scores %.1f", i+1, got)
 		}
 	}

@@ -20,7 +20,7 @@ type Data struct {
 	Sparse *index.Sparse
 	// Subwords is nil unless the model has character n-grams.
 	Subwords *Subwords
-	// Precision is how a file stores Vectors and those of Subwords.
+	// Precision is how a file stores Vectors, and those of Subwords unless they are compact.
 	Precision Precision
 	// Tokenizer made the words, and prepares queries. It is Auto if not known.
 	Tokenizer tokenize.Tokenizer
@@ -42,12 +42,28 @@ func (d *Data) Row(id int) []float32 {
 	return row
 }
 
-// Floats returns one of the Arrays, or nil if there is none of that name with n float32s.
+// Floats returns one of the Arrays, or nil if there is none of that name with n
+// float32s. One that [Data.Compact] has rounded is widened, into a copy.
 func (d *Data) Floats(name string, n int) []float32 {
+	if rows := d.Rows(name); rows != nil && rows.Int8 != nil && len(rows.Int8) == n {
+		values := make([]float32, n)
+		rows.Read(values, 0)
+		return values
+	}
 	if values, err := ValuesOf[float32](d.Arrays[name]); err == nil && len(values) == n {
 		return values
 	}
 	return nil
+}
+
+// Rows returns one of the Arrays as it is stored, or nil unless it has a vector for each word.
+func (d *Data) Rows(name string) *index.Store {
+	arrays := map[string]tensors.Tensor{name: tensors.Tensor(d.Arrays[name]), name + ".scales": tensors.Tensor(d.Arrays[name+".scales"])}
+	rows, _, err := takeStore(arrays, name)
+	if err != nil || rows.Dim != d.Dim || rows.Len() != d.Vocab.Len() {
+		return nil
+	}
+	return &rows
 }
 
 // Outputs returns the output vectors, laid out as Vectors, or nil.

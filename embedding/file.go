@@ -130,7 +130,7 @@ func decode(f *tensors.File) (d Data, words, ngrams index.Store, err error) {
 		words, err = takeSparse(arrays)
 	}
 	if _, has := f.Metadata["subwords"]; has && err == nil {
-		d.Subwords, ngrams, err = takeSubwords(f, arrays)
+		d.Subwords, ngrams, err = takeSubwords(f, arrays, d.Precision)
 	}
 	d.Dim, d.Vectors, d.Sparse = words.Dim, words.Float32, words.Sparse
 	d.Vocab = &vocab.Vocabulary{}

@@ -59,7 +59,7 @@ func (s *Subwords) keep(words *vocab.Vocabulary, dim int) *Subwords {
 		hashes = s.AppendHashes(hashes, words.Word(id))
 	}
 	slices.Sort(hashes)
-	kept := &Subwords{Scheme: s.Scheme, Trained: slices.Clone(slices.Compact(hashes))}
+	kept := &Subwords{Scheme: s.Scheme, Compact: s.Compact, Trained: slices.Clone(slices.Compact(hashes))}
 	for _, hash := range kept.Trained {
 		if bucket := s.Bucket(hash); s.Row(bucket) >= 0 {
 			kept.Used = append(kept.Used, bucket)

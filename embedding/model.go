@@ -59,6 +59,11 @@ func New(d Data) (*Model, error) {
 	if d.Subwords != nil {
 		ngrams.Float32 = d.Subwords.Vectors
 	}
+	if s := d.Subwords; s != nil && s.Compact && d.Dim > 0 && len(s.Vectors) > 0 {
+		ngrams = roundToInt8(s.Vectors, d.Dim)
+		d.Subwords = new(*s)
+		d.Subwords.Vectors = nil
+	}
 	m, err := assemble(d, words, ngrams, nil)
 	if err != nil {
 		return nil, err

@@ -46,6 +46,19 @@ func (m *Model) Shrink(p Precision, use func(*Model) error) error {
 	})
 }
 
+// Compact rounds the named Arrays, which have a vector for each word, to int8, and
+// has a model of d keep its n-grams so. The words' own vectors stay as they are.
+func (d *Data) Compact(names ...string) {
+	for _, name := range names {
+		rows := roundToInt8(d.Floats(name, d.Vocab.Len()*d.Dim), d.Dim)
+		d.Arrays[name] = ArrayOf(rows.Int8, d.Vocab.Len(), d.Dim)
+		d.Arrays[name+".scales"] = ArrayOf(rows.Scales)
+	}
+	if d.Subwords != nil {
+		d.Subwords.Compact = true
+	}
+}
+
 // round returns a store of some vectors at this precision.
 func (p Precision) round(vectors []float32, dim int) (index.Store, error) {
 	switch p {

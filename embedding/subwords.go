@@ -24,6 +24,8 @@ type Subwords struct {
 	// row Rows[i] of Vectors: buckets that the same words use share a row.
 	Used, Rows []uint32
 	Vectors    []float32
+	// Compact has a model keep the vectors as int8, in memory and in its file.
+	Compact bool
 }
 
 // Row returns the number of a bucket's row, or −1 if it has none or s is nil.
@@ -77,7 +79,7 @@ func (s *Subwords) Clone() *Subwords {
 	if s == nil {
 		return nil
 	}
-	return &Subwords{s.Scheme, slices.Clone(s.Trained), slices.Clone(s.Used), slices.Clone(s.Rows), slices.Clone(s.Vectors)}
+	return &Subwords{s.Scheme, slices.Clone(s.Trained), slices.Clone(s.Used), slices.Clone(s.Rows), slices.Clone(s.Vectors), s.Compact}
 }
 
 // Inherit adds the n-grams of old, which may be nil, and its vectors for the
@@ -132,9 +134,10 @@ func (s *Subwords) put(arrays map[string]tensors.Tensor, ngrams *store, p Precis
 }
 
 // takeSubwords takes out of arrays what put added, and verifies all but the vectors.
-func takeSubwords(f *tensors.File, arrays map[string]tensors.Tensor) (*Subwords, index.Store, error) {
-	ngrams, _, err := takeStore(arrays, "subwords.vectors")
-	s := &Subwords{Vectors: ngrams.Float32}
+// words is the precision of the words' vectors.
+func takeSubwords(f *tensors.File, arrays map[string]tensors.Tensor, words Precision) (*Subwords, index.Store, error) {
+	ngrams, stored, err := takeStore(arrays, "subwords.vectors")
+	s := &Subwords{Vectors: ngrams.Float32, Compact: stored == Int8 && words != Int8}
 	err = errors.Join(err,
 		json.Unmarshal([]byte(f.Metadata["subwords"]), &s.Scheme),
 		tensors.Take(arrays, "subwords.trained", &s.Trained),

@@ -85,8 +85,9 @@ func New(m *embedding.Model) (*Finder, error) {
 func (f *Finder) meanOfOutputs(d *embedding.Data) []float32 {
 	mean := f.newLine()
 	var total float32
+	outputs := d.Rows(embedding.OutputArray)
 	for id := range f.words.Len() {
-		if output := outputOf(d, id); output != nil {
+		if output := outputOf(outputs, id); output != nil {
 			weight := float32(math.Pow(float64(d.Vocab.Counts[id]+1), 0.75))
 			total += weight
 			simd.Mix(mean[:d.Dim], output, 1-weight/total, weight/total)
@@ -95,12 +96,14 @@ func (f *Finder) meanOfOutputs(d *embedding.Data) []float32 {
 	return mean
 }
 
-// outputOf returns a word's vector as a context, or nil.
-func outputOf(d *embedding.Data, id int) []float32 {
-	if outputs := d.Outputs(); outputs != nil {
-		return outputs[id*d.Dim:][:d.Dim]
+// outputOf returns a word's vector as a context, or nil if there are no outputs.
+func outputOf(outputs *index.Store, id int) []float32 {
+	if outputs == nil {
+		return nil
 	}
-	return nil
+	row := make([]float32, outputs.Dim)
+	outputs.Read(row, id)
+	return row
 }
 
 func (f *Finder) newLine() []float32 { return make([]float32, simd.Stride(f.model.Dim())) }

@@ -24,7 +24,7 @@ func (w *Word) Pick(sentence string) (sense int, evidence []float32, err error) 
 	evidence = make([]float32, len(w.Senses))
 	known := false
 	err = f.model.ViewIndex(func(d *embedding.Data, x *index.Index) error {
-		row := make([]float32, d.Dim)
+		row, outputs := make([]float32, d.Dim), d.Rows(embedding.OutputArray)
 		for i, distance := range distances(tokens, w.Parts) {
 			id, has := d.Vocab.ID(tokens[i])
 			if !has || distance == 0 {
@@ -33,7 +33,7 @@ func (w *Word) Pick(sentence string) (sense int, evidence []float32, err error) 
 			known = true
 			x.Store().Read(row, id)
 			v := f.centred(row)
-			if output := outputOf(d, id); output != nil {
+			if output := outputOf(outputs, id); output != nil {
 				simd.Mix(v, f.unit(output, f.outputMean), 1, 1)
 			}
 			weight := float32(f.rarity(d, id) / math.Sqrt(float64(distance)))

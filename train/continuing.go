@@ -9,14 +9,17 @@ import (
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/text/tokenize"
 	"github.com/wordloom/wordloom/text/vocab"
+	"github.com/wordloom/wordloom/train/internal/provenance"
 )
 
 // Continuing sets cfg up to read text for a run that goes on from m: with m's
-// tokenizer, and keeping m's words however rare they are. Another tool's vectors
+// tokenizer, keeping m's words however rare they are, and adding to the counts of
+// those that it has met too seldom so far. Another tool's vectors
 // record no tokenizer, so cfg's stays, but keeps case if their words do.
 func Continuing(m *embedding.Model, cfg *corpus.Config) error {
 	return m.View(func(d *embedding.Data) error {
 		cfg.Known = d.Vocab.Clone()
+		cfg.Pending = provenance.Pending(d)
 		switch {
 		case !d.Tokenizer.IsAuto():
 			cfg.Tokenizer = d.Tokenizer.Clone()

@@ -48,14 +48,14 @@ func (a *app) demo(source, output string) error {
 		return err
 	}
 	m, err := wordloom.Train(a.ctx, wordloom.Reader(text), wordloom.Options{
-		Kind: "skipgram", Format: "text", Tokenizer: "words", Layout: "lines", Epochs: 15, Output: output,
+		Format: "text", Tokenizer: "words", Layout: "lines", Output: output,
 	})
 	if err != nil {
 		return err
 	}
 	neighbors := m.Summary().Neighbors
 	clear(neighbors)
-	for _, word := range []string{"mutex", "goroutine", "tcp", "json", "sha256", "linux", "directory", "faster"} {
+	for _, word := range []string{"mutex", "unicode", "socket", "png", "sha256", "linux", "bug", "faster"} {
 		if near, err := m.Nearest(a.ctx, word, 6); err == nil { // another Go's comments may lack a word
 			neighbors[word] = near
 		}

@@ -70,7 +70,7 @@ func reduce(ctx context.Context, d *embedding.Data, dim int) (*embedding.Model, 
 	if s := d.Subwords; s != nil {
 		reduced.Subwords = &embedding.Subwords{
 			Scheme: s.Scheme, Trained: slices.Clone(s.Trained), Used: slices.Clone(s.Used), Rows: slices.Clone(s.Rows),
-			Vectors: project(s.Vectors, axes),
+			Vectors: project(s.Vectors, axes), Compact: s.Compact,
 		}
 	}
 	if d.Training.Options != nil {

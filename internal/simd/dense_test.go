@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -112,4 +113,23 @@ func TestCoarseDotsAreWithinWhatWasLost(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestAddProductsMatchesItsDefinition(t *testing.T) {
+	eachKernelSet(t, func(t *testing.T) {
+		r := rand.New(rand.NewPCG(1, 2))
+		for _, dim := range testDims {
+			for _, pairs := range []int{0, 1, 5} {
+				m, a, b := randomMatrix(r, 6, dim), []uint32{1, 2, 2, 5, 4}[:pairs], []uint32{3, 2, 1, 4, 3}
+				want := slices.Clone(m.Data)
+				for j := range a {
+					for k := range dim {
+						want[k] += 0.5 * m.Row(a[j])[k] * m.Row(b[j])[k]
+					}
+				}
+				m.AddProducts(new(uint32(0)), a, b, 0.5, []uint32{5})
+				assertClose(t, fmt.Sprint("AddProducts ", pairs, dim), m.Data, want, 1e-5)
+			}
+		}
+	})
 }

@@ -101,7 +101,7 @@ func (b *builder) finish(ctx context.Context) (*Corpus, error) {
 func (b *builder) number(ctx context.Context, maxWords int, isStopped func(string) bool) (*Corpus, error) {
 	c := &Corpus{Stats: b.stats, file: b.streamFile}
 	var err error
-	if c.Vocab, err = b.chooseWords(ctx, &c.Stats, maxWords, isStopped); err != nil {
+	if c.Vocab, err = b.chooseWords(ctx, c, maxWords, isStopped); err != nil {
 		return nil, err
 	}
 	c.stream, err = b.renumber(ctx, c.Vocab, isStopped, FileEnd)

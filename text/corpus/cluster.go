@@ -81,7 +81,7 @@ func (in *input) buildOnCluster(ctx context.Context, name string) (*Corpus, erro
 	if err := in.checkColumns(); err != nil {
 		return nil, err
 	}
-	if c.Vocab, err = b.chooseWords(ctx, &c.Stats, in.cfg.MaxWords, c.Tokenizer.IsStopWord); err != nil {
+	if c.Vocab, err = b.chooseWords(ctx, c, in.cfg.MaxWords, c.Tokenizer.IsStopWord); err != nil {
 		return nil, named(ctx, name, err)
 	}
 
@@ -104,7 +104,7 @@ func (cfg Config) forTask() Config {
 	cfg.Threads = 1
 	cfg.Cluster = nil
 	cfg.Stdin = nil
-	cfg.Known = nil
+	cfg.Known, cfg.Pending = nil, nil
 	return cfg
 }
 

@@ -64,6 +64,8 @@ type Config struct {
 	FitMinCount bool
 	// Known, if set, holds words that are kept however rare they are.
 	Known *vocab.Vocabulary
+	// Pending, if set, has earlier counts that go towards MinCount.
+	Pending *Pending
 	// KeepRare keeps every token in the vocabulary. MinCount then only bounds phrases.
 	KeepRare bool
 	// KeepDocuments keeps each document's identity, for [Corpus.EachDocument].

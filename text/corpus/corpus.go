@@ -63,6 +63,8 @@ type Corpus struct {
 	Tokenizer tokenize.Tokenizer
 	Stats     Stats
 	Items     bool
+	// Pending is [Config.Pending] after this corpus.
+	Pending *Pending
 	// Memory is the budget that the corpus was read in, for trainers that count too.
 	Memory int64
 	// Notes tell the user what was skipped or assumed.

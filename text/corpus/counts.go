@@ -31,9 +31,10 @@ func (b *builder) countTokens(ctx context.Context) (total uint64, err error) {
 	return total, err
 }
 
-// chooseWords returns the vocabulary. It adds to stats, which may already hold
-// tokens that an earlier numbering dropped.
-func (b *builder) chooseWords(ctx context.Context, stats *Stats, maxWords int, isStopped func(string) bool) (*vocab.Vocabulary, error) {
+// chooseWords returns the vocabulary, and sets what is pending in c. It adds to c's
+// Stats, which may already hold tokens that an earlier numbering dropped.
+func (b *builder) chooseWords(ctx context.Context, c *Corpus, maxWords int, isStopped func(string) bool) (*vocab.Vocabulary, error) {
+	stats, rare := &c.Stats, newTally(b.cfg.Pending)
 	stats.MinCount = b.cfg.MinCount
 	if b.cfg.FitMinCount {
 		total, err := b.countTokens(ctx)
@@ -61,7 +62,7 @@ func (b *builder) chooseWords(ctx context.Context, stats *Stats, maxWords int, i
 		}
 		tokens += count
 		highestCount = max(highestCount, count)
-		if count >= uint64(stats.MinCount) || b.keepsRare(word) {
+		if least := uint64(stats.MinCount); count >= least || b.keepsRare(word) || rare.reaches(least, spelling, count) {
 			kept.Add(word, count)
 		}
 		if kept.Len()/2 > maxWords+1000 { // pruning only so seldom keeps it cheap
@@ -86,6 +87,7 @@ func (b *builder) chooseWords(ctx context.Context, stats *Stats, maxWords int, i
 	}
 	kept = kept.ByCount(maxWords)
 	stats.Dropped += int64(tokens - kept.Total())
+	c.Pending = rare.pending()
 	return kept, nil
 }
 

@@ -25,6 +25,7 @@ func (b *builder) joinPhrases(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		b.cfg.Pending = c.Pending // the later stages no longer see the rare words
 		if layer == tokenizer.PhraseLayers() {
 			found, err := b.findPhrases(ctx, c)
 			if err != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/text/vocab"
+	"github.com/wordloom/wordloom/train/internal/join"
 )
 
 // base is the model that training goes on from.
@@ -21,7 +22,10 @@ type base struct {
 	ids   []int
 
 	outputs []float32 // nil unless they suit the run; see takeOutputs
-	centre  []float32 // if the base's polish is to be undone, and done again
+	centre  []float32 // if the base's vectors are centred
+	// These are nil without an order head.
+	orderOutputs []float32
+	join         *join.Map
 	// scale brings vectors of an unusual length to one that the rate suits. It is
 	// a power of two, so undoing it is exact.
 	scale float32
@@ -75,11 +79,26 @@ func (b *base) load(t *trainer) {
 	for word := range t.words {
 		if b.known[word] {
 			b.restoreWord(word, t.input(word), t.output(word))
+			b.pullOrderOutput(t, word, 1)
+		}
+	}
+	if t.order != nil {
+		weights := b.orderWeights(t.order.window)
+		for i := range t.order.weights() {
+			copy(t.matrix.Row(t.firstWeight()+uint32(i)), weights[i*b.Dim:])
 		}
 	}
 }
 
-// restoreWord sets a word's rows as they were before the polish. It may have no output.
+// pullOrderOutput moves an old word's output row in any order head the share of the way to the base's.
+func (b *base) pullOrderOutput(t *trainer, word uint32, share float32) {
+	if t.order != nil {
+		simd.Mix(t.matrix.Row(t.firstOrderOutput()+word), b.orderOutputs[b.ids[word]*b.Dim:], 1-share, share)
+	}
+}
+
+// restoreWord sets a word's rows as they were before any polish. It may have no output.
+// A joined vector stands in for the polished row, near which it was laid.
 func (b *base) restoreWord(word uint32, input, output []float32) {
 	id := b.ids[word]
 	b.restore(input, b.Row(id))
@@ -117,6 +136,7 @@ func (b *base) rehearse(t *trainer, pull func(word uint32) float32) {
 			if b.outputs != nil {
 				simd.Mix(t.output(word), output, 1-share, share)
 			}
+			b.pullOrderOutput(t, word, share)
 		}
 	})
 }
@@ -138,7 +158,7 @@ func (b *base) rehearsals(word uint32) float32 {
 // mergeBytes returns the memory that mergeInto takes for a corpus of so many words.
 func (b *base) mergeBytes(words int) uint64 {
 	ngrams := cmp.Or(b.Subwords, &embedding.Subwords{})
-	return uint64(b.Vocab.Size() + 8*(len(b.Vectors)+words*b.Dim) + 4*len(ngrams.Vectors))
+	return uint64(b.Vocab.Size() + 12*(len(b.Vectors)+words*b.Dim) + 4*len(ngrams.Vectors))
 }
 
 // mergeInto adds the rest of the base to a model of the corpus's words, and undoes the scale.
@@ -157,6 +177,9 @@ func (b *base) mergeInto(d *embedding.Data, freeze bool) {
 	}
 	if outputs := d.Outputs(); outputs != nil {
 		d.Arrays[embedding.OutputArray] = embedding.ArrayOf(merge(b.outputs, outputs, b.scale), words.Len(), b.Dim)
+	}
+	if outputs := d.Floats(orderOutputArray, len(d.Vectors)); outputs != nil {
+		d.Arrays[orderOutputArray] = embedding.ArrayOf(merge(b.orderOutputs, outputs, 1), words.Len(), b.Dim)
 	}
 	d.Vocab = words
 	d.Vectors = merge(b.Vectors, d.Vectors, 1/b.scale)

@@ -14,6 +14,7 @@ import (
 // batch is a stretch of the corpus after subsampling. It trains the positions
 // [first, end); those outside are only their contexts.
 type batch struct {
+	thinning
 	first, end int
 
 	// For each position:
@@ -23,8 +24,26 @@ type batch struct {
 	rateShares []float32 // see shareRates
 
 	// Scratch space.
-	ids, redirected []uint32
-	nearby          [1 << 13]uint16
+	redirected []uint32
+	nearby     [1 << 13]uint16
+}
+
+// thinning is how a stretch of the corpus becomes a batch.
+type thinning struct {
+	chances []uint32 // see keepChances
+	reach   int      // of the widest window
+	// repeatDistance is how close two positions of a word are when they count as a repeat.
+	repeatDistance int
+}
+
+// cbowRepeatDistance spans a quad.
+const cbowRepeatDistance = 3
+
+// stretch is the ids of a batch, ids[from:to], with margins. They start at start in the corpus.
+type stretch struct {
+	ids      []uint32
+	start    int64
+	from, to int
 }
 
 // padding is the positions after a batch that let its last quad, and the look
@@ -54,7 +73,7 @@ func (t *trainer) keepChance(word uint32) float32 {
 
 // margin is how many tokens are read on either side of a batch, so that windows
 // reach across its ends even where subsampling drops most of them.
-func (t *trainer) margin() int { return 4*t.span + 32 }
+func (t *trainer) margin() int { return 4*max(t.span, t.OrderWindow) + 32 }
 
 // bounds returns where a batch lies in the corpus.
 func (t *trainer) bounds(number int) (from, to int64) {
@@ -62,41 +81,62 @@ func (t *trainer) bounds(number int) (from, to int64) {
 	return from, min(t.corpus.Len(), from+t.batchSize)
 }
 
-// read returns a batch with its margins, and where in the corpus those start.
-func (t *trainer) read(buffer []uint32, number int) (ids []uint32, start int64, err error) {
+// read returns a batch with its margins, in the memory of buffer.
+func (t *trainer) read(buffer []uint32, number int) (stretch, error) {
 	from, to := t.bounds(number)
-	start = max(0, from-int64(t.margin()))
+	start := max(0, from-int64(t.margin()))
 	end := min(t.corpus.Len(), to+int64(t.margin()))
-	ids = resize(buffer, int(end-start))
-	return ids, start, t.corpus.ReadAt(ids, start)
+	ids := resize(buffer, int(end-start))
+	return stretch{ids, start, int(from - start), int(to - start)}, t.corpus.ReadAt(ids, start)
 }
 
-// readBatch fills the worker's batch, all but moved.
-func (w *worker) readBatch(epoch, number int) error {
-	ids, start, err := w.read(w.ids, number)
-	if err != nil {
-		return err
-	}
-	w.ids = ids
-	w.inputs = resize(w.inputs, len(ids)+padding)
-	w.sentence = resize(w.sentence, len(ids)+padding)
+// fill sets all but moved.
+func (b *batch) fill(t *trainer, text stretch, epoch int) {
+	b.inputs = resize(b.inputs, len(text.ids)+padding)
+	b.sentence = resize(b.sentence, len(text.ids)+padding)
 
-	from, to := w.bounds(number)
-	s := subsampler{draws: random.New(w.Seed, subsampleStream, uint64(epoch)), at: uint64(start)}
-	w.first = w.subsample(&s, ids[:from-start])
-	w.end = w.subsample(&s, ids[from-start:to-start])
-	kept := w.trimMargins(w.subsample(&s, ids[to-start:]))
+	s := subsampler{words: t.words, draws: random.New(t.Seed, subsampleStream, uint64(epoch)), at: uint64(text.start)}
+	b.first = b.subsample(&s, text.ids[:text.from])
+	b.end = b.subsample(&s, text.ids[text.from:text.to])
+	kept := b.trimMargins(b.subsample(&s, text.ids[text.to:]))
 
-	w.inputs, w.sentence = w.inputs[:kept+padding], w.sentence[:kept+padding]
+	b.inputs, b.sentence = b.inputs[:kept+padding], b.sentence[:kept+padding]
 	for p := kept; p < kept+padding; p++ {
-		w.inputs[p], w.sentence[p] = 0, math.MaxInt32
+		b.inputs[p], b.sentence[p] = 0, math.MaxInt32
 	}
-	w.shareRates(w.repeatDistance())
-	return nil
+	b.shareRates(b.repeatDistance)
+}
+
+// listMoved sends the steps of frozen words, if there are any, to the sink.
+func (b *batch) listMoved(frozen []bool, sink uint32) {
+	if frozen == nil {
+		b.moved = b.inputs
+		return
+	}
+	b.redirected = append(b.redirected[:0], b.inputs...)
+	for p, word := range b.inputs {
+		if frozen[word] {
+			b.redirected[p] = sink
+		}
+	}
+	b.moved = b.redirected
+}
+
+// followMoved points inputs at the worker's copies, as the job has done with moved.
+func (b *batch) followMoved(frozen []bool) {
+	if frozen == nil {
+		return // they are one list
+	}
+	for p, word := range b.inputs {
+		if !frozen[word] {
+			b.inputs[p] = b.moved[p]
+		}
+	}
 }
 
 // subsampler is how far subsampling has come.
 type subsampler struct {
+	words    uint32
 	draws    random.Stream
 	at       uint64 // in the corpus, so that neighbouring batches agree
 	kept     int
@@ -106,8 +146,8 @@ type subsampler struct {
 // subsample adds the words of ids that it keeps, and returns the total so far.
 // It has no branch that depends on the text: it writes each id, and moves on only
 // from one that it keeps.
-func (w *worker) subsample(s *subsampler, ids []uint32) int {
-	inputs, sentences, keep, words := w.inputs, w.sentence, w.keep, w.words
+func (b *batch) subsample(s *subsampler, ids []uint32) int {
+	inputs, sentences, keep, words := b.inputs, b.sentence, b.chances, s.words
 	last := uint32(len(keep) - 1)
 	draws, at, kept, sentence := s.draws, s.at, s.kept, s.sentence
 	for i, id := range ids {
@@ -123,27 +163,26 @@ func (w *worker) subsample(s *subsampler, ids []uint32) int {
 }
 
 // trimMargins drops the positions that no window reaches, and returns how many are left.
-func (w *worker) trimMargins(kept int) int {
-	from, to := w.first, w.end
-	for from < to && from > max(0, w.first-w.span) && w.sentence[from-1] == w.sentence[from] {
+func (b *batch) trimMargins(kept int) int {
+	from, to := b.first, b.end
+	for from < to && from > max(0, b.first-b.reach) && b.sentence[from-1] == b.sentence[from] {
 		from--
 	}
-	for from < to && to < min(kept, w.end+w.span) && w.sentence[to-1] == w.sentence[to] {
+	for from < to && to < min(kept, b.end+b.reach) && b.sentence[to-1] == b.sentence[to] {
 		to++
 	}
-	copy(w.inputs, w.inputs[from:to])
-	copy(w.sentence, w.sentence[from:to])
-	w.first -= from
-	w.end -= from
+	copy(b.inputs, b.inputs[from:to])
+	copy(b.sentence, b.sentence[from:to])
+	b.first -= from
+	b.end -= from
 	return to - from
 }
 
-// repeatDistance is how close two positions of a word are when they count as a repeat.
-func (t *trainer) repeatDistance() int {
+func (t *trainer) newThinning() thinning {
 	if t.Kind == CBOW {
-		return 3 // within a quad
+		return thinning{t.keep, t.span, cbowRepeatDistance}
 	}
-	return min(t.span, 2*maxContextWeight) + 15
+	return thinning{t.keep, t.span, min(t.span, 2*maxContextWeight) + 15}
 }
 
 // shareRates gives each position the share 1/n of the rate, where its word

@@ -52,8 +52,11 @@ type Config struct {
 	// Window is the greatest distance between a word and its context. A context
 	// at distance d counts (Window − d + 1)/Window on average. [train.WholeSentence]
 	// counts all of a sentence alike.
-	Window    int       `json:"window"`
-	Objective Objective `json:"loss"`
+	Window int `json:"window"`
+	// OrderWindow is the window of the order head, a second objective that the
+	// [Recommended] recipe adds where it suits. A model records it; leave it 0.
+	OrderWindow int       `json:"order_window,omitempty"`
+	Objective   Objective `json:"loss"`
 	// Negative is the weight of random words against one real context.
 	Negative int `json:"negative,omitempty"`
 	// Exponent shapes the draw of negatives, which goes by count^Exponent.
@@ -118,6 +121,7 @@ func (c Config) settle(text *corpus.Corpus, b *base) (Config, error) {
 	if b != nil {
 		c = c.or(b.inheritedOptions(c.Recipe))
 	}
+	c.OrderWindow = c.chooseOrderWindow(text, b)
 	c = c.or(c.fitted(text))
 	if c.MaxN == NoSubwords { // the corpus or the base may have decided that
 		return c, c.validateSubwords()

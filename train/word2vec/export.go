@@ -1,6 +1,8 @@
 package word2vec
 
 import (
+	"context"
+
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/train/internal/provenance"
@@ -19,27 +21,50 @@ func (r *run) record(options Config) embedding.Training {
 }
 
 // snapshot returns a copy of the word vectors so far.
-func (r *run) snapshot() (*embedding.Model, error) {
+func (r *run) snapshot(ctx context.Context) (_ *embedding.Model, err error) {
 	d := embedding.Data{Vocab: r.corpus.Vocab, Dim: r.Dim, Tokenizer: r.corpus.Tokenizer}
-	d.Vectors = make([]float32, 0, int(r.words)*r.Dim)
-	for word := range r.words {
-		d.Vectors = append(d.Vectors, r.input(word)...)
+	if r.order == nil {
+		d.Vectors = packed(r.table(0))
+		r.polishIfDue(&d, r.outputs())
+	} else if d.Vectors, _, err = r.joinViews(ctx); err != nil {
+		return nil, err
 	}
-	return r.toModel(d, r.matrix.Dense().Slice(int(r.words), int(r.sink())))
+	if r.base != nil {
+		r.base.mergeInto(&d, r.Freeze)
+	}
+	return embedding.New(d)
 }
 
-// export turns the matrix into the model, in place.
-func (r *run) export(losses []float64) (*embedding.Model, error) {
+// export turns the matrix into the model. The run must not be used afterwards.
+func (r *run) export(ctx context.Context, losses []float64) (*embedding.Model, error) {
 	d := embedding.Data{Vocab: r.corpus.Vocab, Dim: r.Dim, Tokenizer: r.corpus.Tokenizer}
 	options := r.Config
-	if r.composer != nil {
-		d.Subwords = r.composer.Export()
-	} else {
+	if r.composer == nil {
 		options.Kind, options.MaxN = "", 0 // the record's kind says both
 	}
 	d.Training = r.record(options)
 	d.Training.Loss = losses
 
+	if r.order == nil {
+		r.exportPlain(&d)
+	} else if err := r.exportJoined(ctx, &d); err != nil {
+		return nil, err
+	}
+	if r.base != nil {
+		r.base.mergeInto(&d, r.Freeze)
+	}
+	provenance.KeepPending(&d, r.corpus.Pending)
+	if r.order != nil { // noise far below that of training
+		d.Compact(embedding.OutputArray, orderOutputArray)
+	}
+	return embedding.New(d)
+}
+
+// exportPlain gives d the input rows as its vectors, packed in place.
+func (r *run) exportPlain(d *embedding.Data) {
+	if r.composer != nil {
+		d.Subwords = r.composer.Export()
+	}
 	words := int(r.words)
 	rows := r.matrix.Pack(2 * words)
 	inputs, outputs := rows[:words*r.Dim], rows[words*r.Dim:]
@@ -47,18 +72,16 @@ func (r *run) export(losses []float64) (*embedding.Model, error) {
 	if r.Objective != Hierarchical { // the rows of a tree's nodes are of no use with other counts
 		d.Arrays = map[string]embedding.Array{embedding.OutputArray: embedding.ArrayOf(outputs, words, r.Dim)}
 	}
-	return r.toModel(d, simd.Packed(outputs, r.Dim))
+	r.polishIfDue(d, simd.Packed(outputs, r.Dim))
 }
 
-// toModel polishes the trained vectors if that is due, and adds the rest of any base.
-func (r *run) toModel(d embedding.Data, outputs simd.Dense) (*embedding.Model, error) {
-	if r.base != nil {
-		if r.base.centre != nil { // the words that this corpus lacks were centred on it
-			polish(&d, outputs, r.base.centre)
+func (r *run) polishIfDue(d *embedding.Data, outputs simd.Dense) {
+	switch {
+	case r.base == nil:
+		if r.Recipe == Recommended && !r.corpus.Items && r.Objective != Hierarchical && r.words >= minCentredWords {
+			polish(d, outputs, nil)
 		}
-		r.base.mergeInto(&d, r.Freeze)
-	} else if r.Recipe == Recommended && !r.corpus.Items && r.Objective != Hierarchical && r.words >= minPolishedWords {
-		polish(&d, outputs, nil)
+	case r.base.centre != nil: // the words that this corpus lacks were centred on it
+		polish(d, outputs, r.base.centre)
 	}
-	return embedding.New(d)
 }

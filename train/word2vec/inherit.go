@@ -10,6 +10,7 @@ import (
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/option"
 	"github.com/wordloom/wordloom/train/internal/check"
+	"github.com/wordloom/wordloom/train/internal/join"
 )
 
 // This file says what a run takes over from its base, and what must agree with it.
@@ -32,14 +33,41 @@ func (b *base) recordedOptions() (c Config) {
 // takeOutputs keeps the base's output vectors, if they predict as those of cfg would.
 func (b *base) takeOutputs(cfg Config) {
 	old := b.recordedOptions()
-	if b.Outputs() == nil || old.Kind != cfg.Kind || old.Objective != cfg.Objective {
+	if old.Kind != cfg.Kind || old.Objective != cfg.Objective {
 		return
 	}
-	b.outputs = b.Outputs()
+	if b.outputs = b.Outputs(); b.outputs == nil {
+		return
+	}
 	b.centre = b.Floats(centreArray, b.Dim)
+	if cfg.OrderWindow > 0 {
+		b.join = b.joinMap()
+		b.orderOutputs = b.Floats(orderOutputArray, len(b.Vectors))
+		b.centre = b.join.Means[:b.Dim]
+	}
 	if b.centre != nil {
 		b.scale = 1
 	}
+}
+
+// orderWindow returns the window of the base's order head, or 0 unless it has all that goes with one.
+func (b *base) orderWindow() int {
+	old := b.recordedOptions()
+	m := b.joinMap()
+	if old.Kind != SkipGram || old.Objective != NegativeSampling || b.orderWeights(old.OrderWindow) == nil ||
+		m.Means == nil || m.Blocks == nil || b.Outputs() == nil || b.Floats(orderOutputArray, len(b.Vectors)) == nil {
+		return 0
+	}
+	return old.OrderWindow
+}
+
+func (b *base) orderWeights(window int) []float32 {
+	return b.Floats(orderWeightsArray, (2*window+1)*b.Dim)
+}
+
+func (b *base) joinMap() *join.Map {
+	columns := viewCount * b.Dim
+	return &join.Map{Means: b.Floats(joinMeansArray, columns), Blocks: b.Floats(joinBlocksArray, columns*b.Dim)}
 }
 
 // inheritedOptions returns all that gives the vectors their meaning, and nothing that fits a corpus or a machine.
@@ -103,6 +131,11 @@ func (b *base) hashRest() (sum uint64, _ error) {
 		raw.Bytes(b.Vocab.Counts), raw.Bytes(b.outputs), raw.Bytes(b.centre), raw.Bytes(s.Trained), raw.Bytes(s.Used), raw.Bytes(s.Rows), raw.Bytes(s.Vectors),
 	} {
 		sum = xxh3.HashSeed(part, sum)
+	}
+	if b.join != nil {
+		for _, name := range []string{orderOutputArray, orderWeightsArray, joinMeansArray, joinBlocksArray} {
+			sum = xxh3.HashSeed(b.Arrays[name].Bytes, sum)
+		}
 	}
 	return sum, nil
 }

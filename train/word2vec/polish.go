@@ -5,9 +5,10 @@ import (
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/simd"
+	"github.com/wordloom/wordloom/train/internal/join"
 )
 
-// The recommended model is polished:
+// A recommended model without an order head is polished:
 //
 //	vector = input + outputShare·output − centre
 //
@@ -17,8 +18,8 @@ import (
 const (
 	outputShare = 0.25
 	centreArray = "centre"
-	// minPolishedWords is the smallest vocabulary whose mean is not mostly meaning.
-	minPolishedWords = 100
+	// minCentredWords is the smallest vocabulary whose mean is not mostly meaning.
+	minCentredWords = 100
 )
 
 // polish changes d's vectors in place. outputs has a row for each. A nil centre is worked out.
@@ -27,7 +28,7 @@ func polish(d *embedding.Data, outputs simd.Dense, centre []float32) {
 		simd.Mix(d.Row(word), outputs.Data[word*outputs.RowStep:], 1, outputShare)
 	}
 	if centre == nil {
-		centre = meanOf(d.Vectors, d.Dim)
+		centre = join.Mean(simd.Packed(d.Vectors, d.Dim))
 	}
 	subtractFromEach(d.Vectors, centre)
 	if d.Subwords != nil {
@@ -36,20 +37,6 @@ func polish(d *embedding.Data, outputs simd.Dense, centre []float32) {
 	if d.Arrays != nil {
 		d.Arrays[centreArray] = embedding.ArrayOf(slices.Clone(centre))
 	}
-}
-
-func meanOf(vectors []float32, dim int) []float32 {
-	sums := make([]float64, dim)
-	for row := range slices.Chunk(vectors, dim) {
-		for k, x := range row {
-			sums[k] += float64(x)
-		}
-	}
-	mean := make([]float32, dim)
-	for k, sum := range sums {
-		mean[k] = float32(sum / float64(len(vectors)/dim))
-	}
-	return mean
 }
 
 func subtractFromEach(vectors, v []float32) {

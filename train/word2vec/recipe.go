@@ -12,6 +12,7 @@ import (
 	"github.com/wordloom/wordloom/text/korean"
 	"github.com/wordloom/wordloom/text/vocab"
 	"github.com/wordloom/wordloom/train"
+	"github.com/wordloom/wordloom/train/internal/loop"
 )
 
 // Recipe is a set of defaults.
@@ -37,10 +38,9 @@ func (r Recipe) Defaults(kind Kind, objective Objective) Config {
 	case FastText:
 		d.Sample, d.Exponent = 1e-4, new(0.5)
 	case Recommended:
-		d.Sample, d.Exponent = 1e-4, new(0.5)
-		d.Negative = 10
-		d.Dim = 192
-		d.Epochs = 10
+		d.Sample, d.Exponent = 4e-5, new(0.5)
+		d.Window, d.Rate = 7, 0.06
+		d.Dim = 160
 	default:
 		d.MaxN = NoSubwords
 	}
@@ -53,15 +53,28 @@ func (r Recipe) Defaults(kind Kind, objective Objective) Config {
 	return d
 }
 
+// usualTokens is the size of corpus that [Recipe.Defaults] suits as it is.
+const usualTokens = 17e6
+
+func wholeEpochs(epochs float64) int { return int(max(3, min(30, math.Round(epochs)))) }
+
+// wholeLines rounds a dimension to whole cache lines, of which 16 are enough.
+func wholeLines(dim float64) int { return 16 * int(min(16, math.Round(dim/16))) }
+
 // fitted returns the recipe's options for a corpus.
 func (c Config) fitted(text *corpus.Corpus) Config {
 	d, tokens := c.Recipe.Defaults(c.Kind, c.Objective), float64(text.Vocab.Total())
-	if c.Recipe == Recommended {
-		// Measured best at 50,000, 1 million and 17 million words. Dimensions fill whole cache lines.
-		size := tokens / 17e6
-		epochs := 10 / max(math.Pow(size, 0.13), math.Pow(size, 0.3)) // they fall faster above that size
-		d.Epochs = int(max(3, min(30, math.Round(epochs))))
-		d.Dim = 16 * int(min(16, math.Round(12*math.Pow(size, 0.1))))
+	// Measured best at 50,000, 1 million and 17 million words.
+	switch size := tokens / usualTokens; {
+	case c.Recipe != Recommended:
+	case c.OrderWindow > 0:
+		d.Epochs = wholeEpochs(float64(d.Epochs) / min(math.Pow(size, 0.25), math.Pow(size, 0.15)))
+		d.Dim = wholeLines(float64(d.Dim) * max(math.Pow(size, 0.05), math.Pow(size, 0.14)))
+	default: // skip-gram alone needs more epochs, dimensions and negatives
+		d = FastText.Defaults(c.Kind, c.Objective)
+		d.Negative = 10
+		d.Epochs = wholeEpochs(10 / max(math.Pow(size, 0.13), math.Pow(size, 0.3)))
+		d.Dim = wholeLines(192 * math.Pow(size, 0.1))
 	}
 	if text.Items { // a log has few events for each item, and long vectors overfit them
 		d = Word2vec.Defaults(c.Kind, c.Objective)
@@ -74,7 +87,11 @@ func (c Config) fitted(text *corpus.Corpus) Config {
 			d.Dim = 64
 		}
 	}
-	d.Sample = train.FitSample(d.Sample, text.Vocab.Total())
+	if c.OrderWindow > 0 { // the sample to fit is that of the order head
+		d.Sample = train.FitSample(d.Sample*orderSampleFactor, text.Vocab.Total()) / orderSampleFactor
+	} else {
+		d.Sample = train.FitSample(d.Sample, text.Vocab.Total())
+	}
 	if text.Cluster != nil {
 		d.Threads, d.Rounds = 1, defaultRounds(text.Partitions())
 	}
@@ -84,11 +101,36 @@ func (c Config) fitted(text *corpus.Corpus) Config {
 	case d.MaxN > 0 && mostly(text.Vocab, hasDigit): // ids, whose spelling means nothing
 		d.MaxN = NoSubwords
 	}
-	if d.MaxN > 0 && mostly(text.Vocab, korean.HasSyllable) { // a syllable says as much as three letters
+	if d.MaxN > 0 && isKorean(text.Vocab) { // a syllable says as much as three letters
 		d.MinN, d.MaxN = 1, 4
 	}
 	return d
 }
+
+// chooseOrderWindow returns the window of the order head, or 0 where that does not
+// suit: without word order, words or negatives, and in a run that began without one.
+func (c Config) chooseOrderWindow(text *corpus.Corpus, b *base) int {
+	const (
+		window = 3
+		maxDim = 1024 // the time to join the views grows with its cube
+	)
+	switch {
+	case cmp.Or(c.Kind, SkipGram) != SkipGram, cmp.Or(c.Objective, NegativeSampling) != NegativeSampling:
+		return 0
+	case b != nil:
+		return b.orderWindow()
+	case c.Recipe != Recommended, c.Window == train.WholeSentence, c.Dim > maxDim:
+		return 0
+	case text.Items, text.Vocab.Len() < minCentredWords, mostly(text.Vocab, hasDigit):
+		return 0
+	}
+	if options := loop.Options(c.Checkpoint); options != nil && options["order_window"] == nil {
+		return 0
+	}
+	return min(window, cmp.Or(c.Window, window))
+}
+
+func isKorean(words *vocab.Vocabulary) bool { return mostly(words, korean.HasSyllable) }
 
 func hasDigit(word string) bool { return strings.ContainsFunc(word, unicode.IsDigit) }
 

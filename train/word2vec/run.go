@@ -24,8 +24,9 @@ import (
 type run struct {
 	*trainer
 	composer *subwords.Composer // nil without n-grams
-	base     *base              // nil without From
-	remote   *remote            // nil on this machine alone
+	sharing  subwords.Sharing
+	base     *base   // nil without From
+	remote   *remote // nil on this machine alone
 
 	rounds      int // in an epoch
 	sweeps      int // over the whole vocabulary, in an epoch
@@ -73,6 +74,13 @@ func (r *run) allocateAll() error {
 		}
 		r.composer = subwords.New(r.corpus.Vocab, r.Scheme, inherited, r.Threads)
 		r.job.Reserved = r.composer.Rows()
+		r.sharing = subwords.Full
+		if r.order != nil && isKorean(r.corpus.Vocab) { // most compounds would be little but their parts
+			r.sharing = subwords.Slight
+		}
+	}
+	if r.order != nil { // three views, the joined vectors, and the packed outputs
+		baseBytes += 6 * 4 * uint64(words*r.Dim)
 	}
 	if err := r.allocate(baseBytes); err != nil {
 		return err
@@ -133,15 +141,16 @@ func (r *run) finish(ctx context.Context, l *loop.Loop) (*embedding.Model, error
 	if err := check.Lengths(r.matrix.Slice(0, int(r.sink())).Dense(), r.Rate); err != nil {
 		return nil, err
 	}
-	return r.export(losses)
+	return r.export(ctx, losses)
 }
 
 func (r *run) newLoop(ctx context.Context) *loop.Loop {
 	options := r.Config // before any retry changes the rate
 	l := &loop.Loop{
 		Control: r.Control, Epochs: r.Epochs, Steps: r.rounds, Tokens: r.corpus.Stats.Tokens,
-		MaxLoss: 1.5*r.objective.UntrainedLoss() + 0.1, Rate: &r.Rate, Snapshot: r.snapshot,
-		State: [][]byte{raw.Bytes(r.matrix.Slice(0, r.job.Rows+r.job.Reserved).Data)},
+		MaxLoss: 1.5*r.objective.UntrainedLoss() + 0.1, Rate: &r.Rate,
+		Snapshot: func() (*embedding.Model, error) { return r.snapshot(ctx) },
+		State:    [][]byte{raw.Bytes(r.matrix.Slice(0, r.job.Rows+r.job.Reserved).Data)},
 		Identify: func() (loop.Identity, error) {
 			return loop.Identify(r.record(options), map[string]loop.Hasher{ // checkpoints hold these names
 				"the corpus":          r.corpus.Hash,

@@ -3,6 +3,7 @@ package word2vec
 import (
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/sgd"
+	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/train/internal/subwords"
 )
 
@@ -16,6 +17,9 @@ func (r *run) chooseSweeps() int {
 		minSweeps     = 100 // in the whole run
 	)
 	affordable := int(r.corpus.Len() / tokensPerWord / int64(r.words))
+	if r.order != nil {
+		affordable /= 3 // more gain nothing beside the other views
+	}
 	needed := (minSweeps + r.Epochs - 1) / r.Epochs
 	return min(r.rounds, max(affordable, needed))
 }
@@ -29,6 +33,8 @@ func (r *run) sweep(epoch, round int, rate float32) error {
 	if r.base != nil {
 		r.base.rehearse(r.trainer, func(word uint32) float32 { return r.convergence(word, r.base.rehearsals(word), rate) })
 	}
+	decay := r.decay(rate)
+	r.shrinkOutputs(decay)
 	if r.composer == nil {
 		return nil
 	}
@@ -37,10 +43,28 @@ func (r *run) sweep(epoch, round int, rate float32) error {
 		return err
 	}
 	r.composer.Sweep(subwords.Sweep{
-		Frozen: r.frozen, Needed: needed,
+		Sharing: r.sharing, Decay: decay, Frozen: r.frozen, Needed: needed,
 		Convergence: func(word uint32) float32 { return r.convergence(word, r.occurrences(word), rate) },
 	})
 	return nil
+}
+
+// decay returns the share by which a sweep shrinks the n-grams and the outputs, which
+// keeps rare words from fitting noise. A base holds its words by itself.
+func (r *run) decay(rate float32) float32 {
+	const perEpoch = 5 // times the rate
+	if r.order == nil || r.base != nil {
+		return 0
+	}
+	return min(0.5, perEpoch*rate/float32(r.sweeps))
+}
+
+// shrinkOutputs shrinks the output rows of both heads by a share.
+func (r *run) shrinkOutputs(share float32) {
+	if share > 0 {
+		outputs := r.matrix.Slice(int(r.words), int(r.firstWeight()))
+		parallel.Ranges(r.Threads, outputs.Rows(), 1024, func(_, from, to int) { simd.Scale(outputs.Slice(from, to).Data, 1-share) })
+	}
 }
 
 // occurrences returns how often a word occurs in an epoch, its rehearsals included.
@@ -75,8 +99,8 @@ func (r *run) neededWords(epoch, round int) ([]uint64, error) {
 
 // wordFinder has scratch space for each core.
 type wordFinder []struct {
-	ids []uint32
-	set []uint64
+	text stretch
+	set  []uint64
 }
 
 // wordsOf returns the words of some batches, a bit for each. The set lasts until the next call.
@@ -91,8 +115,8 @@ func (f *wordFinder) wordsOf(t *trainer, batches []int) ([]uint64, error) {
 	}
 	err := parallel.Try(len(cores), len(batches), func(i, task int) (err error) {
 		core := &cores[i]
-		core.ids, _, err = t.read(core.ids, batches[task])
-		for _, id := range core.ids {
+		core.text, err = t.read(core.text.ids, batches[task])
+		for _, id := range core.text.ids {
 			if id < t.words {
 				core.set[id/64] |= 1 << (id % 64)
 			}

@@ -21,6 +21,7 @@ type trainer struct {
 	keep      []uint32 // see keepChances
 
 	objective bag.Objective
+	order     *orderHead // nil without an OrderWindow
 	job       sgd.Job
 	matrix    *simd.Matrix
 	// frozen marks the words whose input rows must not move for now, or is nil.
@@ -33,6 +34,8 @@ const (
 	subsampleStream
 	negativeStream
 	reachStream
+	orderNegativeStream
+	topicStream
 )
 
 // newTrainer plans the batches and the matrix. shares is how many tasks of a
@@ -40,6 +43,9 @@ const (
 func newTrainer(c *corpus.Corpus, cfg Config, span, shares int) *trainer {
 	t := &trainer{Config: cfg, corpus: c, words: uint32(c.Vocab.Len()), span: span, keep: keepChances(c.Vocab, cfg.Sample)}
 	t.objective = t.newObjective()
+	if cfg.OrderWindow > 0 {
+		t.order = t.newOrderHead()
+	}
 	workers, size := sgd.Divide(c.Len(), cfg.Threads)
 	if cfg.Objective == Softmax { // so that a round does not take seconds
 		const productsPerBatch = 1 << 30
@@ -51,10 +57,13 @@ func newTrainer(c *corpus.Corpus, cfg Config, span, shares int) *trainer {
 	}
 	t.batchSize = size
 	positions := int(size) + 2*t.margin()
+	touched := positions + 1 + t.objective.Touched(positions, positions) // inputs, the sink, and outputs
+	if t.order != nil {
+		touched += t.order.weights() + t.order.objective.Touched(positions, positions)
+	}
 	t.job = sgd.Job{
 		Layout: sgd.Layout{
-			Rows: int(t.sink()) + 1, Dim: cfg.Dim, Workers: workers, Scratch: bag.ScratchRows,
-			Touched: positions + 1 + t.objective.Touched(positions, positions), // inputs, the sink, and outputs
+			Rows: int(t.sink()) + 1, Dim: cfg.Dim, Workers: workers, Scratch: bag.ScratchRows, Touched: touched,
 		},
 		Batches: int((c.Len() + size - 1) / size), Seed: cfg.Seed,
 	}
@@ -92,16 +101,30 @@ func (t *trainer) allocate(beside uint64) error {
 	return nil
 }
 
-// randomizeInputs gives the input rows their first values. Outputs start at zero.
+// randomizeInputs gives the input rows, and any weights, their first values. Outputs start at zero.
 func (t *trainer) randomizeInputs() {
 	random.New(t.Seed, initialStream).Fill(t.matrix, int(t.words), 4/float32(t.Dim), t.Threads)
+	if t.order != nil {
+		t.startWeights()
+	}
 }
 
 func (t *trainer) input(word uint32) []float32  { return t.matrix.Row(word) }
 func (t *trainer) output(word uint32) []float32 { return t.matrix.Row(t.words + word) }
 
-// sink is the spare row after the outputs, which takes the steps of frozen words.
-func (t *trainer) sink() uint32 { return 2 * t.words }
+// table returns a row for each word, from first on.
+func (t *trainer) table(first uint32) simd.Dense {
+	return t.matrix.Dense().Slice(int(first), int(first+t.words))
+}
+func (t *trainer) outputs() simd.Dense { return t.table(t.words) }
+
+// sink is the spare row after all others, which takes the steps of frozen words.
+func (t *trainer) sink() uint32 {
+	if t.order != nil {
+		return t.firstWeight() + uint32(t.order.weights())
+	}
+	return 2 * t.words
+}
 
 func (t *trainer) isFrozen(word uint32) bool { return t.frozen != nil && t.frozen[word] }
 
@@ -115,10 +138,12 @@ func (t *trainer) inputUse() float32 {
 	return use
 }
 
+const cbowOutputUse = 0.2
+
 // outputUse is that of its output row.
 func (t *trainer) outputUse() float32 {
 	if t.Kind == CBOW {
-		return 0.2
+		return cbowOutputUse
 	}
 	return t.inputUse() / 2
 }

@@ -3,6 +3,7 @@ package word2vec
 import (
 	"slices"
 
+	"github.com/wordloom/wordloom/internal/random"
 	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/train"
 	"github.com/wordloom/wordloom/train/internal/bag"
@@ -49,6 +50,11 @@ func (t *trainer) drawsReach() bool {
 	return (t.Kind == CBOW || t.Objective == Hierarchical) && t.Window != train.WholeSentence
 }
 
+// drawReach returns the reach of the quad at p, from 1 to span.
+func drawReach(draws random.Stream, p, span int) int {
+	return 1 + int(draws.At(uint64(p))>>32*uint64(span)>>32)
+}
+
 // contextWeight returns how much a context within reach counts.
 func (t *trainer) contextWeight(distance int) float32 {
 	if t.drawsReach() || t.Window == train.WholeSentence {
@@ -61,8 +67,7 @@ func (t *trainer) contextWeight(distance int) float32 {
 func (w *worker) windowAt(p int) *window {
 	reach := w.span
 	if w.drawsReach() {
-		draw := w.reaches.At(uint64(p)) >> 32
-		reach = 1 + int(draw*uint64(reach)>>32) // from 1 to span
+		reach = drawReach(w.reaches, p, reach)
 	}
 	s := w.sentence
 	left, right := min(reach, p), min(reach, len(s)-p-4)

@@ -1,6 +1,9 @@
 // Package word2vec trains skip-gram and CBOW (Mikolov et al. 2013), with or
 // without fastText's character n-grams (Bojanowski et al. 2017).
 //
+// The recommended model adds a second objective, which learns from word order, and
+// joins several views of each word; see order.go and views.go.
+//
 // It takes four consecutive positions, a quad, at a time. They share their
 // context rows and their negatives, which turns many dot products into small
 // matrix products. Skip-gram weighs each context by the chance that a drawn
@@ -25,6 +28,9 @@ func Train(ctx context.Context, c *corpus.Corpus, cfg Config) (m *embedding.Mode
 	}
 	if cfg.Rounds > 0 && c.Cluster == nil {
 		return nil, option.Errorf("rounds", "needs `spark`")
+	}
+	if cfg.OrderWindow != 0 {
+		return nil, option.Errorf("order_window", "is chosen by the recipe; leave it out")
 	}
 	if err := pairs.Check(ctx, c); err != nil {
 		return nil, err

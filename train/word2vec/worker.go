@@ -10,6 +10,8 @@ import (
 type worker struct {
 	*trainer
 	batch
+	text    stretch
+	second  *orderWorker // nil without an order head
 	learner *bag.Learner
 	windows []window      // a cache; see windowAt
 	reaches random.Stream // see drawsReach
@@ -19,48 +21,43 @@ type worker struct {
 
 func (t *trainer) newWorker(scratch uint32) *worker {
 	model := bag.Model{Matrix: t.matrix, Objective: t.objective, FirstOutput: t.words, MaxLabels: 2*t.span + 4, LabelUse: t.outputUse()}
-	return &worker{trainer: t, learner: model.NewLearner(scratch), windows: t.newWindowCache()}
+	w := &worker{trainer: t, learner: model.NewLearner(scratch), windows: t.newWindowCache()}
+	w.thinning = t.newThinning()
+	if t.order != nil {
+		w.second = t.newOrderWorker(scratch)
+	}
+	return w
 }
 
 // Plan implements [sgd.Worker].
-func (w *worker) Plan(epoch, number int) ([]sgd.Use, error) {
-	if err := w.readBatch(epoch, number); err != nil {
+func (w *worker) Plan(epoch, number int) (uses []sgd.Use, err error) {
+	if w.text, err = w.read(w.text.ids, number); err != nil {
 		return nil, err
 	}
+	w.batch.fill(w.trainer, w.text, epoch)
 	w.reaches = random.New(w.Seed, reachStream, uint64(epoch), uint64(number))
 	negatives := random.New(w.Seed, negativeStream, uint64(epoch), uint64(number))
-	outputs := w.learner.Plan(w.inputs, w.end-w.first, negatives) // each position's word is a label
-	w.listMoved()
-	return append(outputs, sgd.Use{Rows: w.moved, Weight: w.inputUse()}), nil
-}
-
-// listMoved sends the steps of frozen words to the sink.
-func (w *worker) listMoved() {
-	if w.frozen == nil {
-		w.moved = w.inputs
-		return
+	uses = w.learner.Plan(w.inputs, w.end-w.first, negatives) // each position's word is a label
+	w.listMoved(w.frozen, w.sink())
+	uses = append(uses, sgd.Use{Rows: w.moved, Weight: w.inputUse()})
+	if w.second != nil {
+		uses = append(uses, w.second.plan(w.text, epoch, number)...)
 	}
-	w.redirected = append(w.redirected[:0], w.inputs...)
-	for p, word := range w.inputs {
-		if w.frozen[word] {
-			w.redirected[p] = w.sink()
-		}
-	}
-	w.moved = w.redirected
+	return uses, nil
 }
 
 // Train implements [sgd.Worker].
 func (w *worker) Train(rate float32) sgd.Loss {
-	if w.frozen != nil { // the job has pointed moved at the worker's copies, but not inputs
-		for p, word := range w.inputs {
-			if !w.frozen[word] {
-				w.inputs[p] = w.moved[p]
-			}
-		}
+	w.followMoved(w.frozen)
+	if w.second != nil {
+		w.second.followMoved(w.frozen)
 	}
 	loss := w.measure()
 	for p := w.first; p < w.end; p += 4 {
 		w.step(p, rate)
+		if w.second != nil {
+			w.second.catchUp(p+4-w.first, w.end-w.first, rate)
+		}
 	}
 	return loss
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/fileio"
 	"github.com/wordloom/wordloom/internal/tensors"
+	"github.com/wordloom/wordloom/train"
 )
 
 // The layout of a checkpoint is in docs/formats.md.
@@ -80,23 +81,48 @@ func (l *Loop) identify() error {
 	return err
 }
 
+// Options returns the options of the run that c resumes, or nil if there is none
+// or it cannot be read. [Loop.Resume] reports what is wrong with it then.
+func Options(c train.Checkpoint) (options map[string]json.RawMessage) {
+	if !c.Resumes() {
+		return nil
+	}
+	_ = withFile(c.Path, func(data []byte) {
+		var old Identity
+		if f, err := tensors.Parse(data); err == nil && json.Unmarshal([]byte(f.Metadata["identity"]), &old) == nil {
+			options = old.Options
+		}
+	})
+	return options
+}
+
+// withFile lends use a file's content, which is empty if it cannot be mapped.
+func withFile(path string, use func(data []byte)) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return fmt.Errorf("cannot read %s: %w", path, fileio.Cause(err))
+	}
+	defer file.Close()
+	data, err := mmap.Map(file, mmap.RDONLY, 0)
+	if err == nil {
+		defer data.Unmap() //nolint:errcheck // it is read-only
+	}
+	use(data)
+	return nil
+}
+
 // Resume fills State and Extra from the checkpoint, and reports whether it did.
 func (l *Loop) Resume() (bool, error) {
 	path := l.Checkpoint.Path
 	if !l.Checkpoint.Resumes() {
 		return false, nil
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return false, fmt.Errorf("cannot read %s: %w", path, fileio.Cause(err))
+	var fault error
+	if err := withFile(path, func(data []byte) { fault = l.restore(data) }); err != nil {
+		return false, err
 	}
-	defer file.Close()
-	data, err := mmap.Map(file, mmap.RDONLY, 0)
-	if err == nil { // or else restore finds no data
-		defer data.Unmap() //nolint:errcheck // it is read-only
-	}
-	if err := l.restore(data); err != nil {
-		return false, fmt.Errorf("cannot resume from %s: %w, or leave out `resume` to start again", path, err)
+	if fault != nil {
+		return false, fmt.Errorf("cannot resume from %s: %w, or leave out `resume` to start again", path, fault)
 	}
 	l.saved = true
 	return true, nil

@@ -30,7 +30,7 @@ func TestSweepFollowsFastText(t *testing.T) {
 			buckets[scheme.Bucket(hash)] += change(word)
 		}
 	}
-	c.Sweep(Sweep{Convergence: func(uint32) float32 { return 0 }})
+	c.Sweep(Sweep{Sharing: Full, Convergence: func(uint32) float32 { return 0 }})
 	for word := range words.Len() {
 		sum, hashes := change(word), scheme.AppendHashes(nil, words.Word(word))
 		for _, hash := range hashes {

@@ -9,11 +9,29 @@ import (
 	"github.com/wordloom/wordloom/internal/simd"
 )
 
-// ngramLoadLimit is the limit in the formula of [Composer.handBack].
-const ngramLoadLimit = 0.15
+// Sharing says how much of a word's change its parts take.
+type Sharing struct {
+	// LoadLimit is the limit in the formula of [Composer.handBack].
+	LoadLimit float32
+	// Own is the least share that the word's own part takes.
+	Own float32
+	// After [Composer.Fit] a class that occurs n times keeps the share n/(n + Doubt).
+	// Words that stand on their own leave their noise in rare ones.
+	Doubt float32
+}
+
+var (
+	// Full is as near to fastText as is stable.
+	Full = Sharing{LoadLimit: 0.15}
+	// Slight leaves a word mostly on its own, however rare it is.
+	Slight = Sharing{LoadLimit: 0.02, Own: 0.5, Doubt: 20}
+)
 
 // Sweep is what the trainer knows of the words at a sweep.
 type Sweep struct {
+	Sharing
+	// Decay is the share by which every n-gram shrinks.
+	Decay float32
 	// Convergence returns the share of the way to its optimum that a word is
 	// supposed to go between two sweeps. It is called on any core.
 	Convergence func(word uint32) float32
@@ -46,7 +64,7 @@ func (c *Composer) Sweep(sweep Sweep) {
 	})
 	c.each(c.byClass, func(s *sums, place int, class uint32, words []uint32, shares []float32) {
 		if sweep.Frozen == nil || c.oldRows[class] < 0 {
-			c.handBack(s, class, c.listedBuckets[place], words, shares)
+			c.handBack(s, &sweep, class, c.listedBuckets[place], words, shares)
 		}
 	})
 	c.each(c.byWord, func(s *sums, _ int, word uint32, classes []uint32, shares []float32) {
@@ -71,7 +89,7 @@ func (c *Composer) measure(word uint32, sweep *Sweep) {
 	}
 	c.changes[word].parts = parts
 	simd.Mix(saved, now, -1, 1)
-	simd.Mix(c.matrix.Line(int(c.firstOwn+word)), saved, 1, 1/parts)
+	simd.Mix(c.matrix.Line(int(c.firstOwn+word)), saved, 1, max(sweep.Own, 1/parts))
 }
 
 // handBack moves a class of so many buckets by the changes of its words:
@@ -81,7 +99,7 @@ func (c *Composer) measure(word uint32, sweep *Sweep) {
 // The words changed without sight of each other, so the plain sum would overshoot
 // where many share an n-gram. The load is how far the class would move them, as a
 // share of their way to the optimum.
-func (c *Composer) handBack(s *sums, class uint32, buckets float32, words []uint32, shares []float32) {
+func (c *Composer) handBack(s *sums, sweep *Sweep, class uint32, buckets float32, words []uint32, shares []float32) {
 	var load float32
 	rows, weights := s.room(len(words))
 	moved := 0
@@ -93,8 +111,8 @@ func (c *Composer) handBack(s *sums, class uint32, buckets float32, words []uint
 			moved++
 		}
 	}
-	if moved > 0 {
-		s.addAll(0, rows[:moved], weights[:moved], 1/(buckets+load/ngramLoadLimit))
-		s.add(c.firstClass+class, 1).into(c.firstClass + class)
+	if moved > 0 || sweep.Decay > 0 {
+		s.addAll(0, rows[:moved], weights[:moved], 1/(buckets+load/sweep.LoadLimit))
+		s.add(c.firstClass+class, 1-sweep.Decay).into(c.firstClass + class)
 	}
 }

@@ -1,0 +1,45 @@
+package subwords
+
+import (
+	"math"
+
+	"github.com/wordloom/wordloom/internal/simd"
+)
+
+// Subtract takes v off every n-gram. No sweep may follow.
+func (c *Composer) Subtract(v []float32) {
+	for class := range uint32(len(c.buckets)) {
+		simd.Mix(c.matrix.Row(c.firstClass+class), v, 1, -1)
+	}
+}
+
+// Fit moves the n-grams so that their means come nearer to the words' rows in the
+// matrix. In each pass a class moves by the mean of what its words lack, weighted by
+// the root of their counts, which cannot overshoot. No sweep may follow.
+func (c *Composer) Fit(passes int, counts []uint64, sharing Sharing) {
+	importance := make([]float32, len(counts))
+	for word, count := range counts {
+		importance[word] = float32(math.Sqrt(float64(count)))
+	}
+	for range passes {
+		c.each(c.byWord, func(s *sums, _ int, word uint32, classes []uint32, shares []float32) {
+			s.add(word, 1-1/c.parts[word]).addAll(c.firstClass, classes, shares, -1).into(c.firstSaved + word)
+		})
+		c.each(c.byClass, func(s *sums, _ int, class uint32, words []uint32, shares []float32) {
+			_, weights := s.room(len(words))
+			var total float32
+			for k, word := range words {
+				weights[k] = shares[k] * importance[word]
+				total += weights[k]
+			}
+			s.addAll(c.firstSaved, words, weights, 1/total).add(c.firstClass+class, 1).into(c.firstClass + class)
+		})
+	}
+	c.each(c.byClass, func(s *sums, _ int, class uint32, words []uint32, _ []float32) {
+		var n float32
+		for _, word := range words {
+			n += float32(counts[word])
+		}
+		s.add(c.firstClass+class, n/(n+sharing.Doubt)).into(c.firstClass + class)
+	})
+}

@@ -1,0 +1,132 @@
+package word2vec
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/parallel"
+	"github.com/wordloom/wordloom/internal/simd"
+	"github.com/wordloom/wordloom/text/vocab"
+	"github.com/wordloom/wordloom/train/internal/join"
+)
+
+// A model with an order head joins four views of each word: its polished input
+// row, the head's output row, its topic and its ending. Only the first knows its
+// stem, so words that merely look alike agree in no more than that part.
+const viewCount = 4
+
+// viewParts returns how the views enter the join.
+func viewParts(words *vocab.Vocabulary) []join.Part {
+	// With little text the input rows are little more than spelling, so the topics count for more.
+	boost := min(2, max(1, math.Pow(usualTokens/float64(words.Total()), 0.16)))
+	order, topic := 0.64, 0.56
+	if isKorean(words) { // its input rows share less; see run.sharing
+		order, topic = 0.25, 0.35
+	}
+	return []join.Part{
+		{Weight: 1, Whitening: 0.2},
+		{Weight: order, Whitening: 0.05},
+		{Weight: boost * topic, Whitening: 0.45},
+		{Weight: 0.14},
+	}
+}
+
+// The arrays that such a model needs to go on.
+const (
+	orderOutputArray  = "order.output"
+	orderWeightsArray = "order.weights"
+	joinMeansArray    = "join.means"
+	joinBlocksArray   = "join.blocks"
+)
+
+// joinViews returns the words' joined vectors, packed, and the map that made them.
+func (r *run) joinViews(ctx context.Context) ([]float32, *join.Map, error) {
+	topics, err := r.topics(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	polished := simd.Packed(packed(r.table(0)), r.Dim)
+	for word := range r.words {
+		simd.Mix(polished.Row(int(word)), r.output(word), 1, outputShare)
+	}
+	views := []simd.Dense{polished, r.table(r.firstOrderOutput()), topics.Dense(), r.endings().Dense()}
+	if r.base != nil {
+		joined := r.base.join.Apply(views, r.Threads)
+		r.base.blend(joined, polished, r.trainer)
+		return joined, r.base.join, nil
+	}
+	m, err := join.Fit(ctx, views, viewParts(r.corpus.Vocab), r.Threads)
+	if err != nil {
+		return nil, nil, err
+	}
+	return m.Apply(views, r.Threads), m, nil
+}
+
+// blend gives an old word's fresh join only the new text's share of its count. The
+// rest is its polished row, which began as its old joined vector and was held near that.
+func (b *base) blend(joined []float32, polished simd.Dense, t *trainer) {
+	parallel.Ranges(t.Threads, int(t.words), 1024, func(_, from, to int) {
+		for word := from; word < to; word++ {
+			if !b.known[word] {
+				continue
+			}
+			count := float32(t.corpus.Vocab.Counts[word])
+			old := 1 - count/(count+float32(b.Vocab.Counts[b.ids[word]]))
+			row := joined[word*b.Dim:][:b.Dim]
+			simd.Mix(row, polished.Row(word), 1-old, old)
+			simd.Mix(row, b.centre, 1, -old)
+		}
+	})
+}
+
+// exportJoined is [run.export] for a model with an order head.
+func (r *run) exportJoined(ctx context.Context, d *embedding.Data) error {
+	joined, m, err := r.joinViews(ctx)
+	if err != nil {
+		return err
+	}
+	d.Vectors = joined
+	if r.composer != nil {
+		if d.Subwords, err = r.exportNgrams(joined, m.Means[:r.Dim]); err != nil {
+			return err
+		}
+	}
+	words := int(r.words)
+	d.Arrays = map[string]embedding.Array{
+		embedding.OutputArray: embedding.ArrayOf(packed(r.outputs()), words, r.Dim),
+		orderOutputArray:      embedding.ArrayOf(packed(r.table(r.firstOrderOutput())), words, r.Dim),
+		orderWeightsArray:     embedding.ArrayOf(packed(r.matrix.Dense().Slice(int(r.firstWeight()), int(r.sink()))), r.order.weights(), r.Dim),
+		joinMeansArray:        embedding.ArrayOf(slices.Clone(m.Means), viewCount, r.Dim),
+		joinBlocksArray:       embedding.ArrayOf(slices.Clone(m.Blocks), viewCount, r.Dim, r.Dim),
+	}
+	return nil
+}
+
+// exportNgrams returns n-grams that suit the joined vectors. They serve only for
+// unknown words from here on, so they are fitted to those vectors, the frequent words'
+// most. Whitening then stresses what tells a misspelt word from others of its kind.
+// A base's n-grams have been through that, and this corpus has only some of their words.
+func (r *run) exportNgrams(joined, centre []float32) (*embedding.Subwords, error) {
+	const passes, whitening = 5, 0.25
+	r.composer.Subtract(centre)
+	if r.base != nil {
+		return r.composer.Export(), nil
+	}
+	for word := range r.words {
+		copy(r.input(word), joined[int(word)*r.Dim:])
+	}
+	r.composer.Fit(passes, r.corpus.Vocab.Counts, r.sharing)
+	s := r.composer.Export()
+	return s, join.Whiten(simd.Packed(s.Vectors, r.Dim), simd.Packed(joined, r.Dim), whitening, r.Threads)
+}
+
+// packed returns a copy of some rows without padding.
+func packed(rows simd.Dense) []float32 {
+	values := make([]float32, 0, rows.Rows*rows.Cols)
+	for i := range rows.Rows {
+		values = append(values, rows.Row(i)...)
+	}
+	return values
+}
