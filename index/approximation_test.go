@@ -15,12 +15,12 @@ import (
 	"github.com/wordloom/wordloom/internal/simd"
 )
 
-// clustered returns rows that lie around 50 points, which are spread apart and then all shifted.
-func clustered(n, dim int, spread, shift float64) Store {
+// clustered returns rows that lie around 50 points, which are all shifted from the origin.
+func clustered(n, dim int, shift float64) Store {
 	r := rand.New(rand.NewPCG(uint64(n), uint64(dim)))
 	points := make([]float64, 50*dim)
 	for k := range points {
-		points[k] = shift + spread*r.NormFloat64()
+		points[k] = shift + r.NormFloat64()
 	}
 	s := Store{Dim: dim}
 	for range n {
@@ -96,7 +96,7 @@ func checkedRecall(t *testing.T, x *Index, queries []Query, o Options) float64 {
 func TestApproximateSearchFindsMostRowsOfAnyShapeOfData(t *testing.T) {
 	plain := stores(4500, 21, 1) // without any structure, and with zero and equal rows
 	for name, s := range map[string]Store{
-		"clustered": clustered(5000, 40, 1, 0), "nearly parallel": clustered(4500, 24, 1, 30), "flat": clustered(4500, 2, 1, 0),
+		"clustered": clustered(5000, 40, 0), "nearly parallel": clustered(4500, 24, 30), "flat": clustered(4500, 2, 0),
 		"float16": plain["float16"], "int8": plain["int8"],
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -110,7 +110,7 @@ func TestApproximateSearchFindsMostRowsOfAnyShapeOfData(t *testing.T) {
 }
 
 func TestCopiesOfARowAreNotAllScored(t *testing.T) {
-	s := clustered(5000, 8, 1, 0)
+	s := clustered(5000, 8, 0)
 	for id := 1; id < 3000; id++ {
 		copy(s.Float32[8*id:], s.Float32[:8])
 	}
@@ -123,7 +123,7 @@ func TestCopiesOfARowAreNotAllScored(t *testing.T) {
 }
 
 func TestFiltersKeepTheRecall(t *testing.T) {
-	x, _ := approximated(t, clustered(16_000, 24, 1, 0))
+	x, _ := approximated(t, clustered(16_000, 24, 0))
 	queries := sumQueries(x, 100)
 	where := func(keep func(id int) bool) *Filter {
 		var ids []int
@@ -156,7 +156,7 @@ func TestFiltersKeepTheRecall(t *testing.T) {
 
 func TestApproximationsRepeat(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	s := clustered(5000, 20, 1, 0)
+	s := clustered(5000, 20, 0)
 	_, alone := approximated(t, s)
 	runtime.GOMAXPROCS(3)
 	x, shared := approximated(t, s)
@@ -181,7 +181,7 @@ func TestApproximationsRepeat(t *testing.T) {
 }
 
 func TestUnsoundApproximationsAreRefused(t *testing.T) {
-	x, sound := approximated(t, clustered(300, 8, 1, 0))
+	x, sound := approximated(t, clustered(300, 8, 0))
 	for name, spoil := range map[string]func(a *Approximation){
 		"no cells":  func(a *Approximation) { a.Starts = nil },
 		"disorder":  func(a *Approximation) { a.Starts = slices.Concat(a.Starts[:1], []uint32{99}, a.Starts[2:]) },
@@ -208,7 +208,7 @@ func TestUnsoundApproximationsAreRefused(t *testing.T) {
 
 func TestHadamardMatchesItsMatrix(t *testing.T) {
 	for _, n := range []int{128, 256, 512} {
-		v := clustered(1, n, 1, 0).Float32
+		v := clustered(1, n, 0).Float32
 		got := slices.Clone(v)
 		hadamard(got)
 		for i := range v {

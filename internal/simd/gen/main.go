@@ -37,10 +37,10 @@ func generate(arch string, rough []kernel, sets ...func(*function) machine) erro
 	for _, set := range sets {
 		name := set(nil).shape().name
 		var table strings.Builder
-		table.WriteString(fmt.Sprintf("\nvar %s = kernels{\nname: %q,\nroughDots: dots%s,\nroughExchange: exchange%[3]s,\n", strings.ToLower(name), strings.ToLower(name), name))
+		fmt.Fprintf(&table, "\nvar %s = kernels{\nname: %q,\nroughDots: dots%s,\nroughExchange: exchange%[3]s,\n", strings.ToLower(name), strings.ToLower(name), name)
 		for _, k := range kernels {
 			write(k, set, name)
-			table.WriteString(fmt.Sprintf("%s: %[1]s%s,\n", k.name, name))
+			fmt.Fprintf(&table, "%s: %[1]s%s,\n", k.name, name)
 		}
 		decls.WriteString(table.String() + "}\n")
 	}
