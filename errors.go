@@ -38,6 +38,9 @@ func (e *UnknownWordError) Error() string {
 	if e.model == nil {
 		return message
 	}
+	if e.model.vectors.HasDocuments() {
+		return fmt.Sprintf("%q is no id of a document in the index; to find documents by a text, use search", e.Word)
+	}
 	// An id is seldom misspelled, so it was most likely too rare.
 	if t := e.model.vectors.Training(); t.Dropped > 0 && strings.ContainsFunc(e.Word, unicode.IsDigit) {
 		message += fmt.Sprintf(", which left out the rarest; `min_count` was %s", t.Options["min_count"])

@@ -2,6 +2,7 @@ package wordloom
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"unicode"
 
@@ -91,6 +92,9 @@ func (m *Model) terms(ctx context.Context, texts ...string) ([]embedding.Term, e
 			terms[i], err = m.vectors.Lookup(text)
 		} else {
 			terms[i], err = m.pool(record{Text: text})
+		}
+		if _, unknown := errors.AsType[*embedding.UnknownWordError](err); unknown && m.vectors.HasDocuments() {
+			return nil, &UnknownWordError{Word: text} // it may have been meant as a text
 		}
 		if err != nil {
 			return nil, m.public(err)

@@ -59,7 +59,7 @@ func (b *bench) run(pattern string) (err error) {
 		log.Printf("%s has no gensim, so gensim is left out; name another with -python", b.python)
 		b.python = ""
 	}
-	for _, cases := range []func() error{b.training, b.logs, b.queries, b.approximate, b.maps, b.server, b.senses, b.classifiers, b.languages, b.koreanTokens} {
+	for _, cases := range []func() error{b.training, b.logs, b.queries, b.approximate, b.maps, b.server, b.senses, b.classifiers, b.languages, b.koreanTokens, b.texts} {
 		if err := cases(); err != nil {
 			return err
 		}

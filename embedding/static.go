@@ -3,6 +3,7 @@ package embedding
 import (
 	"encoding/json"
 	"errors"
+	"sync"
 
 	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/text/pieces"
@@ -43,6 +44,8 @@ func (m *Model) IsStatic() bool { return m.encoder.static != nil }
 type static struct {
 	Static
 	tokenizer *pieces.Tokenizer
+	rows      *simd.Matrix // the vectors, if the kernels can take them as they are
+	scratch   sync.Pool
 }
 
 // staticOf returns nil for a model that is not static.
@@ -51,7 +54,8 @@ func staticOf(d *Data, f *file) (s *static, err error) {
 	if settings.Bytes == nil {
 		return nil, nil
 	}
-	s = &static{}
+	s = &static{rows: simd.MatrixOf(d.Vectors, d.Dim)}
+	s.scratch.New = func() any { return &staticScratch{} }
 	if err := errors.Join(f.verify(settings.Bytes), f.verify(scores.Bytes)); err != nil {
 		return nil, err
 	}
@@ -69,8 +73,8 @@ func staticOf(d *Data, f *file) (s *static, err error) {
 func (e *encoder) addPieces(t *Term, text string) {
 	ids, _ := e.static.tokenizer.AppendIDs(nil, text, 0, 0)
 	for _, id := range ids {
-		t.Parts = append(t.Parts, e.keys.Word(id))
-		t.ids = append(t.ids, id)
+		t.Parts = append(t.Parts, e.keys.Word(int(id)))
+		t.ids = append(t.ids, int(id))
 	}
 }
 
@@ -81,31 +85,53 @@ func (m *Model) encodeStatic(text string) (t Term, err error) {
 	if m.encodesDocuments {
 		maxCharacters, maxPieces = 0, 0
 	}
+	room := s.scratch.Get().(*staticScratch)
+	defer s.scratch.Put(room)
 	t.Text = text
-	var ids []int
-	ids, t.Truncated = s.tokenizer.AppendIDs(make([]int, 0, min(len(text), 1024)/3), text, maxCharacters, maxPieces)
-	t.Vector, err = m.poolStatic(text, ids)
+	room.ids, t.Truncated = s.tokenizer.AppendIDs(room.ids[:0], text, maxCharacters, maxPieces)
+	t.Vector, err = m.poolStatic(text, room)
 	return t, err
 }
 
-func (m *Model) poolStatic(text string, ids []int) ([]float32, error) {
-	mean := make([]float32, m.Dim())
-	if len(ids) == 0 {
+// encodeStaticTerm is encodeStatic for a text whose pieces have been found.
+func (m *Model) encodeStaticTerm(t Term) (_ Term, err error) {
+	var room staticScratch
+	for _, id := range t.ids {
+		room.ids = append(room.ids, uint32(id))
+	}
+	t.Vector, err = m.poolStatic(t.Text, &room)
+	return t, err
+}
+
+// staticScratch holds the pieces of a text, and the share of each in its mean.
+type staticScratch struct {
+	ids    []uint32
+	shares []float32
+}
+
+func (m *Model) poolStatic(text string, room *staticScratch) ([]float32, error) {
+	s, mean := m.encoder.static, make([]float32, m.Dim())
+	if len(room.ids) == 0 {
 		return mean, &UnknownWordError{text}
 	}
-	var buffer []float32
-	if m.store.isNarrow() {
-		buffer = make([]float32, m.Dim())
+	if _, err := m.index(); err != nil { // which verifies all rows
+		return nil, err
 	}
-	share := 1 / float32(len(ids))
-	for _, id := range ids {
-		row, err := m.store.row(id, buffer)
-		if err != nil {
-			return nil, err
+	share := 1 / float32(len(room.ids))
+	if s.rows != nil {
+		room.shares = room.shares[:0]
+		for range room.ids {
+			room.shares = append(room.shares, share)
 		}
-		simd.Mix(mean, row, 1, share)
+		s.rows.Combine(simd.MatrixOf(mean, len(mean)), 0, room.ids, room.shares, room.ids[min(4, len(room.ids)):])
+	} else {
+		row := make([]float32, len(mean))
+		for _, id := range room.ids {
+			m.store.Read(row, int(id))
+			simd.Mix(mean, row, 1, share)
+		}
 	}
-	if m.encoder.static.Normalize || m.encodesDocuments {
+	if s.Normalize || m.encodesDocuments {
 		normalizeQuickly(mean)
 	}
 	return mean, nil

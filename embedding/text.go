@@ -39,7 +39,7 @@ func (m *Model) EncodeTokens(tokens []string) (t Term, err error) {
 	err = m.useWords(func(words *Model) error {
 		t = words.encoder.splitTokens(tokens)
 		if words.IsStatic() {
-			t.Vector, err = words.poolStatic(t.Text, t.ids)
+			t, err = words.encodeStaticTerm(t)
 		} else {
 			t, err = words.encodeTerm(t)
 		}

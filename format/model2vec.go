@@ -182,13 +182,13 @@ func remap(vectors []float32, dim int, mapping tensors.Tensor) ([]float32, error
 	return mapped, nil
 }
 
-// floatsOf shares the tensor's memory if that holds float32.
+// floatsOf returns a copy of a tensor's numbers, in memory that is fast to visit at random.
 func floatsOf(t tensors.Tensor) ([]float32, error) {
 	switch t.Type {
 	case "F32":
-		return raw.Values[float32](t.Bytes), nil
+		return toFloats[float32](t), nil
 	case "F16":
-		floats := make([]float32, len(t.Bytes)/2)
+		floats := raw.Make[float32](len(t.Bytes)/2)
 		simd.WidenHalves(floats, raw.Values[uint16](t.Bytes))
 		return floats, nil
 	case "F64":
@@ -205,7 +205,7 @@ func floatsOf(t tensors.Tensor) ([]float32, error) {
 
 func toFloats[T raw.Number](t tensors.Tensor) []float32 {
 	values := raw.Values[T](t.Bytes)
-	floats := make([]float32, len(values))
+	floats := raw.Make[float32](len(values))
 	for i, x := range values {
 		floats[i] = float32(x)
 	}

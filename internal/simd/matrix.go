@@ -30,6 +30,15 @@ func NewMatrix(rows, dim int) *Matrix {
 	return &Matrix{Data: data, strideBytes: 4 * Stride(dim), dimBytes: 4 * dim}
 }
 
+// MatrixOf views rows that lie end to end as a matrix. It returns nil if there are
+// none, or if they would need padding. Rows that start within a cache line are slower.
+func MatrixOf(data []float32, dim int) *Matrix {
+	if len(data) == 0 || dim%lineFloats != 0 {
+		return nil
+	}
+	return &Matrix{Data: data, strideBytes: 4 * dim, dimBytes: 4 * dim}
+}
+
 // Rows returns the number of rows.
 func (m *Matrix) Rows() int { return len(m.Data) / m.stride() }
 

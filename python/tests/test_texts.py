@@ -68,7 +68,7 @@ def test_model2vec_folders_give_the_packages_vectors(make, dtype, mapped, shared
     tokenizer = make(need("tokenizers"), shared, prose, need)
     size = tokenizer.get_vocab_size()
     extras = {"weights": r.random(size, "f4"), "token_mapping": r.integers(200, size=size)} if mapped else {}
-    vectors = r.uniform(-100, 100, (200 if mapped else size, 20)).astype(dtype)
+    vectors = r.uniform(-100, 100, (200 if mapped else size, 20 if mapped else 32)).astype(dtype)
     static(vectors, tokenizer, normalize=dtype != "i1", **extras).save_pretrained(tmp_path)
     shuffled = random.Random(1)
     texts = ODD_TEXTS + prose + ["".join(shuffled.choices("".join(ODD_TEXTS[:6]), k=30)) for _ in range(500)]

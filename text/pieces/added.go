@@ -41,7 +41,7 @@ func (a *addedTokens) add(text string, token addedToken) {
 }
 
 // cut cuts a text around its first token, the longest that starts there. Without one, id is noPiece.
-func (a *addedTokens) cut(text string) (before string, id int, after string) {
+func (a *addedTokens) cut(text string) (before string, id uint32, after string) {
 	for from := 0; ; {
 		i := strings.IndexAny(text[from:], a.starts)
 		if i < 0 {
@@ -61,7 +61,7 @@ func (a *addedTokens) cut(text string) (before string, id int, after string) {
 		if token.RightStrip {
 			after = strings.TrimLeftFunc(after, unicode.IsSpace)
 		}
-		return before, token.ID, after
+		return before, uint32(token.ID), after
 	}
 }
 

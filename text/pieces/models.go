@@ -14,13 +14,13 @@ const wordMark = "▁"
 func (t *Tokenizer) setModel(s Settings) error {
 	m := s.Model
 	if id, ok := t.pieces.ID(m.UnknownToken); ok && m.UnknownToken != "" {
-		t.unknown = id
+		t.unknown = uint32(id)
 	}
 	switch {
 	case m.Type == "WordLevel":
 		t.cut = t.appendWhole
 	case m.Type == "WordPiece":
-		t.cut = func(ids []int, word string) []int { return t.appendLongestFirst(ids, word, m) }
+		t.cut = func(ids []uint32, word string) []uint32 { return t.appendLongestFirst(ids, word, m) }
 	case m.Type == "Unigram" && m.ByteFallback:
 		return unsupported("model", "Unigram with byte fallback")
 	case m.Type == "Unigram":
@@ -31,15 +31,15 @@ func (t *Tokenizer) setModel(s Settings) error {
 	return nil
 }
 
-func (t *Tokenizer) appendWhole(ids []int, word string) []int {
+func (t *Tokenizer) appendWhole(ids []uint32, word string) []uint32 {
 	if id, ok := t.pieces.ID(word); ok {
-		return append(ids, id)
+		return append(ids, uint32(id))
 	}
 	return append(ids, t.unknown)
 }
 
 // appendLongestFirst is WordPiece. If any part of a word fits no piece, all of it is unknown.
-func (t *Tokenizer) appendLongestFirst(ids []int, word string, m model) []int {
+func (t *Tokenizer) appendLongestFirst(ids []uint32, word string, m model) []uint32 {
 	if utf8.RuneCountInString(word) > m.LongestWord {
 		return append(ids, t.unknown)
 	}
@@ -54,7 +54,7 @@ func (t *Tokenizer) appendLongestFirst(ids []int, word string, m model) []int {
 			}
 			id, ok = t.pieces.ID(piece)
 		}
-		ids = append(ids, id)
+		ids = append(ids, uint32(id))
 		word = word[len(piece)-len(prefix):]
 	}
 	return ids
@@ -74,7 +74,7 @@ func (t *Tokenizer) setUnigram(s Settings) error {
 		return errors.New("the tokenizer does not have a score for each piece")
 	}
 	if id := s.Model.UnknownID; id != nil {
-		t.unknown = *id
+		t.unknown = uint32(*id)
 	}
 	u := &unigram{Tokenizer: t, scores: s.Scores, unknownScore: slices.Min(s.Scores) - unknownPenalty}
 	spansWords := false
@@ -93,16 +93,16 @@ func (t *Tokenizer) setUnigram(s Settings) error {
 	return nil
 }
 
-func (u *unigram) appendBest(ids []int, word string) []int {
+func (u *unigram) appendBest(ids []uint32, word string) []uint32 {
 	// best[end] is the last piece of the best way to cut word[:end].
 	type way struct {
 		score float64
 		start int
-		id    int
+		id    uint32
 	}
 	best := slices.Repeat([]way{{score: math.Inf(-1)}}, len(word)+1)
 	best[0].score = 0
-	offer := func(start, end int, id int, score float64) {
+	offer := func(start, end int, id uint32, score float64) {
 		if score += best[start].score; score > best[end].score {
 			best[end] = way{score, start, id}
 		}
@@ -112,7 +112,7 @@ func (u *unigram) appendBest(ids []int, word string) []int {
 			_, size := utf8.DecodeRuneInString(word[end:])
 			end += size
 			if id, ok := u.pieces.ID(word[start:end]); ok && id < len(u.scores) {
-				offer(start, end, id, u.scores[id])
+				offer(start, end, uint32(id), u.scores[id])
 			} else if end == start+size {
 				offer(start, end, u.unknown, u.unknownScore)
 			}

@@ -62,6 +62,10 @@ func sequenceOf(steps []*step) (_ func(string) string, err error) {
 func (s *step) normalizeAsBERT(text string) string {
 	var spaced strings.Builder
 	for _, r := range text {
+		if ' ' <= r && r <= '~' {
+			spaced.WriteByte(byte(r))
+			continue
+		}
 		isControl := r != '\t' && r != '\n' && r != '\r' && unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co)
 		switch {
 		case s.CleanText && (isControl || r == utf8.RuneError):
@@ -95,7 +99,7 @@ func lower(text string) string { return strings.ToLower(strings.ReplaceAll(text,
 
 func without(text string, class *unicode.RangeTable) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.Is(class, r) {
+		if r >= utf8.RuneSelf && unicode.Is(class, r) {
 			return -1
 		}
 		return r

@@ -6,6 +6,7 @@ package pieces
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"unicode/utf8"
 
@@ -19,21 +20,21 @@ type Tokenizer struct {
 	rawTokens, normalTokens addedTokens
 	normalize               func(text string) string
 	split                   splitter
-	cut                     func(ids []int, word string) []int
+	cut                     func(ids []uint32, word string) []uint32
 	// unknown is the id of the piece that stands for what the model lacks, or noPiece.
-	unknown int
-	// isBERT says that ASCII white space parts the text before any other step, and lowers that ASCII is lowered.
-	isBERT, lowers bool
+	unknown uint32
+	// isBERT says that spaces part the text, whatever the other steps do.
+	isBERT bool
 
 	caches sync.Pool
 }
 
-const noPiece = -1
+const noPiece = ^uint32(0)
 
 // New returns the tokenizer of some settings and their pieces. It does not copy those.
 func New(s Settings, pieces *vocab.Vocabulary) (t *Tokenizer, err error) {
 	t = &Tokenizer{pieces: pieces, unknown: noPiece}
-	t.caches.New = func() any { return &cache{} }
+	t.caches.New = func() any { return newCache() }
 	if t.normalize, err = s.Normalizer.normalizer(); err != nil {
 		return nil, err
 	}
@@ -55,7 +56,6 @@ func New(s Settings, pieces *vocab.Vocabulary) (t *Tokenizer, err error) {
 	}
 	if n := s.Normalizer; n != nil && s.PreTokenizer != nil && t.normalTokens.starts == "" {
 		t.isBERT = n.Type == "BertNormalizer" && s.PreTokenizer.Type == "BertPreTokenizer"
-		t.lowers = n.Lowercase
 	}
 	return t, nil
 }
@@ -68,7 +68,7 @@ var errUnsupported = errors.New("wordloom reads only the WordPiece, Unigram and 
 
 // AppendIDs appends the ids of a text's pieces, but for unknown ones. It reads at most so many
 // characters and pieces, where 0 is no limit, and reports whether that left anything out.
-func (t *Tokenizer) AppendIDs(ids []int, text string, maxCharacters, maxPieces int) (_ []int, truncated bool) {
+func (t *Tokenizer) AppendIDs(ids []uint32, text string, maxCharacters, maxPieces int) (_ []uint32, truncated bool) {
 	if maxCharacters > 0 && len(text) > maxCharacters {
 		end := 0
 		for range maxCharacters {
@@ -105,11 +105,11 @@ func (t *Tokenizer) AppendIDs(ids []int, text string, maxCharacters, maxPieces i
 }
 
 // appendSection takes text without raw tokens through all other steps.
-func (t *Tokenizer) appendSection(ids []int, text string, isFirst bool, c *cache) []int {
+func (t *Tokenizer) appendSection(ids []uint32, text string, isFirst bool, c *cache) []uint32 {
 	for text = t.normalize(text); text != ""; isFirst = false {
 		before, id, after := t.normalTokens.cut(text)
 		t.split(before, isFirst, func(word string) {
-			ids = c.appendIDs(ids, word, t.cut)
+			ids = c.place(word).appendIDs(ids, word, t.cut)
 		})
 		if id != noPiece {
 			ids = append(ids, id)
@@ -119,74 +119,25 @@ func (t *Tokenizer) appendSection(ids []int, text string, isFirst bool, c *cache
 	return ids
 }
 
-// appendBERT is appendSection, for a tokenizer that treats each chunk by itself. Most
-// chunks are a piece as they stand, and the others are remembered.
-func (t *Tokenizer) appendBERT(ids []int, text string, c *cache) []int {
-	for start := 0; start < len(text); {
-		end, kinds := start, byte(0)
-		for ; end < len(text) && byteKinds[text[end]] != spaceByte; end++ {
-			kinds |= byteKinds[text[end]]
+// appendBERT is appendSection for a tokenizer that treats each chunk by itself, so that whole chunks can be remembered.
+func (t *Tokenizer) appendBERT(ids []uint32, text string, c *cache) []uint32 {
+	appendNew := func(ids []uint32, chunk string) []uint32 { return t.appendSection(ids, chunk, false, nil) }
+	var (
+		chunks  [16]string
+		entries [len(chunks)]*entry
+	)
+	for text != "" {
+		n := 0
+		for ; n < len(chunks) && text != ""; n++ {
+			chunks[n], text, _ = strings.Cut(text, " ")
+			entries[n] = c.place(chunks[n])
 		}
-		chunk := text[start:end]
-		start = end + 1
-		if chunk == "" {
-			continue
+		for _, e := range entries[:n] { // so that the waits for memory overlap
+			c.touched += e.length
 		}
-		if isPlain := kinds == 0 || kinds == upperByte && !t.lowers; isPlain && len(chunk) < shortWord {
-			if id, ok := t.pieces.ID(chunk); ok {
-				ids = append(ids, id)
-				continue
-			}
+		for i, e := range entries[:n] {
+			ids = e.appendIDs(ids, chunks[i], appendNew)
 		}
-		ids = c.appendIDs(ids, chunk, func(ids []int, chunk string) []int { return t.appendSection(ids, chunk, false, nil) })
 	}
 	return ids
-}
-
-// The kinds of byte. A small ASCII letter or a digit is of none.
-const (
-	upperByte = 1 << iota
-	spaceByte
-	otherByte
-)
-
-var byteKinds = func() (kinds [256]byte) {
-	for c := range kinds {
-		switch {
-		case c == ' ', c == '\t', c == '\n', c == '\r':
-			kinds[c] = spaceByte
-		case 'A' <= c && c <= 'Z':
-			kinds[c] = upperByte
-		case !('a' <= c && c <= 'z' || '0' <= c && c <= '9'):
-			kinds[c] = otherByte
-		}
-	}
-	return kinds
-}()
-
-// shortWord bounds the bytes of the words that are remembered.
-const shortWord = 64
-
-// cache remembers the ids of words. Those of word i are ids[ends[i]:ends[i+1]]. A nil cache remembers nothing.
-type cache struct {
-	words     vocab.Vocabulary
-	ids, ends []int
-}
-
-func (c *cache) appendIDs(ids []int, word string, appendNew func([]int, string) []int) []int {
-	const mostWords = 1 << 17
-	if c == nil || len(word) >= shortWord {
-		return appendNew(ids, word)
-	}
-	i, ok := c.words.ID(word)
-	if !ok {
-		if c.words.Len()%mostWords == 0 {
-			c.words.Reset()
-			c.ids, c.ends = c.ids[:0], append(c.ends[:0], 0)
-		}
-		i = c.words.Add(word, 0)
-		c.ids = appendNew(c.ids, word)
-		c.ends = append(c.ends, len(c.ids))
-	}
-	return append(ids, c.ids[c.ends[i]:c.ends[i+1]]...)
 }

@@ -26,7 +26,7 @@ func cutUp(t *testing.T, file, text string, maxCharacters, maxPieces int) (strin
 	ids, truncated := testenv.Must(New(settings, pieces))(t).AppendIDs(nil, text, maxCharacters, maxPieces)
 	var spelled []string
 	for _, id := range ids {
-		spelled = append(spelled, pieces.Word(id))
+		spelled = append(spelled, pieces.Word(int(id)))
 	}
 	return strings.Join(spelled, "|"), truncated
 }
@@ -75,7 +75,7 @@ func FuzzTokenizers(f *testing.F) {
 		}
 		ids, _ := testenv.Must(New(settings, pieces))(t).AppendIDs(nil, text, 100, 20)
 		for _, id := range ids {
-			if id < 0 || id >= pieces.Len() || len(ids) > 20 {
+			if int(id) >= pieces.Len() || len(ids) > 20 {
 				t.Fatalf("got %v of %d pieces", ids, pieces.Len())
 			}
 		}

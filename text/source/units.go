@@ -15,7 +15,7 @@ type Unit string
 const (
 	// Lines is the zero value too.
 	Lines Unit = "lines"
-	// Paragraphs have blank lines between them.
+	// Paragraphs have blank lines between them, and ids such as "a.txt:12".
 	Paragraphs Unit = "blank"
 	// WholeFiles have their paths as their ids.
 	WholeFiles Unit = "files"
@@ -23,12 +23,13 @@ const (
 	AutoUnit Unit = "auto"
 )
 
-// eachText visits the documents in a file of running text. Only a whole file has an ID yet.
+// eachText visits the documents in a file of running text. A line has no ID yet.
 func (l *Listing) eachText(e Entry, text io.Reader, unit Unit, visit func(Document) error) error {
 	if unit == AutoUnit && e.Found && len(l.Entries) > 1 {
 		l.Note("took each whole file as one document (`documents=lines` takes each line):", e.Name())
 		unit = WholeFiles
 	}
+	name := filepath.ToSlash(e.Name())
 	switch unit {
 	case WholeFiles:
 		var whole strings.Builder
@@ -38,9 +39,9 @@ func (l *Listing) eachText(e Entry, text io.Reader, unit Unit, visit func(Docume
 		if whole.Len() > longestRow {
 			return errLongDocument
 		}
-		return visit(Document{ID: filepath.ToSlash(e.Name()), Text: whole.String(), Place: Place{Unit: "line", Number: 1}})
+		return visit(Document{ID: name, Text: whole.String(), Place: Place{Unit: "line", Number: 1}})
 	case Paragraphs:
-		return eachParagraph(text, visit)
+		return eachParagraph(name, text, visit)
 	default:
 		return eachLine(text, func(at Place, line string) error { return visit(Document{Text: line, Place: at}) })
 	}
@@ -48,7 +49,7 @@ func (l *Listing) eachText(e Entry, text io.Reader, unit Unit, visit func(Docume
 
 var errLongDocument = fmt.Errorf("a document is longer than the limit of %s; give `documents=lines`", humanize.IBytes(longestRow))
 
-func eachParagraph(text io.Reader, visit func(Document) error) error {
+func eachParagraph(name string, text io.Reader, visit func(Document) error) error {
 	var (
 		paragraph strings.Builder
 		start     Place
@@ -58,7 +59,7 @@ func eachParagraph(text io.Reader, visit func(Document) error) error {
 			return nil
 		}
 		defer paragraph.Reset()
-		return visit(Document{Text: strings.TrimSuffix(paragraph.String(), "\n"), Place: start})
+		return visit(Document{ID: fmt.Sprint(name, ":", start.Number), Text: strings.TrimSuffix(paragraph.String(), "\n"), Place: start})
 	}
 	err := eachLine(text, func(at Place, line string) error {
 		switch {
