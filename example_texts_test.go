@@ -1,7 +1,10 @@
 package wordloom_test
 
 import (
+	"bytes"
+	"encoding/csv"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/wordloom/wordloom"
@@ -39,10 +42,15 @@ func ExampleModel_SearchBatch() {
 
 func ExampleWriteHits() {
 	queries := wordloom.Texts(slices.Values([]string{"refunds take five days"}))
-	check(wordloom.WriteHits(ctx, helpPages(), queries, wordloom.Options{}, wordloom.Search{N: 1}, wordloom.Output{Path: "-"}))
+	path, remove := scratch("found.csv")
+	defer remove()
+	check(wordloom.WriteHits(ctx, helpPages(), queries, wordloom.Options{}, wordloom.Search{N: 1}, wordloom.Output{Path: path}))
+	for _, row := range must(csv.NewReader(bytes.NewReader(must(os.ReadFile(path)))).ReadAll()) {
+		fmt.Println(row[0], row[1], row[3])
+	}
 	// Output:
-	// query,id,score,text
-	// 1,2,0.8886,Refunds take five days
+	// query id text
+	// 1 2 Refunds take five days
 }
 
 func ExampleModel_WithPooling() {

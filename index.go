@@ -9,9 +9,11 @@ import (
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/format"
+	"github.com/wordloom/wordloom/internal/svd"
 	"github.com/wordloom/wordloom/option"
 	"github.com/wordloom/wordloom/search"
 	"github.com/wordloom/wordloom/text/corpus"
+	"github.com/wordloom/wordloom/text/tokenize"
 	"github.com/wordloom/wordloom/train/count"
 )
 
@@ -120,26 +122,22 @@ func placeOf(d Document, number int) string {
 // learnTopics trains LSA on some passages. For search it does as well as skip-gram, in a
 // tenth of the time. A few passages hold few topics, and the other dimensions hold only spellings.
 func learnTopics(ctx context.Context, passages []string) (*embedding.Model, error) {
-	const dim, topicsPerRoot, fewPassages = 128, 1.7, 200
+	const dim, topicsPerRoot = 128, 1.7
 	progress := startStage(ctx, "training")
 	defer progress.end()
-	reading := corpus.Config{MinCount: 2}
-	if len(passages) < fewPassages {
-		reading.MinCount = 1
-	}
-	c, err := corpus.FromDocuments(ctx, Texts(slices.Values(passages)).documents, reading)
-	if err != nil && reading.MinCount > 1 && ctx.Err() == nil { // no word may recur
-		reading.MinCount = 1
-		c, err = corpus.FromDocuments(ctx, Texts(slices.Values(passages)).documents, reading)
-	}
+	c, err := readPassages(ctx, passages)
 	if err != nil {
 		return nil, err
 	}
 	defer c.Close()
 	cfg := count.LSAConfig{Documents: "lines"}
-	cfg.Dim = min(dim, int(topicsPerRoot*math.Sqrt(float64(len(passages)))), c.Vocab.Len())
+	cfg.Dim = min(dim, int(topicsPerRoot*math.Sqrt(float64(len(passages)))))
 	cfg.Progress = progress.training
 	topics, err := count.LSA(ctx, c, cfg)
+	if small, ok := errors.AsType[*svd.RankError](err); ok {
+		cfg.Dim = small.Rank
+		topics, err = count.LSA(ctx, c, cfg)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -154,6 +152,21 @@ func learnTopics(ctx context.Context, passages []string) (*embedding.Model, erro
 		return nil, err
 	}
 	return embedding.New(wide)
+}
+
+// readPassages takes the first way of reading that leaves any word. None may recur, and all may be links.
+func readPassages(ctx context.Context, passages []string) (c *corpus.Corpus, err error) {
+	const fewPassages = 200
+	ways := []corpus.Config{{MinCount: 2}, {MinCount: 1}, {MinCount: 1, Tokenizer: tokenize.Tokenizer{Kind: tokenize.Space}}}
+	if len(passages) < fewPassages {
+		ways = ways[1:]
+	}
+	for _, way := range ways {
+		if c, err = corpus.FromDocuments(ctx, Texts(slices.Values(passages)).documents, way); err == nil {
+			break
+		}
+	}
+	return c, err
 }
 
 func buildIndex(ctx context.Context, documents *search.Documents, words *embedding.Model) (*embedding.Model, error) {

@@ -17,9 +17,17 @@ import (
 const (
 	DocumentArrays = "documents."
 	wordsArray     = DocumentArrays + "model"
+	lengthArray    = DocumentArrays + "mean_bytes"
 	// documentSpelling scales the spelling in their vectors, since a search also matches the words themselves.
 	documentSpelling = 0.5
 )
+
+// documentsCommonShare is the share of a word that about one document in 80 has. So among
+// short documents a word must be more frequent to lose weight, as it must by IDF.
+func documentsCommonShare(meanBytes uint64) float64 {
+	const bytesPerWord, documents = 6, 80
+	return max(commonShare, min(20*commonShare, bytesPerWord/(documents*float64(meanBytes))))
+}
 
 // HasDocuments reports whether the model's keys are the ids of documents. Texts
 // then get their vectors, and their tokens, from the word model within it.
@@ -52,10 +60,14 @@ func (m *Model) openInner() (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	if words.Dim() != m.Dim() || words.HasDocuments() {
+	length := m.data.Arrays[lengthArray].Bytes
+	if err := m.file.verify(length); err != nil {
+		return nil, err
+	}
+	if len(length) != 8 || words.Dim() != m.Dim() || words.HasDocuments() {
 		return nil, f.damaged(errors.New("its word model does not fit its documents"))
 	}
-	words.encodesDocuments = true
+	words.documentBytes = binary.LittleEndian.Uint64(length)
 	return words, nil
 }
 
@@ -68,8 +80,9 @@ type Collection struct {
 	Unknown int
 }
 
-// NewCollection starts a collection with a copy of a dense word model, or of the one within a model of documents.
-func NewCollection(from *Model) (*Collection, error) {
+// NewCollection starts a collection with a copy of a dense word model, or of the one within
+// a model of documents. meanBytes is the mean length of the documents to come.
+func NewCollection(from *Model, meanBytes int) (*Collection, error) {
 	var saved bytes.Buffer
 	saved.Write(make([]byte, 8))
 	err := from.useWords(func(words *Model) error {
@@ -83,7 +96,7 @@ func NewCollection(from *Model) (*Collection, error) {
 	c := &Collection{file: saved.Bytes(), rows: index.Store{Dim: from.Dim()}}
 	binary.LittleEndian.PutUint64(c.file, uint64(end-8))
 	if c.words, err = (&file{}).parse(c.file[8:end]); err == nil {
-		c.words.encodesDocuments = true
+		c.words.documentBytes = uint64(max(1, meanBytes))
 	}
 	return c, err
 }
@@ -114,7 +127,7 @@ func (c *Collection) Add(texts []string) error {
 // Model returns the model of the documents. d has their ids, in order, and no vectors.
 func (c *Collection) Model(d Data) (*Model, error) {
 	d.Dim, d.Precision = c.rows.Dim, Int8
-	arrays := map[string]Array{wordsArray: ArrayOf(raw.Values[uint64](c.file))}
+	arrays := map[string]Array{wordsArray: ArrayOf(raw.Values[uint64](c.file)), lengthArray: ArrayOf([]uint64{c.words.documentBytes})}
 	maps.Copy(arrays, d.Arrays)
 	d.Arrays = arrays
 	return assemble(d, c.rows, index.Store{Dim: d.Dim}, nil)

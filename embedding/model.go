@@ -35,9 +35,10 @@ type Model struct {
 	index func() (*index.Index, error)
 	// pooler returns what makes the vectors of texts. Its first call fits that to the words.
 	pooler func() (*pooler, error)
-	// inner returns the word model within a model of documents, in which encodesDocuments is set.
-	inner            func() (*Model, error)
-	encodesDocuments bool
+	// inner returns the word model within a model of documents, and only in that is documentBytes set:
+	// the mean length of the documents.
+	inner         func() (*Model, error)
+	documentBytes uint64
 	// approximation may be nil. It is not in data, lest it be copied beside other vectors.
 	approximation *index.Approximation
 

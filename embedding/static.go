@@ -82,7 +82,7 @@ func (e *encoder) addPieces(t *Term, text string) {
 func (m *Model) encodeStatic(text string) (t Term, err error) {
 	s := m.encoder.static
 	maxCharacters, maxPieces := s.MaxCharacters, s.MaxPieces
-	if m.encodesDocuments {
+	if m.documentBytes > 0 {
 		maxCharacters, maxPieces = 0, 0
 	}
 	room := s.scratch.Get().(*staticScratch)
@@ -131,7 +131,7 @@ func (m *Model) poolStatic(text string, room *staticScratch) ([]float32, error) 
 			simd.Mix(mean, row, 1, share)
 		}
 	}
-	if s.Normalize || m.encodesDocuments {
+	if s.Normalize || m.documentBytes > 0 {
 		normalizeQuickly(mean)
 	}
 	return mean, nil

@@ -60,18 +60,16 @@ func (m *Model) encodeTerm(t Term) (Term, error) {
 	return t, err
 }
 
-// weightOf returns the weight of a word that is the given share of the corpus.
-func weightOf(share float64) float32 {
-	const a, power = 1e-4, 0.6
-	return float32(math.Pow(a/(a+share), power))
-}
+// commonShare is the share of a corpus from which a word starts to lose weight: the a of [Model.Encode].
+const commonShare = 1e-4
 
 // pooler makes the weighted vectors of texts.
 type pooler struct {
 	*encoder
 	// share returns the share of the corpus that a word is.
-	share    func(id int) float64
-	whitener whitener
+	share       func(id int) float64
+	commonShare float64
+	whitener    whitener
 	// spellingLength is the length of a spelling, beside a meaning of length 1.
 	spellingLength float32
 	// prepared holds the vectors of the words that have been met. It is nil for a sparse model.
@@ -79,7 +77,7 @@ type pooler struct {
 }
 
 func (m *Model) newPooler() (p *pooler, err error) {
-	p = &pooler{encoder: &m.encoder}
+	p = &pooler{encoder: &m.encoder, commonShare: commonShare}
 	if err := m.file.verify(raw.Bytes(m.keys.Counts)); err != nil {
 		return nil, err
 	}
@@ -90,7 +88,8 @@ func (m *Model) newPooler() (p *pooler, err error) {
 	}
 	switch {
 	case p.items: // ids, whose spelling means nothing
-	case m.encodesDocuments:
+	case m.documentBytes > 0:
+		p.commonShare = documentsCommonShare(m.documentBytes)
 		p.spellingLength = documentSpelling * spellingLength(m.Dim())
 	default:
 		p.spellingLength = spellingLength(m.Dim())
@@ -154,8 +153,13 @@ func (p *pooler) prepare(v []float32, token string, id int) []float32 {
 		length *= math.Sqrt2
 	}
 	addSpelling(v, token, length)
-	simd.Mix(v, v, 0, weightOf(p.share(id)))
+	simd.Mix(v, v, 0, p.weight(id))
 	return v
+}
+
+func (p *pooler) weight(id int) float32 {
+	const power = 0.6
+	return float32(math.Pow(p.commonShare/(p.commonShare+p.share(id)), power))
 }
 
 // tally yields each distinct item with its count, in order.

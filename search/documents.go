@@ -109,7 +109,7 @@ type Stats struct {
 // document may be added afterwards. progress hears what share is done.
 func (d *Documents) Build(ctx context.Context, words *embedding.Model, progress func(done float64)) (*embedding.Model, Stats, error) {
 	stats := Stats{Documents: d.Len()}
-	vectors, err := embedding.NewCollection(words)
+	vectors, err := embedding.NewCollection(words, len(d.texts.bytes)/max(1, d.Len()))
 	if err != nil {
 		return nil, stats, err
 	}
