@@ -19,7 +19,8 @@ type Sense struct {
 	Understood
 }
 
-// Senses separates the meanings of a word. With a sentence, it marks the one that the sentence uses.
+// Senses separates the meanings of a word. With a sentence, it marks the one that the
+// sentence uses. A sentence without the word, or a form of it such as its plural, is an error.
 func (m *Model) Senses(ctx context.Context, word, sentence string) ([]Sense, error) {
 	finder, err := m.finder.get(func() (*senses.Finder, error) { return senses.New(m.vectors) })
 	if err := firstError(ctx.Err(), m.named(err)); err != nil {

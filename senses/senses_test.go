@@ -11,7 +11,7 @@ import (
 )
 
 func TestAMergedWordComesApart(t *testing.T) {
-	text := strings.NewReplacer("t1w1 ", "bank ", "t5w2 ", "bank ").Replace(testenv.Topics(20_000))
+	text := strings.NewReplacer("t1w1 ", "bank ", "t5w2 ", "bank ", "t1w2 ", "banks ", "t8w1 ", "bandit ").Replace(testenv.Topics(20_000))
 	c := testenv.Must(corpus.Read(t.Context(), strings.NewReader(text), corpus.Config{}))(t)
 	defer c.Close()
 	f := testenv.Must(New(testenv.Must(word2vec.Train(t.Context(), c, word2vec.Config{Dim: 30}))(t)))(t)
@@ -20,12 +20,17 @@ func TestAMergedWordComesApart(t *testing.T) {
 	}
 	bank := testenv.Must(f.Of("Bank"))(t)
 	for _, topic := range []string{"t1w", "t5w"} {
-		sense, _, err := bank.Pick("the " + topic + "4 bank of " + topic + "7")
+		sense, _, err := bank.Pick("the banks of " + topic + "7")
 		testenv.Check(t, err)
 		for _, word := range bank.Senses[sense].Words {
-			if len(bank.Senses) != 2 || !testenv.SameTopic(topic, word) {
+			if len(bank.Senses) != 2 || !testenv.SameTopic(topic, word) && word != "banks" {
 				t.Fatalf("a sentence of %s picks sense %d of %+v", topic, sense, bank.Senses)
 			}
+		}
+	}
+	for sentence, uses := range map[string]bool{"t1w4 t1w7": false, "t1w4 bandit": false, "t1w4 banking": true, "t1w4_bank of": true} {
+		if _, _, err := bank.Pick(sentence); (err == nil) != uses {
+			t.Errorf("%q gave %v", sentence, err)
 		}
 	}
 	if _, _, err := bank.Pick("bank xyzzy"); !errors.Is(err, errNoContext) {

@@ -2,6 +2,7 @@ package senses
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 
@@ -14,18 +15,24 @@ var errNoContext = errors.New("the sentence has no other word that the model kno
 
 // Pick returns the number of the sense that a sentence uses, and each sense's
 // share of the evidence. A word of the sentence speaks for the senses that it is
-// like, the more the rarer it is and the nearer it stands.
+// like, the more the rarer it is and the nearer it stands. The word's own forms
+// are as ambiguous as it is, and say nothing.
 func (w *Word) Pick(sentence string) (sense int, evidence []float32, err error) {
 	f := w.finder
 	tokens, err := f.model.Tokenize(sentence)
 	if err != nil {
 		return 0, nil, err
 	}
+	tokens = w.openPhrases(tokens)
+	own := slices.DeleteFunc(slices.Clone(tokens), func(token string) bool { return !w.uses(token) })
+	if len(own) == 0 {
+		return 0, nil, fmt.Errorf("the sentence does not have %q; write one that uses the word", w.Text)
+	}
 	evidence = make([]float32, len(w.Senses))
 	known := false
 	err = f.model.ViewIndex(func(d *embedding.Data, x *index.Index) error {
 		row, outputs := make([]float32, d.Dim), d.Rows(embedding.OutputArray)
-		for i, distance := range distances(tokens, w.Parts) {
+		for i, distance := range distances(tokens, own) {
 			id, has := d.Vocab.ID(tokens[i])
 			if !has || distance == 0 {
 				continue
@@ -72,8 +79,7 @@ func (f *Finder) rarity(d *embedding.Data, id int) float64 {
 	return a / (a + float64(d.Vocab.Counts[id])/f.totalCount)
 }
 
-// distances returns how far each token is from the nearest of own. If there is
-// none, all are equally far.
+// distances returns how far each token is from the nearest of own.
 func distances(tokens, own []string) []int {
 	far := make([]int, len(tokens))
 	for i, token := range tokens {
