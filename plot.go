@@ -47,6 +47,8 @@ type Plotted struct {
 	// Unlabelled counts the words whose labels found no room.
 	Unlabelled int `json:"unlabelled"`
 	Words      int `json:"words"`
+	// Clusters is nil for a map of words that were named.
+	Clusters []Cluster `json:"clusters,omitempty"`
 }
 
 // Plot draws a map of words as SVG or PNG, or writes its coordinates as CSV.
@@ -70,16 +72,17 @@ func Plot(ctx context.Context, m *Model, what Map, to Output) (Plotted, error) {
 	if unlabelled > 0 {
 		notef(ctx, "%s words have no label, for want of room; raise `width` and `height`, or map fewer", comma(unlabelled))
 	}
-	return Plotted{to.Path, unlabelled, len(points)}, fileio.WriteFile(ctx, to.Path, write)
+	return Plotted{to.Path, unlabelled, len(points), p.clusters}, fileio.WriteFile(ctx, to.Path, write)
 }
 
 // plot is one call of Plot.
 type plot struct {
 	Map
-	model  *Model
-	format string
-	pca    bool
-	chart  chart.Chart
+	model    *Model
+	format   string
+	pca      bool
+	chart    chart.Chart
+	clusters []Cluster
 }
 
 // plotStarts holds how each format's files begin.
@@ -147,7 +150,7 @@ func (p *plot) draw(space *project.Space, points []project.Point) (write func(io
 		groups = append(groups, p.chart.Words[i].Group)
 	}
 	if p.format == "csv" {
-		return func(w io.Writer) error { return space.WriteCSV(w, points, groups) }, 0, nil
+		return func(w io.Writer) error { return space.WriteCSV(w, points, groups, nil) }, 0, nil
 	}
 	picture, err := p.chart.Layout()
 	switch {

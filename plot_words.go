@@ -1,7 +1,6 @@
 package wordloom
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -24,29 +23,22 @@ func (p *plot) space(ctx context.Context) (*project.Space, error) {
 	return project.Of(ctx, p.model.vectors, words)
 }
 
-func (p *plot) frequentWords(ctx context.Context) (space *project.Space, err error) {
-	top := cmp.Or(p.Top, 300)
-	filter, err := p.model.filter(ctx, Query{Among: p.Among, Nouns: p.Nouns, Where: p.Where})
-	switch {
-	case err != nil:
-	case filter == nil:
-		space, err = project.First(ctx, p.model.vectors, top)
-	default:
-		var words []string
-		if words, err = filter.Words(); err != nil {
-			return nil, err
-		}
-		space, err = project.Of(ctx, p.model.vectors, words[:min(top, len(words))])
-	}
+func (p *plot) frequentWords(ctx context.Context) (*project.Space, error) {
+	space, err := p.model.frequentWords(ctx, p.Map)
 	if err == nil && !p.pca {
 		err = space.CheckTSNE(p.tsne())
 	}
 	if err != nil {
 		return nil, err
 	}
-	for i, group := range space.Clusters(cmp.Or(p.Clusters, 12), p.Seed) {
+	atlas, err := p.model.cluster(ctx, space, p.Map)
+	if err != nil {
+		return nil, err
+	}
+	for i, group := range atlas.ClusterOf {
 		p.chart.Words = append(p.chart.Words, chart.Word{Text: space.Words[i], Group: group})
 	}
+	p.clusters = atlas.Clusters
 	return space, nil
 }
 

@@ -40,9 +40,9 @@ func (m *Model) SearchBatch(ctx context.Context, texts []string, q Search) ([][]
 	if err := firstError(reject(q, "beside other texts", "text"), notNegative("n", q.N), checkMinScore(q.MinScore)); err != nil {
 		return nil, err
 	}
-	searcher, err := m.searcher.get(func() (*search.Searcher, error) { return search.New(m.vectors) })
+	searcher, err := m.documents()
 	if err != nil {
-		return nil, m.named(err)
+		return nil, err
 	}
 	all := make([][]Hit, 0, len(texts))
 	for batch := range slices.Chunk(texts, q.batchSize()) {
@@ -55,6 +55,21 @@ func (m *Model) SearchBatch(ctx context.Context, texts []string, q Search) ([][]
 		}
 	}
 	return all, nil
+}
+
+// Text returns the whole text of one of an index's documents.
+func (m *Model) Text(ctx context.Context, id string) (string, error) {
+	searcher, err := m.documents()
+	if err := firstError(ctx.Err(), err); err != nil {
+		return "", err
+	}
+	text, err := searcher.Text(id)
+	return text, m.public(err)
+}
+
+func (m *Model) documents() (*search.Searcher, error) {
+	searcher, err := m.searcher.get(func() (*search.Searcher, error) { return search.New(m.vectors) })
+	return searcher, m.named(err)
 }
 
 // batchSize bounds the hits that are in memory at a time.

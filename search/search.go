@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/wordloom/wordloom/embedding"
@@ -54,6 +55,19 @@ func New(m *embedding.Model) (*Searcher, error) {
 		s.content, err = contentOf(d)
 		return err
 	})
+}
+
+// Text returns a document's whole text.
+func (s *Searcher) Text(id string) (text string, err error) {
+	err = s.model.View(func(d *embedding.Data) error {
+		doc, ok := d.Vocab.ID(id)
+		if !ok {
+			return &embedding.UnknownWordError{Word: id}
+		}
+		text = strings.Clone(s.texts.text(doc))
+		return nil
+	})
+	return text, err
 }
 
 // Search returns at most n documents for each text, the best first. A text gets the

@@ -3,26 +3,20 @@ package server
 import (
 	"cmp"
 	"context"
-	"io"
 	"slices"
 	"sync/atomic"
 	"time"
 
 	"github.com/wordloom/wordloom"
-	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/option"
 	"github.com/wordloom/wordloom/view/project"
 )
 
-// clusters is the number of colours in the page's palette.
-const clusters = 16
-
 // atlas is a model's maps. The PCA is there at once, and stands in for t-SNE until that starts to move.
 type atlas struct {
-	*project.Space
-	clusters []int
-	pca      *frame
-	tsne     atomic.Pointer[frame]
+	*wordloom.Atlas
+	pca  *frame
+	tsne atomic.Pointer[frame]
 }
 
 // frame is a map as far as it has come.
@@ -32,15 +26,16 @@ type frame struct {
 }
 
 // newAtlas leaves t-SNE running until it ends or ctx does.
-func newAtlas(ctx context.Context, m *embedding.Model, top int, cfg project.TSNEConfig) (*atlas, error) {
-	space, err := project.First(context.WithoutCancel(ctx), m, top) // a request is waiting for it
+func newAtlas(ctx context.Context, m *wordloom.Model, c Config) (*atlas, error) {
+	cfg := c.tsne()
+	words, err := m.Atlas(context.WithoutCancel(ctx), wordloom.Map{Top: c.Top, Clusters: c.Clusters, Seed: c.Seed}) // a request is waiting for it
 	if err == nil {
-		err = space.CheckTSNE(cfg)
+		err = words.CheckTSNE(cfg)
 	}
 	if err != nil {
 		return nil, err
 	}
-	a := &atlas{Space: space, clusters: space.Clusters(clusters, cfg.Seed), pca: &frame{1, space.PCA()}}
+	a := &atlas{Atlas: words, pca: &frame{1, words.PCA()}}
 	a.tsne.Store(&frame{0, a.pca.points})
 	var shown time.Time
 	cfg.Progress = func(done float64, points []project.Point) {
@@ -50,11 +45,27 @@ func newAtlas(ctx context.Context, m *embedding.Model, top int, cfg project.TSNE
 		}
 	}
 	go func() {
-		if points, err := space.TSNE(ctx, cfg); err == nil { // or the model is no longer served
+		if points, err := a.TSNE(ctx, cfg); err == nil { // or the model is no longer served
 			a.tsne.Store(&frame{1, points})
 		}
 	}()
 	return a, nil
+}
+
+// grid returns x and y of each word as whole numbers from 0 to 100,000, which are short to send and quick to parse.
+func (f *frame) grid() []int32 {
+	const side = 100_000
+	low, high := f.points[0], f.points[0]
+	for _, p := range f.points {
+		low = project.Point{X: min(low.X, p.X), Y: min(low.Y, p.Y)}
+		high = project.Point{X: max(high.X, p.X), Y: max(high.Y, p.Y)}
+	}
+	scale := side / max(1e-20, high.X-low.X, high.Y-low.Y)
+	numbers := make([]int32, 0, 2*len(f.points))
+	for _, p := range f.points {
+		numbers = append(numbers, side/2+int32((p.X-(low.X+high.X)/2)*scale), side/2+int32((p.Y-(low.Y+high.Y)/2)*scale))
+	}
+	return numbers
 }
 
 type mapRequest struct {
@@ -80,8 +91,10 @@ func (m *served) frame(r *mapRequest) (*atlas, *frame, error) {
 }
 
 type mapWords struct {
-	Words    []wordloom.Key `json:"words"`
-	Clusters []int          `json:"clusters"`
+	// Words have no columns; map/column gives one at a time.
+	Words    []wordloom.Key     `json:"words"`
+	Clusters []int              `json:"clusters"`
+	Names    []wordloom.Cluster `json:"names"`
 }
 
 func (m *served) mapWords(_ context.Context, r *mapRequest) (mapWords, error) {
@@ -89,10 +102,13 @@ func (m *served) mapWords(_ context.Context, r *mapRequest) (mapWords, error) {
 	if err != nil {
 		return mapWords{}, err
 	}
-	return mapWords{wordsOf(m.Model, a.Words), a.clusters}, nil
+	words := wordsOf(m.Model, a.Words)
+	for i := range words {
+		words[i].Columns = nil
+	}
+	return mapWords{words, a.ClusterOf, a.Clusters}, nil
 }
 
-// mapPoints holds x and y of each word as whole numbers, which are short to send and quick to parse.
 type mapPoints struct {
 	Done   float64 `json:"done"`
 	Points []int32 `json:"points"`
@@ -103,21 +119,27 @@ func (m *served) mapPoints(_ context.Context, r *mapRequest) (mapPoints, error) 
 	if err != nil {
 		return mapPoints{}, err
 	}
-	const side = 100_000
-	low, high := f.points[0], f.points[0]
-	for _, p := range f.points {
-		low = project.Point{X: min(low.X, p.X), Y: min(low.Y, p.Y)}
-		high = project.Point{X: max(high.X, p.X), Y: max(high.Y, p.Y)}
-	}
-	scale := side / max(1e-20, high.X-low.X, high.Y-low.Y)
-	numbers := make([]int32, 0, 2*len(f.points))
-	for _, p := range f.points {
-		numbers = append(numbers, side/2+int32((p.X-(low.X+high.X)/2)*scale), side/2+int32((p.Y-(low.Y+high.Y)/2)*scale))
-	}
-	return mapPoints{f.done, numbers}, nil
+	return mapPoints{f.done, f.grid()}, nil
 }
 
-func (m *served) mapFile(_ context.Context, r *mapRequest) (download, error) {
-	a, f, err := m.frame(r)
-	return func(w io.Writer) error { return a.WriteCSV(w, f.points, a.clusters) }, err
+type columnRequest struct {
+	Name string `json:"name"`
+}
+
+func (r *columnRequest) size(*served) (int, error) { return maxNumbers, nil }
+
+// mapColumn returns each word's cell in one column of the model's labels.
+func (m *served) mapColumn(_ context.Context, r *columnRequest) ([]string, error) {
+	if !slices.Contains(m.Embedding().LabelColumns(), r.Name) {
+		return nil, badRequest("the model's labels have no column %q; /api/models lists those that they have", r.Name)
+	}
+	a, err := m.atlas()
+	if err != nil {
+		return nil, err
+	}
+	cells := make([]string, len(a.Words))
+	for i, word := range a.Words {
+		cells[i] = m.Key(word).Columns[r.Name]
+	}
+	return cells, nil
 }

@@ -28,8 +28,11 @@ func calls() map[string]call {
 		"contexts":   each("The strongest contexts in a sparse model", (*served).contexts),
 		"next":       each("A language model's likeliest next words", (*served).next),
 		"complete":   each("The words that start with a prefix", (*served).complete),
+		"document":   each("The whole text of one of an index's documents", (*served).document),
 		"map/words":  each("The words of the map, and their clusters", (*served).mapWords),
 		"map":        each("The places of the map's words", (*served).mapPoints),
+		"map/column": each("One column of the labels of the map's words", (*served).mapColumn),
+		"map/places": each("Which of the map's words are in a cluster or region, or meet conditions", (*served).mapSelection),
 		"map.csv":    each("The map as a table", (*served).mapFile),
 	}
 }
@@ -108,8 +111,15 @@ type wordRequest struct {
 	Word string `json:"word"`
 }
 
-func (m *served) lookup(ctx context.Context, r *wordRequest) (wordloom.Entry, error) {
-	return m.Lookup(ctx, r.Word)
+// lookedUp also says in words how the word was understood.
+type lookedUp struct {
+	wordloom.Entry
+	Notes []string `json:"notes,omitempty"`
+}
+
+func (m *served) lookup(ctx context.Context, r *wordRequest) (lookedUp, error) {
+	entry, err := m.Lookup(ctx, r.Word)
+	return lookedUp{entry, entry.Notes()}, err
 }
 
 type oddRequest struct {

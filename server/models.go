@@ -48,11 +48,10 @@ func newSlots(ctx context.Context, cfg Config, lives []*wordloom.Live) []*slot {
 
 func newServed(ctx context.Context, cfg Config, m *wordloom.Model) *served {
 	ctx, retire := context.WithCancel(ctx)
-	top := min(m.Len(), cfg.Top)
 	return &served{
-		Model: m, searcher: newSearcher(m), mapped: top, retire: retire,
+		Model: m, searcher: newSearcher(m), mapped: min(m.Len(), cfg.Top), retire: retire,
 		completer: sync.OnceValues(func() (*completer, error) { return newCompleter(m) }),
-		atlas:     sync.OnceValues(func() (*atlas, error) { return newAtlas(ctx, m.Embedding(), top, cfg.tsne()) }),
+		atlas:     sync.OnceValues(func() (*atlas, error) { return newAtlas(ctx, m, cfg) }),
 	}
 }
 
@@ -92,6 +91,10 @@ type modelEntry struct {
 	Words  int    `json:"words"`
 	Dim    int    `json:"dim"`
 	Mapped int    `json:"mapped"`
+	// Labels names the columns of its labels.
+	Labels []string `json:"labels,omitempty"`
+	// Documents marks an index.
+	Documents bool `json:"documents,omitempty"`
 	embedding.Training
 }
 
@@ -102,7 +105,8 @@ func (s *server) serveModels(w http.ResponseWriter, r *http.Request) error {
 	var entries []modelEntry
 	for _, slot := range s.slots {
 		m, release := slot.acquire()
-		entries = append(entries, modelEntry{slot.name, m.Len(), m.Dim(), m.mapped, m.Embedding().Training()})
+		vectors := m.Embedding()
+		entries = append(entries, modelEntry{slot.name, m.Len(), m.Dim(), m.mapped, vectors.LabelColumns(), vectors.HasDocuments(), vectors.Training()})
 		release()
 	}
 	return reply(w, entries)

@@ -76,7 +76,7 @@ type download func(io.Writer) error
 func reply(w http.ResponseWriter, answer any) error {
 	if write, isFile := answer.(download); isFile {
 		w.Header().Set("Content-Type", "text/csv; charset=utf-8")
-		w.Header().Set("Content-Disposition", `attachment; filename="map.csv"`)
+		w.Header().Set("Content-Disposition", "attachment")
 		_ = write(w) // it fails only if the client has left
 		return nil
 	}

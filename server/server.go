@@ -44,7 +44,8 @@ type Config struct {
 	MaxRequests int `json:"max_requests,omitzero"`
 	// Top is how many of the most frequent words a map has, by default 100,000.
 	Top int `json:"top,omitzero"`
-	// Perplexity and Seed are as in a [wordloom.Map].
+	// Clusters, Perplexity and Seed are as in a [wordloom.Map].
+	Clusters   int     `json:"clusters,omitzero"`
 	Perplexity float64 `json:"perplexity,omitzero"`
 	Seed       uint64  `json:"seed,omitzero"`
 	// Page, if set, serves the addresses that the API does not.
@@ -53,7 +54,8 @@ type Config struct {
 
 // Validate reports an option that cannot be used.
 func (c Config) Validate() error {
-	return cmp.Or(option.InRange("max_requests", c.MaxRequests, 0, 1<<20), option.InRange("top", c.Top, 0, 1<<30), option.Blame(c.tsne().Validate()))
+	return cmp.Or(option.InRange("max_requests", c.MaxRequests, 0, 1<<20), option.InRange("top", c.Top, 0, 1<<30),
+		option.InRange("clusters", c.Clusters, 0, maxResults), option.Blame(c.tsne().Validate()))
 }
 
 func (c Config) tsne() project.TSNEConfig {

@@ -20,6 +20,7 @@ func (a *app) exploreCommand() *cobra.Command {
 	cmd.Flags().StringVar(&address, "addr", defaultAddress, "the `host:port` to listen on; by default any free port if this is taken")
 	flags := bind(cmd, &cfg.Config)
 	flags.flag("top", "map the `N` most frequent words; search covers them all (default 100000)")
+	flags.flag("clusters", clustersHelp)
 	flags.flag("perplexity", perplexityHelp)
 	flags.usual("seed")
 	return a.command(cmd, 1, func(args []string) error {

@@ -6,7 +6,10 @@ import (
 	"github.com/wordloom/wordloom"
 )
 
-const perplexityHelp = "about how many neighbours t-SNE keeps each word with (default 20)"
+const (
+	clustersHelp   = "how many groups to colour the words by (default 12)"
+	perplexityHelp = "about how many neighbours t-SNE keeps each word with (default 20)"
+)
 
 func (a *app) plotCommand() *cobra.Command {
 	var (
@@ -30,7 +33,7 @@ their neighbours; or with --pair arrows from one word to another.`,
 	flags.flag("nouns", "map only Korean nouns, and no particles or endings")
 	flags.flag("among", "map only the words in this `file`, one a line")
 	flags.usual("where")
-	flags.flag("clusters", "how many groups to colour them by (default 12)")
+	flags.flag("clusters", clustersHelp)
 	flags.flag("word", "map this `word` and its neighbours; can be repeated")
 	flags.flag("n", "how many neighbours each --word gets (default 15)")
 	flags.flag("pair", "draw an arrow for these `words`, as in man:woman; can be repeated")

@@ -165,6 +165,7 @@ def test_what_a_notebook_shows(model, tmp_path):
     assert model.plot(word="t1w1", pair=[("t2w1", "t3w1")])._repr_svg_().startswith("<svg")
     model.plot(tmp_path / "map.csv", top=20)
     assert len((tmp_path / "map.csv").read_text().splitlines()) == 21
+    assert sum(cluster["size"] for cluster in model.clusters(top=20)) == 20
     with model.explore() as explorer, urllib.request.urlopen(explorer.url) as response:
         assert explorer.url in explorer._repr_html_()
         assert "frame-ancestors" not in response.headers["Content-Security-Policy"]

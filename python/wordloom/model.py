@@ -143,6 +143,10 @@ class Model(KeyedVectors, Items, Labeller):
             self.plot(path, progress=progress, **options)
             return Plot(path.read_text(encoding="utf-8"))
 
+    def clusters(self, **options: Any) -> list[dict[str, Any]]:
+        """Returns the size and typical words of each cluster that plot draws with the same keywords."""
+        return list(self._call("clusters", options).result)
+
     def explore(self, **options: Any) -> Explorer:
         """Starts the explorer, which a notebook shows in the cell and whose open method shows it in a tab."""
         return explore([self], **options)

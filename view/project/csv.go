@@ -23,7 +23,8 @@ func labelsOf(m *embedding.Model, words []string) []string {
 }
 
 // WriteCSV writes a map as the columns word, x, y, cluster and count, and label if the words have any.
-func (s *Space) WriteCSV(w io.Writer, points []Point, clusters []int) error {
+// It writes only the words at some places, unless that is nil.
+func (s *Space) WriteCSV(w io.Writer, points []Point, clusters, places []int) error {
 	out := csv.NewWriter(w)
 	header := []string{"word", "x", "y", "cluster", "count"}
 	if s.Labels != nil {
@@ -31,13 +32,21 @@ func (s *Space) WriteCSV(w io.Writer, points []Point, clusters []int) error {
 	}
 	_ = out.Write(header) // Error reports it
 	number := func(x float32) string { return strconv.FormatFloat(float64(x), 'g', -1, 32) }
-	for i, p := range points {
-		word := display.Cell(display.Printable(s.Words[i]))
+	writeRow := func(i int) {
+		p, word := points[i], display.Cell(display.Printable(s.Words[i]))
 		row := []string{word, number(p.X), number(p.Y), strconv.Itoa(clusters[i]), strconv.FormatUint(s.Counts[i], 10)}
 		if s.Labels != nil {
 			row = append(row, display.Cell(display.Printable(s.Labels[i])))
 		}
 		_ = out.Write(row)
+	}
+	if places == nil {
+		for i := range points {
+			writeRow(i)
+		}
+	}
+	for _, i := range places {
+		writeRow(i)
 	}
 	out.Flush()
 	return out.Error()

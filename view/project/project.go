@@ -4,9 +4,11 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/dustin/go-humanize"
 
@@ -190,4 +192,15 @@ func (s *Space) Clusters(k int, seed uint64) []int {
 		clusters[i] = numbers[cluster]
 	}
 	return clusters
+}
+
+// ByCentrality returns the first n of a group's words, ordered by their cosine with the whole group's mean, the greatest first.
+func (s *Space) ByCentrality(group []int, n int) []int {
+	sum := make([]float32, s.rows.Cols)
+	for _, i := range group {
+		simd.Mix(sum, s.rows.Row(i), 1, 1)
+	}
+	first := slices.Clone(group[:min(n, len(group))])
+	slices.SortStableFunc(first, func(a, b int) int { return cmp.Compare(simd.Dot(s.rows.Row(b), sum), simd.Dot(s.rows.Row(a), sum)) })
+	return first
 }

@@ -26,7 +26,9 @@ var operations = map[string]func(*call) error{
 	"index": (*call).index, "search": (*call).search,
 	"classes": (*call).classes, "predict": (*call).predict, "probabilities": (*call).probabilities, "explain": (*call).explain,
 
-	"evaluate": (*call).evaluate, "compare": (*call).compare, "thesaurus": (*call).thesaurus, "plot": (*call).plot, "explore": (*call).explore,
+	"evaluate": (*call).evaluate, "compare": (*call).compare, "thesaurus": (*call).thesaurus,
+
+	"plot": (*call).plot, "clusters": (*call).clusters, "explore": (*call).explore,
 }
 
 // call is one request, with its reply so far.

@@ -61,6 +61,18 @@ func (c *call) plot() error {
 	return c.result(wordloom.Plot(c.ctx, c.model(), what, to))
 }
 
+func (c *call) clusters() error {
+	var what wordloom.Map
+	if err := c.decode(&what); err != nil {
+		return err
+	}
+	atlas, err := c.model().Atlas(c.ctx, what)
+	if err != nil {
+		return err
+	}
+	return c.result(atlas.Clusters, nil)
+}
+
 // explore replies with the address of a server, which runs until the service ends.
 func (c *call) explore() error {
 	cfg := explore.Config{Framed: true}

@@ -1,61 +1,75 @@
-// Loads a model's map, and follows t-SNE while it runs.
+// The words of a model's map, with their clusters and points. A word's place is its number in the map.
 
-import { address, get, keyOf, labelOf, type ModelInfo, type Word } from "./api";
-import { ofCluster, ofRank, rampCSS } from "./colours";
-import { byId, count, el } from "./dom";
-import type { WordMap } from "./map";
-import type { State } from "./state";
+import type { Api, Parameters } from "./api";
+import { list, type State } from "./state";
+import { keyOf, labelOf, textOfKey, type Word } from "./words";
+
+export interface Cluster {
+  cluster: number;
+  size: number;
+  typical: Word[];
+}
+
+/** A layout as far as it has come. done reaches 1. */
+export interface Frame {
+  done: number;
+  points: number[];
+}
 
 export class Atlas {
   readonly texts: string[];
   private readonly places: Map<string, number>;
+  private readonly finished = new Map<string, Frame>();
 
-  constructor(readonly words: Word[], readonly clusters: number[]) {
+  static load(api: Api): Promise<Atlas> {
+    return api.once("atlas", async (lasting) => {
+      const { words, clusters, names } = await lasting.get<{ words: Word[]; clusters: number[]; names: Cluster[] }>("map/words");
+      return new Atlas(words, clusters, names);
+    });
+  }
+
+  private constructor(readonly words: Word[], readonly clusterOf: number[], readonly clusters: Cluster[]) {
     this.texts = words.map(labelOf);
-    this.places = new Map(words.map((word, i) => [word.word_base64 ? keyOf(word) : ` ${word.word}`, i]));
+    this.places = new Map(words.map((word, place) => [keyOf(word), place]));
   }
 
-  /** Returns a word's place in the map, or −1. */
-  find(word: Word): number {
-    return this.places.get(word.word_base64 ? keyOf(word) : ` ${word.word}`) ?? -1;
+  /** Returns a word's place, or −1. */
+  placeOf(key: string): number {
+    return this.places.get(key) ?? -1;
+  }
+
+  /** Returns the places of those words that are on the map. */
+  placesOf(words: Word[] = []): number[] {
+    return words.map((word) => this.placeOf(keyOf(word))).filter((place) => place >= 0);
+  }
+
+  labelOfKey(key: string): string {
+    return this.texts[this.placeOf(key)] ?? textOfKey(key);
+  }
+
+  isFinished(layout: string): boolean {
+    return this.finished.has(layout);
+  }
+
+  async frame(api: Api, layout: string): Promise<Frame> {
+    const frame = this.finished.get(layout) ?? (await api.get<Frame>("map", { method: layout }));
+    if (frame.done === 1) this.finished.set(layout, frame);
+    return frame;
   }
 }
 
-const atlases = new Map<string, Promise<Atlas>>();
-
-export function atlasOf(model: string): Promise<Atlas> {
-  const atlas = atlases.get(model) ?? get<{ words: Word[]; clusters: number[] }>("map/words", { model }).then((m) => new Atlas(m.words, m.clusters));
-  atlases.set(model, atlas);
-  return atlas;
+/** Returns at most n of some places, evenly spread. */
+export function sample(places: number[], n: number): number[] {
+  const step = Math.ceil(places.length / n);
+  return places.filter((_, i) => i % step === 0);
 }
 
-let following = 0;
+/** The parameters of the words that the filter leaves. */
+export function filtered({ layout, where }: State): Parameters {
+  return { method: layout, where: list(where) };
+}
 
-/** Shows the map that the state asks for, until the next call. It calls moved after each change. */
-export async function follow(map: WordMap, state: State, info: ModelInfo, moved: (done: boolean) => void): Promise<void> {
-  const turn = ++following;
-  const parameters = { model: state.model, method: state.layout };
-  const [status, progress, scale] = [byId("status"), byId<HTMLProgressElement>("progress"), byId("scale")];
-  const ramp = el("i");
-  ramp.style.background = rampCSS;
-  scale.replaceChildren("rare ", ramp, " frequent");
-  scale.hidden = !state.colour;
-  byId<HTMLAnchorElement>("export").href = address("map.csv", parameters);
-  try {
-    const { texts, clusters } = await atlasOf(state.model);
-    const shown = texts.length < info.words ? `The first ${count(texts.length)} of ${count(info.words)} words` : `All ${count(info.words)} words`;
-    for (let first = true; ; first = false) {
-      const { done, points } = await get<{ done: number; points: number[] }>("map", parameters);
-      if (turn !== following) return;
-      if (first) map.setWords(texts, clusters.map((cluster, i) => (state.colour ? ofRank(i, texts.length) : ofCluster(cluster))));
-      map.setPoints(points, done < 1 ? 0 : 600); // gliding all the while would take the processor from t-SNE
-      status.textContent = done < 1 ? `${shown} · refining` : shown;
-      Object.assign(progress, { value: done, hidden: done === 1 });
-      moved(done === 1);
-      if (done === 1) return;
-      await new Promise((resolve) => setTimeout(resolve, 500));
-    }
-  } catch (error) {
-    status.textContent = (error as Error).message;
-  }
+/** The parameters of those of them that are in the chosen cluster or region. */
+export function selected(state: State): Parameters {
+  return { ...filtered(state), cluster: state.cluster, region: state.region && `[${state.region}]` };
 }

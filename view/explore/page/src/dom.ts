@@ -33,3 +33,16 @@ export function byId<E extends HTMLElement>(id: string): E {
 export function count(n: number): string {
   return n.toLocaleString("en");
 }
+
+/** Returns "1 word" or "2 words". */
+export function counted(n: number, noun: string): string {
+  return `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
+}
+
+/** Gives a menu its values and titles, and chooses one. An open menu would close if its options were replaced by the same. */
+export function offer(menu: HTMLSelectElement, options: [string, string][], chosen: string): void {
+  if ([...menu.options].map((option) => option.value).join() !== options.map(([value]) => value).join() || menu.length === 0) {
+    menu.replaceChildren(...options.map(([value, title]) => el("option", { value }, title)));
+  }
+  menu.value = chosen;
+}

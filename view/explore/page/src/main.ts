@@ -1,110 +1,119 @@
-// Ties the address, the panels and the map together.
+// Shows the state. Each showing ends the one before, so only the newest touches the page.
 
-import { get, keyOf, keyOfText, textOfKey, type ModelInfo, type Word } from "./api";
-import { atlasOf, follow } from "./atlas";
+import { Api, Refusal, type Model } from "./api";
+import { Atlas, filtered } from "./atlas";
+import { colouring } from "./colouring";
 import { button, byId, el } from "./dom";
-import { WordField } from "./field";
-import { WordMap } from "./map";
-import { panels, type Shown } from "./panels";
-import { choose, failure, pointer } from "./parts";
-import { go, note, read, type Name, type State } from "./state";
+import { addGestures } from "./map/gestures";
+import { WordMap, type Scene } from "./map/map";
+import type { Context, Shown } from "./panels/panel";
+import { failure } from "./parts";
+import { Sidebar } from "./sidebar";
+import { go, read, toModel, watch, type State } from "./state";
+import { addTools, showLegend, showProgress, showStatus, showTools } from "./toolbar";
+import { keyOfText, textOfKey } from "./words";
 
-const map = new WordMap(byId("map"), byId("dots"));
-const search = new WordField("word", "Search", "Search words  ( / )", choose);
-const models = await get<ModelInfo[]>("models");
-const selects = ["model", "layout", "colour"] as const;
-const tabs = Object.keys(panels).filter((tab) => tab !== "compare" || models.length > 1);
+const map = new WordMap();
+const sidebar = new Sidebar((key) => map.pointOut(key));
+let showing = new AbortController();
+let lastQuestion = "";
 
-let before: State | undefined;
-let rendering = 0;
-/** Keeps the lit words in view while t-SNE moves them, until the user takes over. */
-let keepInView = (): void => {};
-
-function changed(state: State, ...names: Name[]): boolean {
-  return names.some((name) => state[name] !== before?.[name]);
-}
-
-function showControls(state: State, info: ModelInfo): void {
-  document.documentElement.dataset.theme = state.theme;
-  document.title = [textOfKey(state.word), info.name, "wordloom"].filter(Boolean).join(" · ");
-  for (const name of selects) byId<HTMLSelectElement>(name).value = name === "model" ? keyOfText(info.name) : state[name];
-  tabs.forEach((tab, i) => Object.assign(byId("tabs").children[i], { ariaSelected: String(tab === state.tab), tabIndex: tab === state.tab ? 0 : -1 }));
-  const { fields } = panels[state.tab];
-  if (changed(state, "tab")) byId("form").replaceChildren(...fields.map((field) => field.element));
-  for (const field of [search, ...fields]) field.show(state);
-}
-
-async function showPanel(state: State, info: ModelInfo, fly: boolean): Promise<void> {
-  const turn = ++rendering;
-  const shown = await panels[state.tab].show(state, info, models).catch((error): Shown => ({ content: failure(error) }));
-  if (turn !== rendering) return;
-  const result = byId("result");
-  const focused = result.contains(document.activeElement);
-  result.replaceChildren(...shown.content);
-  if (focused) result.querySelector("button")?.focus();
-
-  const atlas = await atlasOf(state.model);
-  if (turn !== rendering) return;
-  const find = (words: Word[] = []): number[] => words.map((word) => atlas.find(word)).filter((i) => i >= 0);
-  const strong = find(shown.strong);
-  const others = find(shown.others).filter((i) => !strong.includes(i));
-  map.light({ strong, others, lines: (shown.lines ?? []).map(find).filter((ends): ends is [number, number] => ends.length === 2) });
-  pointer.on = (word) => map.hover(word ? atlas.find(word) : -1);
-  map.onChoose = (i) => (i < 0 ? go({ word: "" }) : choose(keyOf(atlas.words[i])));
-  keepInView = () => fly && strong.length + others.length > 0 && map.visit([...strong, ...others], state.tab === "" || state.tab === "compare");
-  keepInView();
-}
-
-function render(): void {
+async function show(): Promise<void> {
+  showing.abort();
+  const { signal } = (showing = new AbortController());
   const state = read();
-  const info = models.find((m) => m.name === textOfKey(state.model)) ?? models[0];
-  state.model = keyOfText(info.name);
-  if (!tabs.includes(state.tab)) state.tab = "";
-  showControls(state, info);
-  // An address that brings its own view, such as a bookmark, keeps it.
-  const hasView = state.view !== map.view;
-  map.view = state.view;
-  if (changed(state, "model", "layout", "colour")) {
-    if (!changed(state, "model", "layout")) keepInView = () => {};
-    map.light({ strong: [], others: [], lines: [] });
-    void follow(map, state, info, () => keepInView());
+  const showResult = (content: Node[]): void => {
+    signal.throwIfAborted();
+    sidebar.showResult(content, questionOf(state) !== lastQuestion);
+    lastQuestion = questionOf(state);
+  };
+  document.documentElement.dataset.theme = state.theme;
+  sidebar.wait();
+  try {
+    const context = await contextOf(state, new Api(signal)).catch((error) => showResult(error instanceof NoModel ? error.choices() : failure(error)));
+    if (!context) {
+      map.clear();
+      return showStatus("No map");
+    }
+    sidebar.showControls(context);
+    showTools(context);
+    const shown = await sidebar.panel.show(context).catch((error): Shown => ({ content: failure(error) }));
+    showResult(shown.content);
+    await showMap(context, shown);
+  } catch (error) {
+    if (!signal.aborted) showStatus((error as Error).message);
   }
-  void showPanel(state, info, !hasView && changed(state, "model", "layout", "tab", "word", "a", "b", "c", "odd", "from", "to", "on")).catch(() => {});
+}
+
+/** Returns the state apart from how the map looks. */
+function questionOf(state: State): string {
+  return JSON.stringify({ ...state, view: "", theme: "", colour: "", layout: "" });
+}
+
+class NoModel extends Error {
+  constructor(name: string, private readonly models: Model[]) {
+    super(`This server has no model named ${name}.`);
+  }
+
+  choices(): Node[] {
+    const others = this.models.map(({ name }) => button("chip", () => go(toModel(keyOfText(name))), name));
+    return [...failure(this), el("h3", {}, "It has"), ...others];
+  }
+}
+
+async function contextOf(state: State, api: Api): Promise<Context> {
+  const models = await api.once("models", (lasting) => lasting.get<Model[]>("models"));
+  const name = textOfKey(state.model) || models[0].name;
+  const model = models.find((m) => m.name === name);
+  sidebar.showModels(models, keyOfText(name));
+  if (!model) throw new NoModel(name, models);
+  return { state, model, models, api: api.of(model) };
+}
+
+/** Shows the map, and follows it while t-SNE runs. */
+async function showMap(context: Context, shown: Shown): Promise<void> {
+  const { state, api } = context;
+  const atlas = await Atlas.load(api);
+  sidebar.showAtlas(atlas);
+  const wasFinished = atlas.isFinished(state.layout);
+  const { colours, legend } = await colouring(api, atlas, state.colour);
+  const matching = state.where ? await api.get<number[]>("map/places", filtered(state)).catch(unlessRefusal) : undefined;
+  let frame = await atlas.frame(api, state.layout);
+  showLegend(legend);
+  map.show({ atlas, colours, ...lightsOf(shown, atlas), members: shown.members ?? matching }, frame);
+  showProgress(context, frame, matching?.length);
+  while (frame.done < 1) {
+    await api.pause(500);
+    frame = await atlas.frame(api, state.layout);
+    map.move(frame);
+    showProgress(context, frame, matching?.length);
+  }
+  if (state.region && !wasFinished) void show(); // words have moved in and out of it
+}
+
+/** A faulty filter leaves the map whole, and the panel says why. */
+function unlessRefusal(error: unknown): undefined {
+  if (!(error instanceof Refusal)) throw error;
+}
+
+function lightsOf(shown: Shown, atlas: Atlas): Pick<Scene, "strong" | "others" | "lines" | "centred" | "captions"> {
+  const strong = atlas.placesOf(shown.strong);
+  return {
+    strong,
+    others: atlas.placesOf(shown.others).filter((place) => !strong.includes(place)),
+    lines: (shown.lines ?? []).map((ends) => atlas.placesOf(ends)).filter((ends) => ends.length === 2),
+    centred: Boolean(shown.centred),
+    captions: shown.captions ?? [],
+  };
+}
+
+const dark = matchMedia("(prefers-color-scheme: dark)");
+dark.addEventListener("change", () => map.redraw());
+byId("theme").addEventListener("click", () => {
+  const { theme, view } = read();
+  go({ theme: (theme ? theme === "dark" : dark.matches) ? "light" : "dark", view });
   map.redraw();
-  before = state;
-}
-
-function addControls(): void {
-  byId("search").append(search.element);
-  byId("model").append(...models.map((m) => el("option", { value: keyOfText(m.name) }, m.name)));
-  for (const name of selects) byId(name).addEventListener("change", () => go({ [name]: byId<HTMLSelectElement>(name).value }));
-  const buttons = tabs.map((tab) => Object.assign(button("", () => go({ tab }), panels[tab].title), { role: "tab" }));
-  byId("tabs").append(...buttons);
-  byId("tabs").addEventListener("keydown", (event) => {
-    const step = { ArrowRight: 1, ArrowLeft: tabs.length - 1 }[event.key];
-    if (!step) return;
-    const next = buttons[(buttons.findIndex((b) => b === event.target) + step) % tabs.length];
-    next.focus();
-    next.click();
-  });
-  const dark = matchMedia("(prefers-color-scheme: dark)");
-  dark.addEventListener("change", () => map.redraw());
-  byId("theme").addEventListener("click", () => go({ theme: (read().theme || (dark.matches ? "dark" : "light")) === "dark" ? "light" : "dark" }));
-  byId("zoom-in").addEventListener("click", () => map.zoomBy(2));
-  byId("zoom-out").addEventListener("click", () => map.zoomBy(0.5));
-  byId("zoom-all").addEventListener("click", () => map.visit([]));
-  for (const event of ["pointerdown", "wheel", "keydown"]) {
-    byId("map").parentElement?.addEventListener(event, () => (keepInView = () => {}), { capture: true, passive: true });
-  }
-  addEventListener("keydown", (event) => {
-    if (event.key !== "/" || event.target instanceof HTMLInputElement) return;
-    event.preventDefault();
-    search.input.focus();
-    search.input.select();
-  });
-}
-
-addControls();
-map.onMove = (view) => note({ view });
-addEventListener("hashchange", render);
-render();
+});
+addTools(map.camera);
+addGestures(map, (key) => sidebar.choose(key));
+watch(() => void show());

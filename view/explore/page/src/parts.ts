@@ -1,67 +1,75 @@
 // Pieces that the panels share.
 
-import { Failure, keyOf, labelOf, type Scored, type Understood, type Word } from "./api";
-import { button, el, svg } from "./dom";
-import { go, read } from "./state";
+import { NoAnswer, Refusal, type Described, type Scored } from "./api";
+import { css, type Colour } from "./colours";
+import { button, el } from "./dom";
+import { correction, go, type Change } from "./state";
+import { keyOf, labelOf, type Word } from "./words";
 
-/** Shows a word, and stays in a tab that is about one word. */
-export function choose(key: string): void {
-  const { tab } = read();
-  go({ word: key, tab: tab === "compare" || tab === "senses" ? tab : "" });
-}
-
-/** Lets the map point out the word that the pointer or the focus is on. */
-export const pointer = { on: (word?: Word): void => void word };
-
+/** The sidebar chooses the word on a click, and points it out on the map. */
 export function wordButton(className: string, word: Word, ...rest: Node[]): HTMLElement {
-  const b = button(className, () => choose(keyOf(word)), el("bdi", {}, labelOf(word)), ...rest);
-  for (const event of ["mouseenter", "focus"]) b.addEventListener(event, () => pointer.on(word));
-  for (const event of ["mouseleave", "blur"]) b.addEventListener(event, () => pointer.on());
-  return b;
+  return el("button", { type: "button", class: className, "data-key": keyOf(word), title: labelOf(word) }, el("bdi", {}, labelOf(word)), ...rest);
 }
 
 export function chips(words: Word[]): HTMLElement {
   return el("div", {}, ...words.map((word) => wordButton("chip", word)));
 }
 
-/** Lists words with a bar for their score, or with their place on a track between the first and the last. */
-export function ranking(words: Scored[], kind: "bar" | "track" = "bar"): HTMLElement {
-  const [low, high] = kind === "bar" ? [0, 1] : [words[0].score, words[words.length - 1].score];
-  const rows = words.map((word) => {
-    const mark = el("i");
-    mark.style[kind === "bar" ? "width" : "left"] = `${100 * Math.max(0, (word.score - low) / (high - low))}%`;
-    return el("li", {}, wordButton("row", word, el("span", { class: kind }, mark), el("small", {}, word.score.toFixed(2))));
-  });
-  return el("ol", {}, ...rows);
+export function rows(...entries: Node[]): HTMLElement {
+  return el("ol", {}, ...entries.map((entry) => el("li", {}, entry)));
 }
 
-export function remarks({ parts = {}, from_ngrams: built }: Understood = {}): HTMLElement[] {
-  const lines = Object.entries(parts).map(([text, list]) => `${text} is the mean of ${list.join(", ")}.`);
-  if (built) lines.push(`Built from n-grams, as not in the vocabulary: ${built.join(", ")}.`);
-  return lines.map((line) => el("p", {}, line));
+export function swatch(colour: Colour): HTMLElement {
+  const dot = el("i", { class: "swatch" });
+  dot.style.background = css(colour);
+  return dot;
+}
+
+export function back(title: string, change: Change): HTMLElement {
+  return button("link back", () => go(change), `‹ ${title}`);
+}
+
+export function facts(pairs: [string, unknown][]): HTMLElement {
+  return el("dl", {}, ...pairs.flatMap(([name, value]) => [el("dt", {}, name), el("dd", {}, String(value))]));
+}
+
+/** Lists words with a bar for their score, or with their place on a track between the first and the last. */
+export function ranking(words: Scored[], kind: "bar" | "track" = "bar"): HTMLElement {
+  if (words.length === 0) return el("p", {}, "None.");
+  const scores = words.flatMap((word) => [word.score, ...(word.interval ?? [])]);
+  const [low, high] = kind === "bar" ? [0, Math.max(1, ...scores)] : [Math.min(...scores), Math.max(...scores)];
+  const percent = (score: number): number => 100 * Math.max(0, (score - low) / (high - low));
+  const span = (tag: "i" | "b", from: number, to: number): HTMLElement => {
+    const mark = el(tag);
+    Object.assign(mark.style, { left: `${percent(from)}%`, right: `${100 - percent(to)}%` });
+    return mark;
+  };
+  const entries = words.map((word) => {
+    const { score, interval, recurs } = word;
+    const gauge = el("span", { class: kind }, span("i", kind === "bar" ? low : score, score), ...(interval ? [span("b", ...interval)] : []));
+    const spread = [interval?.map((end) => end.toFixed(2)).join(" to "), recurs !== undefined && `${Math.round(100 * recurs)}%`].filter(Boolean);
+    return wordButton("row", word, gauge, el("small", {}, score.toFixed(2)), ...spread.map((text, i) => el("small", { class: i ? "recurs" : "interval" }, `${text}`)));
+  });
+  return el("div", {}, ...spreadKey(words), rows(...entries));
+}
+
+function spreadKey(words: Scored[]): HTMLElement[] {
+  if (!words.some((word) => word.interval)) return [];
+  const recurs = words.some((word) => word.recurs !== undefined) ? ", and the share of them that list the word" : "";
+  return [el("p", { class: "key" }, `With the 95% interval over the runs${recurs}.`)];
+}
+
+/** Says how some words were understood, and whether a search for their neighbours may have missed any. */
+export function remarks(terms: Described[], found: Scored[] = []): HTMLElement[] {
+  const notes = new Set(terms.flatMap((term) => term.notes ?? []));
+  if (found[0]?.approximate) notes.add("found by the approximate index");
+  return [...notes].map((note) => el("p", { class: "remark" }, note));
 }
 
 export function failure(error: unknown): HTMLElement[] {
-  const near = error instanceof Failure ? error.suggestions : [];
   const message = el("p", { class: "error" }, (error as Error).message);
-  return near.length > 0 ? [message, el("h3", {}, "Near spellings"), chips(near)] : [message];
-}
-
-export function curve(losses: number[]): SVGElement {
-  const [left, right, top, bottom] = [44, 340, 8, 130];
-  const [low, high] = losses.reduce(([a, b], loss) => [Math.min(a, loss), Math.max(b, loss)], [Infinity, -Infinity]);
-  const points = losses.map(
-    (loss, i) => `${left + ((right - left) * i) / Math.max(1, losses.length - 1)},${bottom - ((bottom - top) * (loss - low)) / (high - low || 1)}`,
-  );
-  const text = (x: number, y: number, anchor: string, words: string): SVGElement => svg("text", { x: `${x}`, y: `${y}`, "text-anchor": anchor }, words);
-  return svg(
-    "svg",
-    { viewBox: "0 0 348 152", role: "img", "aria-label": `The loss goes from ${losses[0].toPrecision(4)} to ${losses[losses.length - 1].toPrecision(4)}` },
-    svg("path", { d: `M${left} ${top}V${bottom}H${right}` }),
-    svg("polyline", { points: [points[0], ...points].join(" ") }),
-    text(left - 6, top + 4, "end", high.toPrecision(4)),
-    text(left - 6, bottom + 4, "end", low.toPrecision(4)),
-    text(left, bottom + 18, "start", "epoch 1"),
-    text(right, bottom + 18, "end", `${losses.length}`),
-  );
+  if (error instanceof NoAnswer) return [message, button("chip", () => go({}), "Try again")];
+  if (!(error instanceof Refusal) || error.suggestions.length === 0) return [message];
+  const choices = error.suggestions.map((word) => button("chip", () => go(correction(error.key, keyOf(word))), el("bdi", {}, labelOf(word))));
+  return [message, el("h3", {}, "Did you mean"), el("div", {}, ...choices)];
 }

@@ -1,7 +1,7 @@
 // Draws the dots straight into pixels, which takes a few milliseconds for 100,000
 // of them and needs no graphics card.
 
-import type { Colour } from "./colours";
+import type { Colour } from "../colours";
 
 export class Dots {
   private image = new ImageData(1, 1);
@@ -18,8 +18,16 @@ export class Dots {
     this.pixels = new Uint32Array(this.image.data.buffer);
   }
 
-  /** Draws the listed words, the first on top. places has x and y for every word. */
-  draw(visible: Uint32Array, places: Float32Array, colours: Uint32Array, radius: number, opacity: number, ground: Colour): void {
+  fill(ground: Colour): void {
+    this.pixels.fill(ground);
+  }
+
+  show(): void {
+    this.canvas.getContext("2d")?.putImageData(this.image, 0, 0);
+  }
+
+  /** Draws some words, the first on top. screen has x and y for every word. */
+  draw(words: number[], screen: Float32Array, colourOf: (word: number) => Colour, radius: number, opacity: number): void {
     const { pixels, density } = this;
     const { width, height } = this.image;
     const reach = Math.ceil(radius * density - 0.5);
@@ -33,14 +41,14 @@ export class Dots {
         alphas.push(Math.round(256 * opacity * cover));
       }
     }
-    pixels.fill(pack(ground));
-    for (let v = visible.length - 1; v >= 0; v--) {
-      const i = visible[v];
-      const x = (places[2 * i] * density) | 0;
-      const y = (places[2 * i + 1] * density) | 0;
+    for (let v = words.length - 1; v >= 0; v--) {
+      const i = words[v];
+      const x = (screen[2 * i] * density) | 0;
+      const y = (screen[2 * i + 1] * density) | 0;
       if (x < reach || y < reach || x >= width - reach || y >= height - reach) continue;
-      const outer = colours[i] & 0xff00ff; // red and blue are blended in one multiplication
-      const green = colours[i] & 0xff00;
+      const colour = colourOf(i);
+      const outer = colour & 0xff00ff; // red and blue are blended in one multiplication
+      const green = colour & 0xff00;
       for (let k = 0; k < offsets.length; k++) {
         const at = y * width + x + offsets[k];
         const alpha = alphas[k];
@@ -51,10 +59,5 @@ export class Dots {
           (((Math.imul(green, alpha) + Math.imul(old & 0xff00, 256 - alpha)) >>> 8) & 0xff00);
       }
     }
-    this.canvas.getContext("2d")?.putImageData(this.image, 0, 0);
   }
-}
-
-export function pack([r, g, b]: Colour): number {
-  return (0xff << 24) | (b << 16) | (g << 8) | r;
 }
