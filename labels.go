@@ -53,11 +53,11 @@ type labelTable struct {
 // labelNames lists the columns that are preferred as the label, the best first.
 var labelNames = []string{"label", "title", "name"}
 
-// readLabels reads a table in UTF-8, or else in the encoding of o.
+// readLabels reads a table in UTF-8, or else as o reads the corpus.
 func readLabels(ctx context.Context, path string, o Options) (*labelTable, error) {
 	rows, err := source.ReadRows(ctx, path, source.Options{})
-	if err != nil && o.Encoding != "" {
-		rows, err = source.ReadRows(ctx, path, source.Options{Encoding: o.Encoding})
+	if err != nil && (o.Encoding != "" || o.ReplaceInvalid) {
+		rows, err = source.ReadRows(ctx, path, source.Options{Encoding: o.Encoding, ReplaceInvalid: o.ReplaceInvalid})
 	}
 	if err != nil {
 		return nil, err
