@@ -46,7 +46,6 @@ func (m *Model) hasLabels() bool { return m.vectors.LabelColumns() != nil }
 type labelTable struct {
 	path    string
 	keyName string // of the column that is preferred for them
-	names   []string
 	rows    [][]string
 }
 

@@ -27,7 +27,7 @@ const (
 	backward = 0.5
 	// A count becomes a chance as count / (total + smoothing).
 	smoothing = 10
-	// A history's item that is k < Recent steps from its end has the weight recency^k.
+	// Recent is how many of a history's last items count. One that is k steps from its end has the weight recency^k.
 	Recent  = 20
 	recency = 0.7
 )
