@@ -46,7 +46,7 @@ func (m *Model) addShares(evidence []classify.Evidence, r *Reader, g Group, labe
 		counts[f.key]++
 	}
 	for _, f := range r.features[g] {
-		if id, known := m.index.Find(f.key); known {
+		if id, known := m.index.find(f.key); known {
 			half := shares[id] / counts[f.key] / 2
 			evidence[f.first].Weight += half
 			evidence[f.last].Weight += half
@@ -63,7 +63,7 @@ func (m *Model) addVectorShares(evidence []classify.Evidence, r *Reader, label i
 	}
 	leads := make([]float32, r.Vectors.Dim())
 	for k := range leads {
-		if id, known := m.index.Find(dimensionKey(k)); known {
+		if id, known := m.index.find(dimensionKey(k)); known {
 			leads[k] = m.lead(id, label) * m.parts.Lengths[Vector]
 		}
 	}

@@ -119,6 +119,7 @@ func (p *Parts) fits(labels *vocab.Vocabulary) bool {
 	return count >= 2 && count <= MaxLabels && slices.IsSorted(labels.Ends) && labels.Ends[count-1] <= uint64(len(labels.Text)) &&
 		len(p.Scales) == len(p.Keys) && len(w.Starts) == len(p.Keys)+1 && slices.IsSorted(w.Starts) &&
 		int(w.Starts[len(p.Keys)]) == len(w.Values) && len(w.Labels) == len(w.Values) &&
+		p.Calibration.Slope > 0 && p.Calibration.Rivalry >= 0 &&
 		!slices.ContainsFunc(w.Labels, func(label uint16) bool { return int(label) >= count }) &&
 		!slices.ContainsFunc(numbers, func(x []float32) bool { return !(simd.Largest(x) < largest) })
 }

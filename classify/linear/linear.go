@@ -36,7 +36,7 @@ func (m *Model) read(text string, use func(r *Reader) error) error {
 	return m.embedding.ViewIndex(func(d *embedding.Data, _ *index.Index) error {
 		r, _ := m.readers.Get().(*Reader)
 		if r == nil {
-			r = &Reader{Tokenizer: &d.Tokenizer}
+			r = &Reader{Tokenizer: &d.Tokenizer, scores: NewScores(len(m.parts.Labels))}
 			if m.parts.Lengths[Vector] > 0 {
 				r.Vectors, r.Centre = m.embedding, m.parts.Centre
 			}
@@ -46,7 +46,7 @@ func (m *Model) read(text string, use func(r *Reader) error) error {
 		if err != nil {
 			return err
 		}
-		bag.Renumber(m.index.Find)
+		m.index.Renumber(bag)
 		(&Weighting{m.parts.Scales, m.parts.Lengths}).Apply(bag.Values, bag)
 		return use(r)
 	})
@@ -56,17 +56,20 @@ func (m *Model) read(text string, use func(r *Reader) error) error {
 func (m *Model) Probabilities(dst []float32, text string) (known bool, err error) {
 	err = m.read(text, func(r *Reader) error {
 		known = r.bag.Ends[Vector] > 0 && (len(r.tokens) == 0 || r.bag.Ends[Vector] > r.bag.Ends[Words] || m.knowsToken(r))
-		m.parts.Weights.Score(dst, r.bag.IDs, r.bag.Values)
+		m.parts.Weights.Score(r.scores, r.bag.IDs, r.bag.Values)
+		m.parts.Calibration.Apply(r.scores, m.Multilabel())
+		for label, p := range r.scores {
+			dst[label] = min(1, p)
+		}
 		return nil
 	})
-	m.parts.Calibration.Apply(dst, m.Multilabel())
 	return known, err
 }
 
 // knowsToken tells a known word from a known full stop.
 func (m *Model) knowsToken(r *Reader) bool {
 	return slices.ContainsFunc(r.features[Words], func(f feature) bool {
-		_, found := m.index.Find(f.key)
+		_, found := m.index.find(f.key)
 		return found && int(f.first) < len(r.tokens)
 	})
 }
@@ -79,19 +82,39 @@ type Weights struct {
 	Values []float32
 }
 
+// Scores has a number for each label, and room after them for the kernels. Get it from [NewScores].
+type Scores []float32
+
+// NewScores returns zeros for so many labels.
+func NewScores(labels int) Scores { return make(Scores, labels, simd.Stride(labels)) }
+
+func (s Scores) padded() []float32 { return s[:simd.Stride(len(s))] }
+
 // Score sets the score of each label for an input.
-func (w *Weights) Score(dst []float32, ids []uint32, input []float32) {
-	clear(dst)
-	for k, id := range ids {
-		from, to, x := w.Starts[id], w.Starts[id+1], input[k]
-		values := w.Values[from:to]
-		if len(values) == len(dst) && len(dst) >= 16 {
-			simd.Mix(dst, values, 1, x)
-			continue
+func (w *Weights) Score(dst Scores, ids []uint32, input []float32) {
+	padded := dst.padded()
+	clear(padded)
+	var spans [fetchBatch][2]uint32
+	for batch := range slices.Chunk(ids, fetchBatch) {
+		for k, id := range batch {
+			spans[k] = [2]uint32{w.Starts[id], w.Starts[id+1]}
 		}
-		for j, label := range w.Labels[from:to] {
-			dst[label] += x * values[j]
+		for k, span := range spans[:len(batch)] {
+			values, x := w.Values[span[0]:span[1]], input[k]
+			switch {
+			case len(values) < len(dst):
+				for j, label := range w.Labels[span[0]:span[1]] {
+					dst[label] += x * values[j]
+				}
+			case len(dst) < 8 || len(w.Values)-int(span[0]) < len(padded):
+				for label := range dst {
+					dst[label] += x * values[label]
+				}
+			default: // the padding gets the start of the next row, and is never read
+				simd.Mix(padded, w.Values[span[0]:], 1, x)
+			}
 		}
+		input = input[len(batch):]
 	}
 }
 
@@ -103,22 +126,20 @@ type Calibration struct {
 	Rivalry float32 `json:"rivalry,omitzero"`
 }
 
-// Apply turns scores into probabilities: by a sigmoid for each, or by one softmax.
-func (c Calibration) Apply(scores []float32, multilabel bool) {
-	top, sum := scores[classify.Best(scores)], float32(0)
-	if multilabel {
-		for label, s := range scores {
-			scores[label] = 1 / (1 + exp(c.Rivalry*(top-s)-c.Slope*s-c.Offset))
-		}
+// Apply turns scores into probabilities: by one softmax, or by a sigmoid for each.
+func (c Calibration) Apply(scores Scores, multilabel bool) {
+	top, padded := scores[classify.Best(scores)], scores.padded()
+	simd.Scale(padded, c.Slope+c.Rivalry)
+	for k := len(scores); k < len(padded); k++ {
+		padded[k] = simd.Lowest
+	}
+	logSum := simd.Softmax(padded, simd.Quad{1, 1, 1, 1}, true)[0]
+	if !multilabel {
 		return
 	}
-	for label, s := range scores {
-		scores[label] = exp(c.Slope * (s - top))
-		sum += scores[label]
-	}
-	for label := range scores {
-		scores[label] /= sum
+	// With p = e^x / sum, σ(x + b) = p / (p + e^−b / sum), so the softmax has done the slow part.
+	rest := float32(math.Exp(float64(c.Rivalry*top - c.Offset - logSum)))
+	for label, p := range scores {
+		scores[label] = p / (p + rest)
 	}
 }
-
-func exp(x float32) float32 { return float32(math.Exp(float64(x))) }

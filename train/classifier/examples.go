@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math/bits"
 	"slices"
 
 	"github.com/zeebo/xxh3"
@@ -143,9 +144,10 @@ func readBags(ctx context.Context, bags []*linear.Bag, texts []string, like *lin
 }
 
 // numberFeatures gives numbers to the features that enough rows have, and drops the others from all bags.
+// The frequent ones come first, so that they share the cache.
 func (d *dataset) numberFeatures(ctx context.Context, bags []*linear.Bag, threads int) error {
 	var (
-		all    linear.Index
+		all    = linear.NewIndex(nil)
 		counts []uint32
 	)
 	for i, bag := range bags {
@@ -163,14 +165,16 @@ func (d *dataset) numberFeatures(ctx context.Context, bags []*linear.Bag, thread
 			return err
 		}
 	}
-	numbers := counts // from 1, or 0 for a feature that is dropped
-	for id, key := range all.Keys() {
-		if int(counts[id]) < d.minCount {
-			numbers[id] = 0
-			continue
+	var byCount [33][]uint32 // the features whose counts have so many leading zeros
+	for id, count := range counts {
+		if zeros := bits.LeadingZeros32(count); int(count) >= d.minCount {
+			byCount[zeros] = append(byCount[zeros], uint32(id))
+			d.size += int(count)
 		}
-		d.size += int(counts[id])
-		d.keys = append(d.keys, key)
+	}
+	keys, numbers := all.Keys(), make([]uint32, len(counts)) // from 1, or 0 for a feature that is dropped
+	for _, id := range slices.Concat(byCount[:]...) {
+		d.keys = append(d.keys, keys[id])
 		numbers[id] = uint32(len(d.keys))
 	}
 	parallel.Ranges(threads, len(bags), 256, func(_, from, to int) {

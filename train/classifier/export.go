@@ -132,16 +132,16 @@ func ownVectors(parts *linear.Parts, c *corpus.Corpus) (embedding.Data, error) {
 	weighting := linear.Weighting{Scales: parts.Scales, Lengths: parts.Lengths}
 	weighting.Lengths[linear.Bias] = 0
 	reader := linear.Reader{Tokenizer: &c.Tokenizer}
+	scores := linear.NewScores(labels)
 	for id := range d.Vocab.Len() {
 		bag, err := reader.Read(d.Vocab.Word(id))
 		if err != nil {
 			return d, err
 		}
-		bag.Renumber(index.Find)
+		index.Renumber(bag)
 		weighting.Apply(bag.Values, bag)
-		v := d.Row(id)
-		parts.Weights.Score(v, bag.IDs, bag.Values)
-		simd.Mix(v, v, parts.Calibration.Slope, 0)
+		parts.Weights.Score(scores, bag.IDs, bag.Values)
+		simd.Mix(d.Row(id), scores, 0, parts.Calibration.Slope)
 	}
 	return d, nil
 }

@@ -2,7 +2,6 @@ package classifier
 
 import (
 	"context"
-	"slices"
 
 	"github.com/wordloom/wordloom/classify"
 	"github.com/wordloom/wordloom/classify/linear"
@@ -154,7 +153,8 @@ func (r *run) report(t trial) classify.Report {
 			for _, label := range r.rows[i].labels {
 				truth = append(truth, labels[label])
 			}
-			probabilities := slices.Clone(contests[k].scores)
+			probabilities := linear.NewScores(len(contests[k].scores))
+			copy(probabilities, contests[k].scores)
 			t.calibration.Apply(probabilities, r.multilabel)
 			tally.Add(truth, labels[contests[k].labels[0]], probabilities[0])
 		}
