@@ -24,7 +24,7 @@ func (e Evaluation) isOfLabels(ctx context.Context, models []*Model) bool {
 	if e.Label != "" || e.LabelSeparator != "" {
 		return true
 	}
-	if len(models) == 0 || slices.ContainsFunc(models, func(m *Model) bool { return m.fastText == nil && m.vectors.Training().Kind != linear.Kind }) {
+	if len(models) == 0 || slices.ContainsFunc(models, func(m *Model) bool { return len(m.Classes()) == 0 }) {
 		return false
 	}
 	return models[0].fastText == nil || fileio.IsStream(e.Set[0]) || startsWithLabels(ctx, e.Set[0])

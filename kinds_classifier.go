@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/wordloom/wordloom/classify/linear"
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/format"
@@ -59,7 +61,7 @@ func (r *run) onExamples(ctx context.Context) (*embedding.Model, error) {
 	})
 	c, _, err := texts.load(ctx)
 	if err != nil {
-		return nil, err
+		return nil, r.reading.source.named(err)
 	}
 	defer c.Close()
 	r.summary.Stats = c.Stats
@@ -117,7 +119,7 @@ func errNoLabels(column string) error {
 	return fmt.Errorf("no row has a label in the column %q; choose another `label`", column)
 }
 
-// splitLabels returns the distinct labels in some cells.
+// splitLabels returns the distinct labels in some cells, trimmed and composed.
 func splitLabels(cells []string, separator string) (labels []string) {
 	seen := map[string]bool{}
 	for _, cell := range cells {
@@ -126,7 +128,7 @@ func splitLabels(cells []string, separator string) (labels []string) {
 			parts = strings.Split(cell, separator)
 		}
 		for _, part := range parts {
-			if label := strings.TrimSpace(part); label != "" && !seen[label] {
+			if label := norm.NFC.String(strings.TrimSpace(part)); label != "" && !seen[label] {
 				seen[label] = true
 				labels = append(labels, label)
 			}

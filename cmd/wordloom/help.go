@@ -124,6 +124,7 @@ var kindHelp = map[string]map[string]string{
 	"ppmi": {"from": fromCountsHelp},
 	"lsa":  {"weights": "log-entropy or tfidf"},
 	"classifier": {
+		"output":    "the classifier's .wl `file`",
 		"from":      "also use each text's vector by this `model`, which helps most with few rows",
 		"min_count": "leave out the words and n-grams of fewer rows than this; 1 for under 3,000 rows",
 	},

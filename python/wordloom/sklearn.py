@@ -1,5 +1,6 @@
 """Estimators for scikit-learn, which only this module needs."""
 
+import unicodedata
 from typing import Any
 
 import numpy as np
@@ -131,7 +132,7 @@ class Classifier(ClassifierMixin, _WithOptions):  # type: ignore[misc]
 
 def _names(classes: NDArray[Any]) -> list[str]:
     """Spells labels for the engine, which learns from their words too, but trims them."""
-    names = [" ".join(str(label).split()) for label in classes]
+    names = [unicodedata.normalize("NFC", " ".join(str(label).split())) for label in classes]
     if len(set(names) - {""}) == len(names):
         return names
     return [f"#{code}" for code in range(len(names))]

@@ -131,6 +131,7 @@ func (l *Listing) FileDocuments(e Entry, f *File, opts Options, before int64, vi
 		}
 		columns = append(columns, labelColumn)
 		f.Table.SplitLists(labelColumn)
+		f.Table.labelColumn = labelColumn + 1
 	}
 	return l.RowTexts(e, f.Table, opts, columns, func(at Place, text string, cells []string) error {
 		number++

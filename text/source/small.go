@@ -46,8 +46,8 @@ func TableOf(rows []Row, opts Options) (*Table, error) {
 type smallTable struct {
 	rows        []Row
 	bare        []string // instead of rows, the lines of a list that [isBare]
-	separator   string // "" for tabs and real cells
-	spreadsheet bool   // it has real cells, or is named as commaSeparated or tabSeparated
+	separator   string   // "" for tabs and real cells
+	spreadsheet bool     // it has real cells, or is named as commaSeparated or tabSeparated
 	size        uint64
 	use         machine.Use
 }

@@ -31,8 +31,9 @@ type Table struct {
 	// during the visit.
 	Rows func(columns []int, visit func(at Place, values []string) error) error
 
-	textColumn string // the column that is read by default, in a format with set columns
-	splitLists []int  // the columns given to SplitLists
+	textColumn  string // the column that is read by default, in a format with set columns
+	labelColumn int    // from 1, or 0; it is never the text
+	splitLists  []int  // the columns given to SplitLists
 
 	sample   [][]string      // the first rows
 	doubt    error           // set while the header could as well be data
@@ -90,13 +91,16 @@ func (t *Table) TextColumns(names []string) ([]int, error) {
 		if err != nil {
 			return nil, err
 		}
+		if i+1 == t.labelColumn {
+			return nil, fmt.Errorf("`column` and `label` both name %s; give the column of texts, and that of their labels", t.label(i))
+		}
 		columns = append(columns, i)
 	}
 	if len(names) > 0 {
 		return columns, nil
 	}
 	for i := range t.Names {
-		if t.holdsText(i) || len(t.Names) == 1 {
+		if i+1 != t.labelColumn && (t.holdsText(i) || len(t.Names) == 1) {
 			columns = append(columns, i)
 		}
 	}

@@ -34,6 +34,7 @@ const leastSlope, mostSlope = 0.25, 32
 
 // fitSoftmax returns the slope at which a softmax gives the right labels most probability.
 // As in Platt's method, one row in n + 2 is taken to be wrong, so that few rows give no certainty.
+// For rows that tell nothing, the slope's logarithm has a normal prior around 1.
 func fitSoftmax(contests []contest) linear.Calibration {
 	doubt := 1 / float64(len(contests)+2)
 	lossAt := func(logSlope float64) (loss float64) {
@@ -52,7 +53,7 @@ func fitSoftmax(contests []contest) linear.Calibration {
 			const floor = 1e-4 // for a row whose labels are not in the contest, or are wrong
 			loss -= (1-doubt)*math.Log(right/all+floor) + doubt*(meanLogit-math.Log(all))
 		}
-		return loss / float64(len(contests))
+		return loss + (logSlope-1)*(logSlope-1)/2
 	}
 	logSlope := minimise(lossAt, math.Log(leastSlope), math.Log(mostSlope))
 	return linear.Calibration{Slope: float32(math.Exp(logSlope))}

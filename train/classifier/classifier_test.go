@@ -126,6 +126,14 @@ func TestRepeatedRowsDoNotFlatterRandomLabels(t *testing.T) {
 	}
 }
 
+func TestRowsThatTellNothingGiveNoCertainty(t *testing.T) {
+	examples := []Example{{"up", []string{"a"}}, {"up", []string{"b"}}, {"Up", []string{"a"}}}
+	file, _ := fileOf(t, examples, Config{})
+	if got := score(t, open(t, file), examples); got.Confidence > 0.8 {
+		t.Errorf("the confidence is %v", got.Confidence)
+	}
+}
+
 func TestARareLabelGetsItsShareOfProbability(t *testing.T) {
 	unbalanced := func(seed uint64) []Example {
 		examples := noisy(seed, 3000, 10, 0.4)

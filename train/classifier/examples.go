@@ -12,6 +12,7 @@ import (
 	"github.com/wordloom/wordloom/classify/linear"
 	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/parallel"
+	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/text/tokenize"
 	"github.com/wordloom/wordloom/text/vocab"
 )
@@ -34,7 +35,7 @@ type dataset struct {
 	size int
 	// minCount is how many rows must have a feature.
 	minCount int
-	centre   []float32 // of the texts' vectors
+	centre   []float32 // of its words, however they are spaced or spelleds' vectors
 }
 
 type row struct {
@@ -81,7 +82,6 @@ func newDataset(ctx context.Context, examples []Example, tokenizer *tokenize.Tok
 	)
 	for i, e := range examples {
 		r := &d.rows[i]
-		r.hash = xxh3.HashStringSeed(e.Text, cfg.Seed)
 		for _, label := range e.Labels {
 			id, _ := d.labels.ID(label)
 			r.labels = append(r.labels, id)
@@ -102,6 +102,10 @@ func newDataset(ctx context.Context, examples []Example, tokenizer *tokenize.Tok
 	}
 	if err := readBags(ctx, bags, texts, &reader, cfg.Threads); err != nil {
 		return nil, err
+	}
+	for i := range d.rows {
+		r := &d.rows[i]
+		r.hash = xxh3.HashSeed(raw.Bytes(r.IDs[:r.Ends[linear.Words]]), cfg.Seed)
 	}
 	return d, d.numberFeatures(ctx, bags, cfg.Threads)
 }
