@@ -1,8 +1,9 @@
 package main
 
-const corpusHelp = `CORPUS is a file, a folder, an archive or - for standard input, plain or compressed: text,
-Markdown, HTML, subtitles, a table in CSV, TSV, Excel, JSON or Parquet, a Wikipedia dump and more.
-Read an event log with --group-by, and rows of items with --format baskets.`
+const filesHelp = `CORPUS is a file, a folder, an archive or - for standard input, plain or compressed: text,
+Markdown, HTML, subtitles, a table in CSV, TSV, Excel, JSON or Parquet, a Wikipedia dump and more.`
+
+const corpusHelp = filesHelp + "\nRead an event log with --group-by, and rows of items with --format baskets."
 
 // Groups of options that several commands take.
 var (

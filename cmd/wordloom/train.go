@@ -32,6 +32,10 @@ func (a *app) kindCommand(kind wordloom.Kind) *cobra.Command {
 		Short: "Train " + kind.About,
 		Long:  "Train " + kind.About + ".\n\n" + corpusHelp,
 	}
+	if slices.Contains(kind.Options, "label") {
+		cmd.Long = "Train " + kind.About + ".\nIt chooses its own settings, and ends with its scores on held-out rows.\n\n" + filesHelp
+		cmd.Example = "  wordloom train classifier reviews.csv --column review --label verdict -o c.wl"
+	}
 	options := wordloom.Options{Kind: kind.Name}
 	flags, defaults := bind(cmd, &options), param.Of(&kind.Defaults)
 	for _, option := range kind.Options {

@@ -35,13 +35,13 @@ type dataset struct {
 	size int
 	// minCount is how many rows must have a feature.
 	minCount int
-	centre   []float32 // of its words, however they are spaced or spelleds' vectors
+	centre   []float32 // of the texts' vectors
 }
 
 type row struct {
 	linear.Bag
 	labels []int
-	hash   uint64 // of the text
+	hash   uint64 // of its words, however they are spaced or spelled
 }
 
 // countLabels refuses labels that nothing can be learned from.
