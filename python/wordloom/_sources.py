@@ -129,7 +129,7 @@ def _row_batches(frame: Any, names: list[Any]) -> Iterator[bytes]:
     """Sends rows as JSON Lines, by the frame's own writer if it has one."""
     for start in range(0, len(frame), _BATCH_ROWS):
         if hasattr(frame, "iloc"):
-            rows = frame.iloc[start : start + _BATCH_ROWS][names].convert_dtypes(convert_string=False)
+            rows = frame.iloc[start : start + _BATCH_ROWS][names].convert_dtypes()
             lines = rows.to_json(orient="records", lines=True, date_format="iso", date_unit="ns", double_precision=15)
         elif hasattr(frame, "write_ndjson"):
             lines = frame.slice(start, _BATCH_ROWS).select(names).write_ndjson()
