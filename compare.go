@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/wordloom/wordloom/eval"
 	"github.com/wordloom/wordloom/option"
+	"github.com/wordloom/wordloom/study"
 )
 
 // Comparison asks how the neighbours of words differ between models.
@@ -26,10 +26,18 @@ type Neighborhood struct {
 	Model     string     `json:"model"`
 	Known     bool       `json:"known"`
 	Neighbors []Neighbor `json:"neighbors"`
+	// Lost and Gained list the neighbours that have gone and come since the model before.
+	Lost   []string `json:"lost,omitempty"`
+	Gained []string `json:"gained,omitempty"`
+	// Shift is the word's change since that model, if both have it.
+	*study.Shift
 }
 
-// Compare returns each word's neighbours in each model, ordered by word. A word
-// that no model knows is an error.
+// defaultSharedWords is how many of the words that two models share are compared.
+const defaultSharedWords = 10_000
+
+// Compare returns each word's neighbours in each model, ordered by word, and how it has
+// moved since the model before. A word that no model knows is an error.
 func Compare(ctx context.Context, c Comparison, models ...*Model) ([]Neighborhood, error) {
 	if len(c.Word) == 0 {
 		return nil, option.Errorf("word", "must name a word to compare on")
@@ -45,23 +53,52 @@ func Compare(ctx context.Context, c Comparison, models ...*Model) ([]Neighborhoo
 			} else if err != nil {
 				return nil, fmt.Errorf("%s: %w", names[k], err)
 			}
-			all = append(all, Neighborhood{word, names[k], err == nil, append([]Neighbor{}, near...)})
+			all = append(all, Neighborhood{Word: word, Model: names[k], Known: err == nil, Neighbors: append([]Neighbor{}, near...)})
 		}
 		if len(unknown) == len(models) {
 			return nil, firstError(unknown...)
 		}
 	}
+	for k := 1; k < len(models); k++ {
+		if err := c.step(ctx, models, k, all); err != nil {
+			return nil, err
+		}
+	}
 	return all, nil
 }
 
-// Difference is how one word's neighbours differ between two models.
-type Difference = eval.Difference
+// step tells each word's neighbourhood in model k how it differs from that in the model before.
+func (c Comparison) step(ctx context.Context, models []*Model, k int, all []Neighborhood) error {
+	both, err := study.Compare(models[k-1].vectors, models[k].vectors, cmp.Or(c.Top, defaultSharedWords))
+	if errors.Is(err, study.ErrNothingShared) {
+		return nil
+	}
+	for i := k; i < len(all) && err == nil; i += len(models) {
+		before, now := &all[i-1], &all[i]
+		if before.Known && now.Known {
+			now.Lost = without(wordsOf(before.Neighbors), wordsOf(now.Neighbors))
+			now.Gained = without(wordsOf(now.Neighbors), wordsOf(before.Neighbors))
+			now.Shift, err = both.Shift(ctx, now.Word)
+		}
+	}
+	return err
+}
 
-// Differences ranks the words that two models share by how few of their
-// neighbours agree, the fewest first.
+// Difference is how one word differs between two models.
+type Difference = study.Difference
+
+// Differences ranks the words that two models share by their change of meaning,
+// beyond what words of that frequency move anyway. The greatest comes first.
 func Differences(ctx context.Context, c Comparison, a, b *Model) ([]Difference, error) {
 	if err := firstError(reject(c, "on the differences of all words", "word"), notNegative("n", c.N), notNegative("top", c.Top)); err != nil {
 		return nil, err
 	}
-	return eval.Differences(ctx, a.vectors, b.vectors, cmp.Or(c.Top, 10_000), cmp.Or(c.N, 10))
+	if (a.Runs() == 0) != (b.Runs() == 0) {
+		notef(ctx, "only one of the models has runs, so the changes get no intervals")
+	}
+	both, err := study.Compare(a.vectors, b.vectors, cmp.Or(c.Top, defaultSharedWords))
+	if err != nil {
+		return nil, err
+	}
+	return both.Differences(ctx, cmp.Or(c.N, 10))
 }

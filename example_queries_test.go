@@ -62,7 +62,7 @@ func ExampleModel_Odd() {
 }
 
 func ExampleModel_Axis() {
-	for _, place := range must(royals().Axis(ctx, "man", "woman", "queen", "king")) {
+	for _, place := range must(royals().Axis(ctx, wordloom.Axis{From: []string{"man"}, To: []string{"woman"}, Word: []string{"man", "woman", "queen", "king"}})) {
 		fmt.Printf("%s %.2f\n", place.Word, place.Score)
 	}
 	// Output:

@@ -18,7 +18,7 @@ var layers = [][]string{
 	{"text", "index"},
 	{"embedding"},
 	{"recommend", "classify"},
-	{"format", "eval", "search", "senses", "thesaurus", "view"},
+	{"format", "eval", "search", "senses", "study", "thesaurus", "view"},
 	{"train"},
 	{"spark"},
 	{""},

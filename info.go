@@ -21,6 +21,8 @@ type Info struct {
 	Precision string `json:"precision,omitempty"`
 	// Recall is the share of a word's ten nearest that the approximate index finds, if there is one.
 	Recall float64 `json:"recall,omitzero"`
+	// Runs counts the resamples that it was also trained on.
+	Runs int `json:"runs,omitzero"`
 	// Subwords is nil without n-grams.
 	Subwords *Subwords `json:"subwords,omitempty"`
 	// Labels names the columns of its labels.
@@ -55,6 +57,7 @@ func (m *Model) Info(ctx context.Context) (Info, error) {
 	}
 	info.Labels = slices.Clone(m.vectors.LabelColumns())
 	info.Classes = m.Classes()
+	info.Runs = m.Runs()
 	if d.Subwords != nil {
 		info.Subwords = &Subwords{*d.Subwords, d.UsedBuckets}
 	}

@@ -97,7 +97,7 @@ func findKind(name string) (kind, error) {
 }
 
 func (k kind) options() []string {
-	names := slices.Concat(outputOptions[:1], k.own)
+	names := slices.Concat(outputOptions[:1], k.own, k.runOptions())
 	if k.epochs {
 		names = append(names, epochOptions...)
 	}

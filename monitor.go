@@ -21,7 +21,7 @@ type Monitor struct {
 
 // Progress is a report from one stage of a long operation.
 type Progress struct {
-	// Stage is "reading", "holdout", "training", "encoding", "indexing" or "mapping". Ended is set in its last report.
+	// Stage is "reading", "holdout", "training", "resampling", "encoding", "indexing" or "mapping". Ended is set in its last report.
 	Stage string
 	Ended bool
 	// Elapsed is the time since the stage began.
@@ -47,6 +47,8 @@ func (p Progress) String() string {
 		return fmt.Sprintf("documents %3.0f%%", 100*p.Done)
 	case p.Stage == "indexing":
 		return fmt.Sprintf("approximate index %3.0f%%", 100*p.Done)
+	case p.Stage == "resampling" && p.Epochs > 0:
+		return fmt.Sprintf("run %d/%d  %3.0f%%", p.Epoch, p.Epochs, 100*p.Done)
 	case p.Done <= p.Resumed:
 		return "starting"
 	case p.Epochs == 0:

@@ -91,6 +91,8 @@ type Options struct {
 	// Sample thins words with more than about this share of the corpus; 0 keeps all.
 	Sample *float64 `json:"sample,omitzero"`
 	Seed   uint64   `json:"seed,omitzero"`
+	// Runs also trains on so many resamples of the Documents, which gives results a [Spread].
+	Runs int `json:"runs,omitzero"`
 	// From is a model to go on training, whose vectors Freeze keeps as they are.
 	// For a kind that is made from counts it is saved counts, in place of a source.
 	// To a classifier it gives the vectors of its texts.

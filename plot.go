@@ -53,11 +53,21 @@ type Plotted struct {
 
 // Plot draws a map of words as SVG or PNG, or writes its coordinates as CSV.
 func Plot(ctx context.Context, m *Model, what Map, to Output) (Plotted, error) {
-	p := &plot{Map: what, model: m, chart: chart.Chart{Width: cmp.Or(what.Width, chart.DefaultWidth), Height: cmp.Or(what.Height, chart.DefaultHeight)}}
+	p := newPlot(m, what)
+	return p.write(ctx, to, p.space)
+}
+
+func newPlot(m *Model, what Map) *plot {
+	size := chart.Chart{Width: cmp.Or(what.Width, chart.DefaultWidth), Height: cmp.Or(what.Height, chart.DefaultHeight)}
+	return &plot{Map: what, model: m, inputs: slices.Clone(m.inputs), chart: size}
+}
+
+// write draws the words that choose puts in the chart.
+func (p *plot) write(ctx context.Context, to Output, choose func(context.Context) (*project.Space, error)) (Plotted, error) {
 	if err := p.check(to); err != nil {
 		return Plotted{}, err
 	}
-	space, err := p.space(ctx)
+	space, err := choose(ctx)
 	if err != nil {
 		return Plotted{}, err
 	}
@@ -79,6 +89,7 @@ func Plot(ctx context.Context, m *Model, what Map, to Output) (Plotted, error) {
 type plot struct {
 	Map
 	model    *Model
+	inputs   []string
 	format   string
 	pca      bool
 	chart    chart.Chart
@@ -114,7 +125,7 @@ func (p *plot) check(to Output) error {
 	if err != nil {
 		return err
 	}
-	return to.check(to.Path, inputs{files: slices.Concat(p.model.inputs, p.Among.files())}, func(path string) bool {
+	return to.check(to.Path, inputs{files: slices.Concat(p.inputs, p.Among.files())}, func(path string) bool {
 		return bytes.HasPrefix(fileio.Head(path, 16), []byte(plotStarts[p.format]))
 	})
 }

@@ -3,7 +3,6 @@ package wordloom
 import (
 	"cmp"
 	"context"
-	"slices"
 )
 
 // Entry is a word's place in the vocabulary. Rank counts from 1, and is 0 for a
@@ -40,21 +39,6 @@ func (m *Model) Odd(ctx context.Context, words ...string) ([]Neighbor, error) {
 		return nil, err
 	}
 	return m.ranked(m.vectors.Odd(words...))
-}
-
-// Axis places words on the line from one word, at −1, to another, at 1. The lowest
-// comes first. Without words it takes frequent ones that are near both ends.
-func (m *Model) Axis(ctx context.Context, from, to string, words ...string) ([]Neighbor, error) {
-	if len(words) == 0 {
-		near, err := m.Similar(ctx, Query{Plus: []string{from, to}, N: 24, Top: 20_000, Exact: true})
-		if err != nil {
-			return nil, err
-		}
-		for _, n := range near {
-			words = append(words, n.Word)
-		}
-	}
-	return m.ranked(m.vectors.Axis(from, to, slices.Concat([]string{from, to}, words)...))
 }
 
 // Contexts returns the n strongest contexts of a word in a sparse model. For two

@@ -46,6 +46,7 @@ func (m *Model) keysOf(words []string) []Key {
 type Neighbor struct {
 	Key
 	Score float32 `json:"score"`
+	Spread
 	Understood
 }
 
@@ -54,7 +55,7 @@ func (m *Model) neighborsOf(a embedding.Answer) []Neighbor {
 	how.Approximate = a.Approximate
 	neighbors := make([]Neighbor, len(a.Neighbors))
 	for i, n := range a.Neighbors {
-		neighbors[i] = Neighbor{m.Key(n.Word), n.Score, how}
+		neighbors[i] = Neighbor{Key: m.Key(n.Word), Score: n.Score, Understood: how}
 	}
 	return neighbors
 }

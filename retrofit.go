@@ -45,6 +45,7 @@ func Retrofit(ctx context.Context, m *Model, s Synonyms) (fitted *Model, moved i
 	if err != nil {
 		return nil, 0, m.named(err)
 	}
+	m.noteLostRuns(ctx, false)
 	fitted = newModel(vectors, "", format.Wordloom)
 	fitted.inputs = slices.Concat(m.inputs, []string{s.Lexicon, s.WordNet})
 	return fitted, moved, nil

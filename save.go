@@ -83,6 +83,7 @@ func Convert(ctx context.Context, m *Model, c Conversion, to Output) (Converted,
 		return Converted{}, err
 	}
 	m.noteLostClassifier(ctx, out.Format == format.Wordloom && vectors == m.vectors && c.Precision == "")
+	m.noteLostRuns(ctx, out.Format == format.Wordloom && vectors.Runs() > 0 && c.Precision == "")
 	if c.Approximate {
 		if vectors, err = withApproximation(ctx, vectors); err != nil {
 			return Converted{}, m.named(err)

@@ -64,6 +64,14 @@ func (m *Model) Similar(ctx context.Context, q Query) ([]Neighbor, error) {
 // SimilarBatch answers many queries, several times faster than one by one and with
 // the same results. A query with an unknown word fails alone.
 func (m *Model) SimilarBatch(ctx context.Context, queries []Query) ([]Answer, error) {
+	return m.answerAll(ctx, queries, m.vectors.SimilarBatch, m.Runs() > 0)
+}
+
+// searchFunc answers queries that search alike.
+type searchFunc func(context.Context, []embedding.Query, embedding.Search) ([]embedding.Answer, error)
+
+// answerAll has find answer queries with the model's words, and if asked repeats them in its runs.
+func (m *Model) answerAll(ctx context.Context, queries []Query, find searchFunc, inRuns bool) ([]Answer, error) {
 	// Queries that search alike share a pass over the vectors.
 	groups := map[embedding.Search][]int{}
 	for i, q := range queries {
@@ -83,13 +91,18 @@ func (m *Model) SimilarBatch(ctx context.Context, queries []Query) ([]Answer, er
 			q := queries[i]
 			batch[k] = embedding.Query{Plus: q.Plus, Minus: q.Minus, Vector: q.Vector, Exclude: q.Exclude}
 		}
-		found, err := m.vectors.SimilarBatch(ctx, batch, search)
+		found, err := find(ctx, batch, search)
 		if err != nil {
 			return nil, err
 		}
 		for k, i := range members {
 			found[k].Neighbors = queries[i].cut(found[k].Neighbors)
 			answers[i].Neighbors, answers[i].Err = m.ranked(found[k], found[k].Err)
+		}
+		if inRuns {
+			if err := m.spreadAnswers(ctx, batch, search, answers, members); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return answers, nil

@@ -60,6 +60,7 @@ type Similarity struct {
 	A     string  `json:"a"`
 	B     string  `json:"b"`
 	Score float32 `json:"score"`
+	Spread
 	Understood
 }
 
@@ -70,7 +71,8 @@ func (m *Model) Similarity(ctx context.Context, a, b string) (Similarity, error)
 	if err != nil {
 		return Similarity{}, err
 	}
-	return Similarity{a, b, float32(embedding.Cosine(terms[0].Vector, terms[1].Vector)), understood(terms...)}, nil
+	score := float32(embedding.Cosine(terms[0].Vector, terms[1].Vector))
+	return m.spreadSimilarity(ctx, Similarity{A: a, B: b, Score: score, Understood: understood(terms...)})
 }
 
 // terms returns vectors that can be compared: all of words, or else all of texts and documents.

@@ -73,7 +73,7 @@ func (r *run) prepare(ctx context.Context, s Source) (err error) {
 	if err := r.prepareOutput(); err != nil {
 		return err
 	}
-	if err := r.prepareLabels(ctx); err != nil {
+	if err := firstError(r.checkRuns(), r.prepareLabels(ctx)); err != nil {
 		return err
 	}
 	var from *embedding.Model
@@ -227,6 +227,9 @@ func (r *run) onCorpus(ctx context.Context) (*embedding.Model, error) {
 		if err := r.holdOut(ctx, log, in); err != nil {
 			return nil, err
 		}
+	}
+	if r.Runs > 0 {
+		return r.trainWithRuns(ctx, in)
 	}
 	return r.train(ctx, in)
 }

@@ -39,6 +39,8 @@ type Model struct {
 	// the mean length of the documents.
 	inner         func() (*Model, error)
 	documentBytes uint64
+	// runs returns the models of the runs. Its first call makes them.
+	runs func() ([]*Model, error)
 	// approximation may be nil. It is not in data, lest it be copied beside other vectors.
 	approximation *index.Approximation
 
@@ -92,6 +94,7 @@ func assemble(d Data, words, ngrams index.Store, f *file) (*Model, error) {
 	m.index = sync.OnceValues(m.newIndex)
 	m.pooler = sync.OnceValues(m.newPooler)
 	m.inner = sync.OnceValues(m.openInner)
+	m.runs = sync.OnceValues(m.newRuns)
 	m.users.Store(1)
 	var err error
 	if m.encoder.static, err = staticOf(&d, f); err != nil {

@@ -42,23 +42,45 @@ func (m *Model) Odd(words ...string) (Answer, error) {
 	return a, nil
 }
 
-// Axis places words on the line through the unit vectors of two others, which
-// are at −1 and 1. The lowest comes first.
-func (m *Model) Axis(from, to string, words ...string) (a Answer, err error) {
-	for _, word := range append([]string{from, to}, words...) {
+// Pole returns the direction of the mean of some words' unit vectors, and how they were understood.
+func (m *Model) Pole(words []string) (pole []float32, terms []Term, err error) {
+	pole = make([]float32, m.Dim())
+	for _, word := range words {
 		t, err := m.Lookup(word)
 		if err != nil {
+			return nil, nil, err
+		}
+		addUnit(pole, t.Vector, 1)
+		t.Vector = nil
+		terms = append(terms, t)
+	}
+	Normalize(pole)
+	return pole, terms, nil
+}
+
+// Axis places words on the line through two poles, which are at −1 and 1. The lowest comes first.
+func (m *Model) Axis(from, to []string, words ...string) (a Answer, err error) {
+	var poles [2][]float32
+	for i, seeds := range [2][]string{from, to} {
+		var terms []Term
+		if poles[i], terms, err = m.Pole(seeds); err != nil {
 			return Answer{}, err
 		}
-		a.Terms = append(a.Terms, t)
+		a.Terms = append(a.Terms, terms...)
 	}
-	low, high := a.Terms[0].Vector, a.Terms[1].Vector
+	low, high := poles[0], poles[1]
 	length := 1 - Cosine(low, high)
 	if length < 1e-6 {
 		return Answer{}, errors.New("the two ends of the axis have the same vector; choose words that differ")
 	}
-	for _, t := range a.Terms[2:] {
+	for _, word := range words {
+		t, err := m.Lookup(word)
+		if err != nil {
+			return Answer{}, err
+		}
 		a.Neighbors = append(a.Neighbors, Neighbor{t.Text, float32((Cosine(t.Vector, high) - Cosine(t.Vector, low)) / length)})
+		t.Vector = nil
+		a.Terms = append(a.Terms, t)
 	}
 	slices.SortStableFunc(a.Neighbors, func(x, y Neighbor) int { return cmp.Compare(x.Score, y.Score) })
 	return a, nil

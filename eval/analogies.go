@@ -12,6 +12,8 @@ import (
 type analogy struct {
 	section string
 	words   [4]string
+	// otherB and otherD list more words that are right for b and d.
+	otherB, otherD []string
 }
 
 type analogies []analogy
@@ -40,11 +42,15 @@ func (set analogies) score(ctx context.Context, s *subject) ([]Score, error) {
 		for k, answer := range answers {
 			i := asked[from+k]
 			// A query that adds up to zero has no neighbours, and is wrong.
-			right := len(answer.Neighbors) > 0 && fold(answer.Neighbors[0].Word) == set[i].words[3]
+			right := len(answer.Neighbors) > 0 && set[i].isAnswer(fold(answer.Neighbors[0].Word))
 			outcomes[i] = outcome{answered: true, right: right}
 		}
 	}
 	return []Score{set.tally(outcomes)}, nil
+}
+
+func (q analogy) isAnswer(word string) bool {
+	return word == q.words[3] || slices.Contains(q.otherD, word)
 }
 
 // query asks for d, if the model has all four words. No spelling of a, b or c can be the answer.
@@ -52,6 +58,11 @@ func (q analogy) query(s *subject) (query embedding.Query, ok bool) {
 	var spellings [4][]string
 	for i, word := range q.words {
 		spellings[i] = s.spellings(word)
+		for _, other := range [4][]string{1: q.otherB, 3: q.otherD}[i] {
+			if spellings[i] == nil {
+				spellings[i] = s.spellings(other)
+			}
+		}
 		if spellings[i] == nil {
 			return query, false
 		}
@@ -82,6 +93,9 @@ func (set analogies) tally(outcomes []outcome) Score {
 		}
 	}
 	score := whole.score()
+	for i, q := range set {
+		score.sheet.items = append(score.sheet.items, judged(outcomes[i].answered, outcomes[i].right, q.words[3]))
+	}
 	for _, t := range slices.Concat(byGroup, bySection) {
 		if t.name != "" {
 			score.Sections = append(score.Sections, Section{t.name, t.score()})
@@ -133,6 +147,10 @@ var groups = []struct {
 	{"verb", regexp.MustCompile(`^VB\w*_VB`)},
 	{"semantic", regexp.MustCompile(`^(sem\d|capital-|currency$|city-in-state$|family$)`)},
 	{"syntactic", regexp.MustCompile(`^(syn|gram)\d`)},
+	{"inflectional", regexp.MustCompile(`^I\d\d[ _]\[`)},
+	{"derivational", regexp.MustCompile(`^D\d\d[ _]\[`)},
+	{"encyclopedic", regexp.MustCompile(`^E\d\d[ _]\[`)},
+	{"lexicographic", regexp.MustCompile(`^L\d\d[ _]\[`)},
 }
 
 func group(section string) string {

@@ -40,6 +40,8 @@ type Score struct {
 	// Interval is the 95% confidence interval of a correlation.
 	Interval []float64 `json:"interval,omitempty"`
 	Sections []Section `json:"sections,omitempty"`
+
+	sheet sheet
 }
 
 // Section is the score on a named part of a set.
@@ -57,6 +59,8 @@ type Result struct {
 	// Common is the score when all models keep only the words that they share.
 	// It is nil for a single model.
 	Common *Score `json:"common,omitempty"`
+	// Versus compares that with the first model's. It is nil for the first, and where too few items are answered.
+	Versus *Versus `json:"versus,omitempty"`
 }
 
 // Options adjusts scoring. The zero value is the usual protocol.
@@ -91,6 +95,7 @@ func Run(ctx context.Context, models []*embedding.Model, sets []Set, opts Option
 	}
 	var results []Result
 	for _, set := range sets {
+		var first []Score
 		for i, s := range subjects {
 			scores, err := set.items.score(ctx, s)
 			if err != nil {
@@ -102,10 +107,16 @@ func Run(ctx context.Context, models []*embedding.Model, sets []Set, opts Option
 					return nil, err
 				}
 			}
+			if i == 0 {
+				first = shared
+			}
 			for k, score := range scores {
 				r := Result{Model: i, Set: set.Name, Score: score}
 				if len(models) > 1 {
 					r.Common = &shared[k]
+				}
+				if i > 0 {
+					r.Versus = shared[k].sheet.versus(first[k].sheet)
 				}
 				results = append(results, r)
 			}

@@ -42,17 +42,18 @@ func Read(ctx context.Context, paths []string, opts source.Options) (sets []Set,
 type loader struct {
 	opts    source.Options
 	sets    []Set
+	found   int // counts the sets, and the files that were added to one
 	skipped []string
 	notes   []string
 }
 
 func (l *loader) loadAll(ctx context.Context, paths []string) error {
 	for _, path := range paths {
-		before := len(l.sets)
+		before := l.found
 		if err := l.load(ctx, path, true); err != nil {
 			return err
 		}
-		if len(l.sets) == before {
+		if l.found == before {
 			return fmt.Errorf("%s holds no test set; give files with rows of two words and a rating, or of four words", path)
 		}
 	}
@@ -69,6 +70,11 @@ func (l *loader) loadAll(ctx context.Context, paths []string) error {
 		l.sets[i].Name = name
 	}
 	return nil
+}
+
+func (l *loader) add(set Set) {
+	l.sets = append(l.sets, set)
+	l.found++
 }
 
 // load reads a file or a folder. named says that the user gave the path, so it may not be skipped.
@@ -96,12 +102,15 @@ func (l *loader) loadFile(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
+	if batsFile.MatchString(filepath.Base(path)) {
+		return l.addBATS(path, rows)
+	}
 	p := parser{opts: l.opts}
 	items, err := p.parse(rows)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	l.sets = append(l.sets, Set{path, items})
+	l.add(Set{path, items})
 	if len(p.assumed) > 0 {
 		l.notes = append(l.notes, path+": "+strings.Join(p.assumed, "; "))
 	}
@@ -123,11 +132,11 @@ func (l *loader) loadFolder(ctx context.Context, dir string, named bool) error {
 		if err != nil {
 			return err
 		}
-		l.sets = append(l.sets, Set{dir, set})
+		l.add(Set{dir, set})
 	}
 	for _, entry := range entries {
 		name := entry.Name()
-		if strings.HasPrefix(name, ".") || hasSemEval && strings.HasPrefix(name, "SemEval-2012") {
+		if strings.HasPrefix(name, ".") || isBATSMetadata(filepath.Join(dir, name)) || hasSemEval && strings.HasPrefix(name, "SemEval-2012") {
 			continue
 		}
 		if err := l.load(ctx, filepath.Join(dir, name), false); err != nil {

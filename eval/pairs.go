@@ -18,23 +18,28 @@ type pair struct {
 type pairs []pair
 
 func (set pairs) score(_ context.Context, s *subject) ([]Score, error) {
-	var cosines, ratings []float64
-	for _, p := range set {
+	items := make([]item, len(set))
+	for i, p := range set {
 		v, err := s.vectors(p.a, p.b)
 		if err != nil {
 			return nil, err
 		}
 		if v != nil {
-			cosines = append(cosines, embedding.Cosine(v[0], v[1]))
-			ratings = append(ratings, p.rating)
+			items[i] = item{answered: true, value: embedding.Cosine(v[0], v[1]), rating: p.rating}
 		}
 	}
-	return []Score{correlate(cosines, ratings, len(set))}, nil
+	return []Score{correlate(items)}, nil
 }
 
-// correlate scores the answers to some of so many pairs.
-func correlate(cosines, ratings []float64, total int) Score {
-	score := Score{Metric: Spearman, Answered: len(cosines), Total: total}
+// correlate scores the answers to rated pairs.
+func correlate(items []item) Score {
+	var cosines, ratings []float64
+	for _, it := range items {
+		if it.answered {
+			cosines, ratings = append(cosines, it.value), append(ratings, it.rating)
+		}
+	}
+	score := Score{Metric: Spearman, Answered: len(cosines), Total: len(items), sheet: sheet{items, true}}
 	if rho, ok := spearman(cosines, ratings); ok {
 		score.Value = &rho
 		score.Interval = interval(rho, len(cosines))

@@ -176,5 +176,5 @@ func (p *parser) assumeHeader(table *source.Table) {
 
 func (p *parser) newAnalogy(at source.Place, words []string) analogy {
 	section := strings.Trim(p.sections[at.Number], ":# ")
-	return analogy{section, [4]string{fold(words[0]), fold(words[1]), fold(words[2]), fold(words[3])}}
+	return analogy{section: section, words: [4]string{fold(words[0]), fold(words[1]), fold(words[2]), fold(words[3])}}
 }

@@ -101,6 +101,7 @@ func (set relations) scoreRatings(rate func(relation) (map[string]float64, error
 			*s.Value += value / float64(len(set))
 			s.Answered += part.Answered
 			s.Total += part.Total
+			s.sheet.items = append(s.sheet.items, item{answered: part.Answered > 0, value: value})
 			s.Sections = append(s.Sections, Section{r.name, part})
 		}
 	}

@@ -38,7 +38,7 @@ func (set sentences) score(ctx context.Context, s *subject) ([]Score, error) {
 	if s.plainMean {
 		encode = s.model.Embed
 	}
-	cosines := make([]*float64, len(set))
+	items := make([]item, len(set))
 	err := parallel.Try(0, len(set), func(_, i int) error {
 		var vectors [2][]float32
 		for k, text := range [2]string{set[i].a, set[i].b} {
@@ -51,15 +51,8 @@ func (set sentences) score(ctx context.Context, s *subject) ([]Score, error) {
 			}
 			vectors[k] = t.Vector
 		}
-		cosines[i] = new(embedding.Cosine(vectors[0], vectors[1]))
+		items[i] = item{answered: true, value: embedding.Cosine(vectors[0], vectors[1]), rating: set[i].rating}
 		return ctx.Err()
 	})
-	var answers, ratings []float64
-	for i, cosine := range cosines {
-		if cosine != nil {
-			answers = append(answers, *cosine)
-			ratings = append(ratings, set[i].rating)
-		}
-	}
-	return []Score{correlate(answers, ratings, len(set))}, err
+	return []Score{correlate(items)}, err
 }

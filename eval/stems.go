@@ -30,14 +30,19 @@ func parseStems(rows []source.Row) (set stems) {
 // score is the share of words whose first token is the stem.
 func (set stems) score(_ context.Context, s *subject) ([]Score, error) {
 	t := tally{answered: len(set), total: len(set)}
+	var items []item
 	for _, item := range set {
 		tokens, err := s.model.Tokenize(item[0])
 		if err != nil {
 			return nil, err
 		}
-		if len(tokens) > 0 && fold(tokens[0]) == fold(item[1]) {
+		right := len(tokens) > 0 && fold(tokens[0]) == fold(item[1])
+		if right {
 			t.right++
 		}
+		items = append(items, judged(true, right, item[1]))
 	}
-	return []Score{t.score()}, nil
+	score := t.score()
+	score.sheet.items = items
+	return []Score{score}, nil
 }

@@ -23,7 +23,8 @@ func calls() map[string]call {
 		"word":       each("A word's rank and count", (*served).lookup),
 		"similarity": each("The cosine of two words or texts", (*served).similarity),
 		"odd":        each("Words ranked by how little they belong", (*served).odd),
-		"axis":       each("Words placed between two others", (*served).axis),
+		"axis":       each("Words placed between two poles", (*served).axis),
+		"bias":       each("An association test of word lists (WEAT)", (*served).bias),
 		"senses":     each("The meanings of a word", (*served).senses),
 		"contexts":   each("The strongest contexts in a sparse model", (*served).contexts),
 		"next":       each("A language model's likeliest next words", (*served).next),
@@ -130,18 +131,6 @@ func (r *oddRequest) size(*served) (int, error) { return resultsSize(len(r.Word)
 
 func (m *served) odd(ctx context.Context, r *oddRequest) ([]wordloom.Neighbor, error) {
 	return m.Odd(ctx, r.Word...)
-}
-
-type axisRequest struct {
-	From string   `json:"from"`
-	To   string   `json:"to"`
-	Word []string `json:"word,omitzero"`
-}
-
-func (r *axisRequest) size(*served) (int, error) { return resultsSize(len(r.Word)), checkWords(r.Word) }
-
-func (m *served) axis(ctx context.Context, r *axisRequest) ([]wordloom.Neighbor, error) {
-	return m.Axis(ctx, r.From, r.To, r.Word...)
 }
 
 type sensesRequest struct {

@@ -20,7 +20,7 @@ func (a *app) analogyCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.ask(args[1:], a.searcher(m, func(words []string) (wordloom.Query, error) {
+		return a.ask(args[1:], a.searcher(m.SimilarBatch, func(words []string) (wordloom.Query, error) {
 			if len(words) != 3 {
 				return search, usagef("an analogy takes three words, not %d", len(words))
 			}

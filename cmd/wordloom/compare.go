@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wordloom/wordloom"
+	"github.com/wordloom/wordloom/study"
 )
 
 func (a *app) compareCommand() *cobra.Command {
@@ -17,10 +18,12 @@ func (a *app) compareCommand() *cobra.Command {
 	)
 	cmd := &cobra.Command{
 		Use:   "compare MODEL... [--word WORD]",
-		Short: "Show models' neighbours side by side, or where two differ most",
-		Long: `With --word, show that word's neighbours in each model, side by side.
+		Short: "Show models' neighbours side by side, or the words that have changed most",
+		Long: `With --word, show that word's neighbours in each model, side by side. With three or more
+models in order, also show its change at each step, and the neighbours lost and gained.
 
-Without it, list the words whose neighbours differ most between two models.`,
+Without it, rank the words of two models by their change of meaning: how many standard
+deviations further they have moved than words of their frequency. A * marks 4 or more.`,
 		Example: "  wordloom compare a.wl b.wl c.bin --word bank\n  wordloom compare 1990s.wl 2020s.wl",
 	}
 	flags := bind(cmd, &comparison)
@@ -69,6 +72,9 @@ func (a *app) sideBySide(c wordloom.Comparison, models []*wordloom.Model) error 
 	var rows [][]string
 	for ofWord := range slices.Chunk(columns, len(models)) {
 		rows = append(rows, neighborhoodRows(ofWord)...)
+		if len(models) > 2 {
+			rows = append(rows, stepRows(ofWord)...)
+		}
 		rows = append(rows, nil)
 	}
 	a.printTable(rows[:len(rows)-1])
@@ -90,10 +96,44 @@ func neighborhoodRows(columns []wordloom.Neighborhood) [][]string {
 			put(1, k, "(not in the model)")
 		}
 		for i, n := range column.Neighbors {
-			put(i+1, k, fmt.Sprintf("%.2f %s", n.Score, shown(n.Key)))
+			put(i+1, k, fmt.Sprintf("%.2f %s%s", n.Score, shown(n.Key), briefSpread(n.Spread)))
 		}
 	}
 	return rows
+}
+
+// briefSpread is short enough for a column.
+func briefSpread(s wordloom.Spread) string {
+	if s.Interval == nil || s.Recurs == nil {
+		return ""
+	}
+	return fmt.Sprintf(" (%.2f to %.2f, %.0f%%)", s.Interval[0], s.Interval[1], 100**s.Recurs)
+}
+
+// stepRows tells under each model's column how the word has moved since the one before.
+func stepRows(columns []wordloom.Neighborhood) [][]string {
+	const shownWords = 3
+	change, lost, gained := []string{"change"}, []string{"lost"}, []string{"gained"}
+	for _, column := range columns {
+		change = append(change, shiftText(column.Shift))
+		lost = append(lost, strings.Join(column.Lost[:min(shownWords, len(column.Lost))], ", "))
+		gained = append(gained, strings.Join(column.Gained[:min(shownWords, len(column.Gained))], ", "))
+	}
+	return [][]string{change, lost, gained}
+}
+
+func shiftText(s *study.Shift) string {
+	if s == nil {
+		return ""
+	}
+	text := fmt.Sprintf("%.1f", s.Change)
+	if s.Changed {
+		text += "*"
+	}
+	if s.Interval != nil {
+		text += fmt.Sprintf(" (%.1f to %.1f)", s.Interval[0], s.Interval[1])
+	}
+	return text
 }
 
 func (a *app) printDifferences(all []wordloom.Difference, models []*wordloom.Model, show int) error {
@@ -101,19 +141,23 @@ func (a *app) printDifferences(all []wordloom.Difference, models []*wordloom.Mod
 	if a.json {
 		return a.printJSON(first)
 	}
-	rows := [][]string{{"word", "overlap", names[0], names[1]}}
+	rows := [][]string{{"word", "overlap", "change", "lost from " + names[0], "gained in " + names[1]}}
 	for _, d := range first {
-		row := []string{shown(models[0].Key(d.Word)), fmt.Sprintf("%.0f%%", 100*d.Overlap)}
-		for k, neighbors := range d.Neighbors {
+		row := []string{shown(models[0].Key(d.Word)), fmt.Sprintf("%.0f%%", 100*d.Overlap), shiftText(&d.Shift)}
+		for k, neighbors := range [2][]string{d.Lost, d.Gained} {
 			row = append(row, strings.Join(allShown(models[k], neighbors[:min(4, len(neighbors))]), ", "))
 		}
 		rows = append(rows, row)
 	}
 	a.printTable(rows)
-	mean := 0.0
+	mean, changed := 0.0, 0
 	for _, d := range all {
 		mean += d.Overlap / float64(len(all))
+		if d.Changed {
+			changed++
+		}
 	}
 	a.printf("\nMean overlap over %s shared words: %.0f%%\n", comma(len(all)), 100*mean)
+	a.printf("Changed (*): %s\n", comma(changed))
 	return nil
 }

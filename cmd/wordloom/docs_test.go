@@ -35,7 +35,8 @@ func docFiles(t *testing.T) map[string]string {
 		"questions.csv": "title,tags\n" + strings.Repeat("how to store bread,bread storage\nfrying eggs,eggs\n", 10),
 		"posts.csv":     "id,text\n1,the cat and the dog\n2,^^\n",
 		"products.csv":  "item,title,tags,price\ni1,Tent,camping,120\ni9,Camping stove,camping,15\n", "in-stock.txt": "i1\ni9\n",
-		"sentences.csv":  "a,b,rating\nthe cat and dog,the king and queen,2\nthe cat and dog,the dog and man,4\n",
+		"sentences.csv": "a,b,rating\nthe cat and dog,the king and queen,2\nthe cat and dog,the dog and man,4\n",
+		"ko-en.csv":     "cat,cat\nking,king\n바다,bank\n", "lists.txt": "x: king\ny: queen cat\na: t1w1\nb: t2w1\n",
 		"wordsim353.csv": pairs, "my-sets/pairs.csv": pairs, "questions-words.txt": "man king woman queen\n", "synonyms.csv": "cat,dog\n",
 	}
 }

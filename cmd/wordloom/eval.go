@@ -24,11 +24,13 @@ func (a *app) evalCommand() *cobra.Command {
 
   analogies     four words a line; ": name" or "# name" opens a section
   rated pairs   two words or sentences and a number a line, as CSV, TSV or with spaces
+  BATS          its folder, or any of the folders and files in it
   SemEval-2012  the folder that holds Task 2's data package and gold ratings
   labels        for a classifier, a table with --column and --label, or fastText's lines
 
 Scores are shown times 100. "score" is over the answered items and "of all" over all
-of them. Where models differ in their words, "common" is the score on those that all of them have.`,
+of them. Where models differ in their words, "common" is the score on those that all of them have.
+A second table says whether each model differs from the first beyond chance.`,
 		Example: "  wordloom eval wiki.wl glove.txt --set questions-words.txt --set wordsim353.csv",
 	}
 	flags := bind(cmd, &evaluation)
@@ -59,6 +61,10 @@ of them. Where models differ in their words, "common" is the score on those that
 			return nil
 		}
 		a.printTable(evalRows(scores, wordloom.Names(models...), sections))
+		if rows := versusRows(scores, wordloom.Names(models...)); rows != nil {
+			a.printf("\n")
+			a.printTable(rows)
+		}
 		return nil
 	})
 }
@@ -150,6 +156,28 @@ func meanRows(results []wordloom.Score, names []string, withCommon bool) (rows [
 		}
 	}
 	return rows
+}
+
+// versusRows says how each model differs from the first, or is nil if none can be compared.
+func versusRows(results []wordloom.Score, names []string) (rows [][]string) {
+	for _, r := range results {
+		v := r.Versus
+		if v == nil {
+			continue
+		}
+		verdict := "within chance"
+		if v.Significant {
+			verdict = "beyond chance"
+		}
+		rows = append(rows, []string{
+			r.Set, names[r.Model], string(r.Metric), fmt.Sprintf("%+.1f", 100*v.Difference),
+			fmt.Sprintf("%+.1f to %+.1f", 100*v.Interval[0], 100*v.Interval[1]), fmt.Sprintf("%.3f", v.P), verdict,
+		})
+	}
+	if rows == nil {
+		return nil
+	}
+	return slices.Insert(rows, 0, []string{"set", "model", "metric", "against " + names[0], "95% interval", "p"})
 }
 
 func coverage(s eval.Score) string {

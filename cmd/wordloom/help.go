@@ -63,6 +63,7 @@ var optionHelp = map[string]string{
 	"epochs": "passes over the corpus",
 	"rate":   "the learning rate at the start",
 	"sample": "thin out words with more than about this share of the corpus; 0 keeps all",
+	"runs":   "also train on `N` resamples of the documents, which gives results intervals; 10 is usual",
 	"seed":   "the seed of all randomness (default 0)",
 	"from":   "go on training this `model`, ours or another tool's, and add the new words",
 	"freeze": "keep the vectors of --from as they are, and only add words",

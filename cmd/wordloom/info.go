@@ -48,6 +48,9 @@ func infoRows(info wordloom.Info) (rows [][]string) {
 	}
 	add("format", info.Format)
 	add("words", comma(info.Words))
+	if info.Runs > 0 {
+		add("runs", comma(info.Runs))
+	}
 	add("dim", fmt.Sprint(info.Dim))
 	add("precision", info.Precision)
 	if info.Recall > 0 {

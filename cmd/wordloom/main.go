@@ -112,11 +112,11 @@ func (a *app) rootCommand() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	group("Make vectors", a.demoCommand(), a.trainCommand(), a.retrofitCommand())
-	group("Ask them", a.similarCommand(), a.analogyCommand(), a.similarityCommand(), a.oddCommand(), a.vectorCommand(),
+	group("Make vectors", a.demoCommand(), a.trainCommand(), a.retrofitCommand(), a.alignCommand())
+	group("Ask them", a.similarCommand(), a.analogyCommand(), a.similarityCommand(), a.oddCommand(), a.axisCommand(), a.vectorCommand(),
 		a.sensesCommand(), a.contextsCommand(), a.nextCommand(), a.recommendCommand())
 	group("Find and label texts", a.indexCommand(), a.searchCommand(), a.predictCommand())
-	group("Test them", a.infoCommand(), a.evalCommand(), a.compareCommand(), a.perplexityCommand())
+	group("Test them", a.infoCommand(), a.evalCommand(), a.compareCommand(), a.biasCommand(), a.perplexityCommand())
 	group("See and ship them", a.plotCommand(), a.exploreCommand(), a.serveCommand(), a.convertCommand())
 	group("Look at text and words", a.tokenizeCommand(), a.wordsCommand(), a.thesaurusCommand())
 	root.AddCommand(a.sparkTaskCommand(), a.serviceCommand())

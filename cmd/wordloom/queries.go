@@ -210,7 +210,7 @@ func (a *app) ranked(neighbors []wordloom.Neighbor, err error) result {
 		if a.json {
 			r.items = append(r.items, n)
 		} else {
-			r.rows = append(r.rows, append([]string{n.Word, formatScore(n.Score)}, labelField(n.Key)...))
+			r.rows = append(r.rows, slices.Concat([]string{n.Word, formatScore(n.Score)}, spreadFields(n.Spread), labelField(n.Key)))
 		}
 	}
 	return r

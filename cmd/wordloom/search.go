@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"github.com/wordloom/wordloom"
@@ -28,8 +30,11 @@ func (a *app) openSearch(path string, q wordloom.Query) (*wordloom.Model, error)
 	return m, err
 }
 
+// batchSearch is such as [wordloom.Model.SimilarBatch].
+type batchSearch func(context.Context, []wordloom.Query) ([]wordloom.Answer, error)
+
 // searcher is the asker of the commands that search. parse makes a query of a question's words.
-func (a *app) searcher(m *wordloom.Model, parse func(words []string) (wordloom.Query, error)) asker {
+func (a *app) searcher(search batchSearch, parse func(words []string) (wordloom.Query, error)) asker {
 	return func(questions []question) ([]result, error) {
 		results := make([]result, len(questions))
 		var (
@@ -45,7 +50,7 @@ func (a *app) searcher(m *wordloom.Model, parse func(words []string) (wordloom.Q
 			queries = append(queries, q)
 			places = append(places, i)
 		}
-		answers, err := m.SimilarBatch(a.ctx, queries)
+		answers, err := search(a.ctx, queries)
 		for k, answer := range answers {
 			results[places[k]] = a.ranked(answer.Neighbors, answer.Err)
 		}

@@ -13,6 +13,7 @@ func (a *app) similarCommand() *cobra.Command {
 		query wordloom.Query
 		to    wordloom.Output
 		all   bool
+		in    string
 	)
 	cmd := &cobra.Command{
 		Use:   "similar MODEL [WORD...]",
@@ -26,6 +27,7 @@ func (a *app) similarCommand() *cobra.Command {
 	bind(cmd, &query).flag("minus", "a `word` to subtract; can be repeated")
 	bind(cmd, &query).flag("vector", "a vector to add, as `numbers` separated by commas or spaces")
 	bindSearch(cmd, &query)
+	cmd.Flags().StringVar(&in, "in", "", "search this other `model`, which shares the space; see align")
 	cmd.Flags().BoolVar(&all, "all", false, "write the neighbours of every word searched, as a table")
 	bind(cmd, &query).flag("every", "with --all, list neighbours for every word, also for those that --among, --where or --top leave out")
 	bindTable(cmd, &to, "--all")
@@ -41,14 +43,20 @@ func (a *app) similarCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		search, err := a.searchIn(m, in)
+		if err != nil {
+			return err
+		}
 		query.Plus = args[1:]
 		switch {
+		case all && in != "":
+			return usagef("--in has no effect with --all; give the words on standard input")
 		case all:
 			return wordloom.WriteNeighbors(a.ctx, m, query, a.table(to))
 		case len(query.Plus)+len(query.Minus)+len(query.Vector) > 0:
-			return a.askTyped([]question{{}}, a.searcher(m, func([]string) (wordloom.Query, error) { return query, nil }))
+			return a.askTyped([]question{{}}, a.searcher(search, func([]string) (wordloom.Query, error) { return query, nil }))
 		}
-		return a.askStdin(splitWords, a.searcher(m, func(words []string) (wordloom.Query, error) {
+		return a.askStdin(splitWords, a.searcher(search, func(words []string) (wordloom.Query, error) {
 			q := query
 			q.Plus, q.Minus = splitSigns(m, words)
 			return q, nil

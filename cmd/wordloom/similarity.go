@@ -29,9 +29,9 @@ func (a *app) similarityCommand() *cobra.Command {
 			case a.json:
 				r.items = []any{s}
 			case q.line == 0:
-				r.rows = [][]string{{formatScore(s.Score)}}
+				r.rows = [][]string{append([]string{formatScore(s.Score)}, spreadFields(s.Spread)...)}
 			default:
-				r.rows = [][]string{{s.A, s.B, formatScore(s.Score)}}
+				r.rows = [][]string{append([]string{s.A, s.B, formatScore(s.Score)}, spreadFields(s.Spread)...)}
 			}
 			return r
 		}))

@@ -7,14 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 	"strconv"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/machine"
-	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/internal/svd"
 )
@@ -63,22 +61,13 @@ func reduce(ctx context.Context, d *embedding.Data, dim int) (*embedding.Model, 
 	if err != nil {
 		return nil, err
 	}
-	reduced := embedding.Data{
-		Vocab: d.Vocab.Clone(), Dim: dim, Vectors: project(d.Vectors, axes),
-		Precision: d.Precision, Tokenizer: d.Tokenizer.Clone(), Training: d.Training,
-	}
-	if s := d.Subwords; s != nil {
-		reduced.Subwords = &embedding.Subwords{
-			Scheme: s.Scheme, Trained: slices.Clone(s.Trained), Used: slices.Clone(s.Used), Rows: slices.Clone(s.Rows),
-			Vectors: project(s.Vectors, axes), Compact: s.Compact,
-		}
+	reduced, err := d.Transform(axes.Pack(d.Dim))
+	if err != nil {
+		return nil, err
 	}
 	if d.Training.Options != nil {
 		reduced.Training.Options = maps.Clone(d.Training.Options)
 		reduced.Training.Options["dim"] = []byte(strconv.Itoa(dim))
-	}
-	if err := reduced.CarryOver(d); err != nil {
-		return nil, err
 	}
 	return embedding.New(reduced)
 }
@@ -122,16 +111,4 @@ func principalAxes(ctx context.Context, d *embedding.Data, dim int) (*simd.Matri
 		}
 	}
 	return axes, ctx.Err()
-}
-
-// project returns vectors·axes.
-func project(vectors []float32, axes *simd.Matrix) []float32 {
-	all, dim := simd.Packed(vectors, axes.Rows()), axes.Dim()
-	projected := make([]float32, all.Rows*dim)
-	parallel.Ranges(0, all.Rows, 64*simd.BlockRows, func(_, from, to int) {
-		product := simd.NewMatrix(to-from, dim)
-		simd.MulAdd(product, all.Slice(from, to), axes)
-		copy(projected[from*dim:], product.Pack(to-from))
-	})
-	return projected
 }

@@ -9,10 +9,11 @@ The work is done by the wordloom program, in a child process. What it skips or a
 
 from typing import Any
 
-from . import thesaurus
+from . import studies, thesaurus
 from .display import Explorer, Plot
 from .errors import EngineError, OptionError, UnknownWordError, WordloomWarning
 from .model import Model, compare, evaluate, explore, index, load, train
+from .studies import align
 from .tokenizer import Tokenizer, tokenize, words
 
 __all__ = [
@@ -24,11 +25,13 @@ __all__ = [
     "Tokenizer",
     "UnknownWordError",
     "WordloomWarning",
+    "align",
     "compare",
     "evaluate",
     "explore",
     "index",
     "load",
+    "studies",
     "thesaurus",
     "tokenize",
     "train",

@@ -1,5 +1,6 @@
 """A model, and the ways to get one."""
 
+import base64
 import itertools
 import os
 import tempfile
@@ -22,6 +23,20 @@ from .display import Explorer, Plot, progress_of
 
 Record = dict[str, Any]
 """A result with the fields that the command line prints with --json."""
+
+Words = str | Iterable[str]
+"""One word, or several."""
+
+
+def listed(words: Words) -> list[str]:
+    return [words] if isinstance(words, str) else [text_of(word) for word in words]
+
+
+def word_of(record: Record) -> str:
+    """Returns a record's word, with any bytes that are not UTF-8 as everywhere else."""
+    if "word_base64" in record:
+        return base64.b64decode(record["word_base64"]).decode(errors="surrogateescape")
+    return str(record["word"])
 
 
 class Model(KeyedVectors, Items, Labeller):
@@ -50,6 +65,11 @@ class Model(KeyedVectors, Items, Labeller):
     def info(self) -> Record:
         """Verifies the whole model, and says what it holds and how it was made."""
         return {**self._call("info").result, "format": self._about.get("format", "wordloom")}
+
+    @property
+    def alignment(self) -> Record | None:
+        """How well held-out words matched; None unless align made the model."""
+        return self._about.get("alignment")
 
     def __repr__(self) -> str:
         kind = f"{self._about['kind']}, " if self._about["kind"] else ""
@@ -100,9 +120,17 @@ class Model(KeyedVectors, Items, Labeller):
         """Writes every word's neighbours as a .csv, .tsv, .jsonl or .parquet table."""
         self._call("neighbors", {"output": path, "n": topn, **options})
 
-    def axis(self, start: str, end: str, words: Iterable[str] = ()) -> Neighbors:
-        """Places words, or else some that are near, on the line from start at -1 to end at 1."""
-        return rankings(self._call("axis", texts=[start, end, *words]))[0]
+    def axis(self, start: Words, end: Words, words: Words = (), **options: Any) -> Neighbors:
+        """Places words, or else some that are near, on the line from start at -1 to end at 1.
+
+        Each pole is a word or several, and grow=N finds N new words for each. studies.axis also gives intervals.
+        """
+        placed = self._call("axis", options, lists=[listed(start), listed(end), listed(words)]).result
+        return [(word_of(record), record["score"]) for record in placed]
+
+    def bias(self, sets: Path | Iterable[Path] | None = None, **options: Any) -> list[Record]:
+        """Runs the association tests (WEAT) in some files, or that of the targets x and y with attributes a and b."""
+        return list(self._call("bias", {"set": sets, **options}).result)
 
     def contexts(self, *words: str, topn: int = 10) -> Neighbors:
         """In a ppmi or counts model, returns a word's strongest contexts, or those that make two words alike."""
@@ -207,7 +235,7 @@ def evaluate(models: Models, sets: Path | Iterable[Path], **options: Any) -> lis
 
 
 def compare(models: Models, word: str | Iterable[str] | None = None, **options: Any) -> list[Record]:
-    """Returns some words' neighbours in each model, or else the words on which two models differ most."""
+    """Follows some words' neighbours through the models, or else ranks two models' words by change of meaning."""
     files, names = _files_and_names(models)
     return list(_pool.call("compare", files, {"word": word, **options}, texts=names).result)
 

@@ -26,6 +26,9 @@ var operations = map[string]func(*call) error{
 	"index": (*call).index, "search": (*call).search,
 	"classes": (*call).classes, "predict": (*call).predict, "probabilities": (*call).probabilities, "explain": (*call).explain,
 
+	"align": (*call).align, "bias": (*call).bias, "plot_path": (*call).plotPath,
+	"similar_records": (*call).similarRecords, "similarity_record": (*call).similarityRecord,
+
 	"evaluate": (*call).evaluate, "compare": (*call).compare, "thesaurus": (*call).thesaurus,
 
 	"plot": (*call).plot, "clusters": (*call).clusters, "explore": (*call).explore,

@@ -125,10 +125,6 @@ func (c *call) odd() error {
 	return c.ranked(c.model().Odd(c.ctx, known...))
 }
 
-func (c *call) axis() error {
-	return c.ranked(c.model().Axis(c.ctx, c.texts[0], c.texts[1], c.texts[2:]...))
-}
-
 type count struct {
 	N int `json:"n"`
 }
