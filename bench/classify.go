@@ -4,7 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"os"
+	"reflect"
 	"regexp"
 	"strconv"
 	"strings"
@@ -132,15 +134,15 @@ func classifierRow(t *table, task, tool string, precision float64, model string,
 	return nil
 }
 
-// labelledLines writes a task's first rows, or for −1 all, as fastText wants them: in lower
-// case, with spaces around punctuation. It returns that file, and the lines without labels.
+// labelledLines writes a task's first rows, or for −1 all, as fastText wants them: shuffled, in
+// lower case, with spaces around punctuation. It returns that file, and the lines without labels.
 func (b *bench) labelledLines(name string, rows int) (path, texts string, err error) {
 	opts := source.Options{Columns: []string{"text"}, Label: "label"}
 	listing, err := source.List([]string{b.data("tasks/classify/" + name + ".csv.gz")}, opts)
 	if err != nil {
 		return "", "", err
 	}
-	var labelled, plain strings.Builder
+	var labelled, plain []string
 	punctuation := regexp.MustCompile(`[.!?,'/()]`)
 	for row, err := range listing.Documents(context.Background(), opts) {
 		if err != nil {
@@ -150,13 +152,11 @@ func (b *bench) labelledLines(name string, rows int) (path, texts string, err er
 			break
 		}
 		rows--
-		for label := range strings.FieldsSeq(strings.Join(row.Labels, " ")) {
-			labelled.WriteString("__label__" + label + " ")
-		}
+		labels := "__label__" + strings.Join(strings.Fields(strings.Join(row.Labels, " ")), " __label__")
 		line := strings.Join(strings.Fields(punctuation.ReplaceAllString(strings.ToLower(row.Text), " $0 ")), " ") + "\n"
-		labelled.WriteString(line)
-		plain.WriteString(line)
+		labelled, plain = append(labelled, labels+" "+line), append(plain, line)
 	}
+	rand.New(rand.NewPCG(0, 0)).Shuffle(len(labelled), reflect.Swapper(labelled))
 	path = b.path(name + ".txt")
-	return path, plain.String(), os.WriteFile(path, []byte(labelled.String()), 0o600)
+	return path, strings.Join(plain, ""), os.WriteFile(path, []byte(strings.Join(labelled, "")), 0o600)
 }

@@ -6,6 +6,7 @@ package classifier
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"github.com/wordloom/wordloom/classify"
@@ -162,7 +163,7 @@ func (r *run) fit(ctx context.Context, t trial) (*linear.Parts, error) {
 		all[i] = i
 	}
 	in := r.weigh(t.recipe, all, r.Threads)
-	stages := append(r.path[:t.stages:t.stages], stage{r.path[t.stages-1].cost, 1})
+	stages := slices.Concat(r.path[:t.stages], []stage{{r.path[t.stages-1].cost, 1}})
 	blocks := make([][]cell, r.blocks())
 	err := r.solve(ctx, in, all, stages, func(s *solver, step int) {
 		if step == len(stages)-1 {
