@@ -188,7 +188,7 @@ func floatsOf(t tensors.Tensor) ([]float32, error) {
 	case "F32":
 		return toFloats[float32](t), nil
 	case "F16":
-		floats := raw.Make[float32](len(t.Bytes)/2)
+		floats := raw.Make[float32](len(t.Bytes) / 2)
 		simd.WidenHalves(floats, raw.Values[uint16](t.Bytes))
 		return floats, nil
 	case "F64":

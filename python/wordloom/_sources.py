@@ -54,7 +54,8 @@ def _items(values: Any) -> Iterator[Any]:
         return itertools.chain.from_iterable(values.slice(start, _BATCH_ROWS).to_pylist() for start in starts)
     if isinstance(values, Mapping) or not isinstance(values, Iterable) and not hasattr(values, "__getitem__"):
         raise TypeError(f"a {type(values).__name__} is not a path, a frame, or an iterable of texts or token lists")
-    return iter(values)
+    items: Iterator[Any] = iter(values)
+    return items
 
 
 def _is_missing(value: Any) -> bool:

@@ -84,7 +84,7 @@ class Vectors(Stored):
         """
         try:
             return self._rows[self._ids[word]]  # type: ignore[no-any-return]
-        except (KeyError, TypeError, AttributeError):
+        except KeyError, TypeError, AttributeError:
             pass
         if isinstance(word, Iterable) and not isinstance(word, str | bytes):
             return self._look_up([self._key(one) for one in word])
