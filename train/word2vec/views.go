@@ -64,19 +64,25 @@ func (r *run) joinViews(ctx context.Context) ([]float32, *join.Map, error) {
 	return m.Apply(views, r.Threads), m, nil
 }
 
-// blend gives an old word's fresh join only the new text's share of its count. The
-// rest is its polished row, which began as its old joined vector and was held near that.
+// blend keeps an old word near its stored vector, unless the new text has most of its count:
+//
+//	vector = s²·joined + (1 − s²)·(kept·stored + (1 − kept)·polished), where s is that share
+//
+// Its polished row began as the stored vector, so to join that again at every run
+// would thin out the first view, and a little text gives a poor topic.
 func (b *base) blend(joined []float32, polished simd.Dense, t *trainer) {
+	const kept = 0.6
 	parallel.Ranges(t.Threads, int(t.words), 1024, func(_, from, to int) {
 		for word := from; word < to; word++ {
 			if !b.known[word] {
 				continue
 			}
 			count := float32(t.corpus.Vocab.Counts[word])
-			old := 1 - count/(count+float32(b.Vocab.Counts[b.ids[word]]))
-			row := joined[word*b.Dim:][:b.Dim]
-			simd.Mix(row, polished.Row(word), 1-old, old)
-			simd.Mix(row, b.centre, 1, -old)
+			share := count / (count + float32(b.Vocab.Counts[b.ids[word]]))
+			old := polished.Row(word)
+			simd.Mix(old, b.centre, 1, -1)
+			simd.Mix(old, b.Row(b.ids[word]), 1-kept, kept)
+			simd.Mix(joined[word*b.Dim:][:b.Dim], old, share*share, 1-share*share)
 		}
 	})
 }
