@@ -22,12 +22,14 @@ type EpochScore struct {
 	Score *float64 `json:"score"`
 }
 
+const checkpointSuffix = ".checkpoint"
+
 // checkpoint has no path for a run that keeps none.
 func (r *run) checkpoint() train.Checkpoint {
 	if !r.epochs || r.Output == "" || fileio.IsStream(r.Output) {
 		return train.Checkpoint{}
 	}
-	return train.Checkpoint{Path: r.Output + ".checkpoint", Every: r.CheckpointEvery, Resume: r.Resume}
+	return train.Checkpoint{Path: r.Output + checkpointSuffix, Every: r.CheckpointEvery, Resume: r.Resume}
 }
 
 func (r *run) prepareEpochs(ctx context.Context) (err error) {

@@ -12,6 +12,7 @@ import (
 	"github.com/wordloom/wordloom/text/events"
 	"github.com/wordloom/wordloom/text/source"
 	"github.com/wordloom/wordloom/text/tokenize"
+	"github.com/wordloom/wordloom/train"
 )
 
 // reading is a source with the checked options for making a corpus of it.
@@ -44,6 +45,7 @@ func newReading(ctx context.Context, s Source, o Options) (*reading, error) {
 	if err != nil {
 		return nil, err
 	}
+	train.Resuming(train.Checkpoint{Path: o.Output + checkpointSuffix, Resume: o.Resume}, &r.Tokenizer)
 	if err := r.addList(ctx, r.Tokenizer.Keep, o.Keep, o.UserDictionary); err != nil {
 		return nil, err
 	}

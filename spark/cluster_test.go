@@ -70,16 +70,28 @@ func TestACorpusAndItsCountsEqualTheLocalOnes(t *testing.T) {
 	}
 }
 
+func TestRoundsTrainTheOrderHead(t *testing.T) {
+	c := load(t, testenv.WriteFile(t, t.TempDir(), "topics.txt", testenv.Spelled(testenv.Topics(8000))), corpus.Config{}, 4)
+	m := testenv.Must(word2vec.Train(t.Context(), c, word2vec.Config{Recipe: word2vec.Recommended, Dim: 16, Epochs: 5, Rounds: 30}))(t)
+	if m.Training().Options["order_window"] == nil {
+		t.Error("the model has no order head")
+	}
+	checkTopics(t, m, "the default")
+}
+
 func TestRoundsLearnTopics(t *testing.T) {
 	c := load(t, testenv.WriteFile(t, t.TempDir(), "topics.txt", testenv.Topics(20_000)), corpus.Config{}, 8)
 	for _, cfg := range []word2vec.Config{{}, {Kind: word2vec.CBOW, Threads: 2}, {Recipe: word2vec.FastText}, {Objective: word2vec.Hierarchical}} {
 		cfg.Dim, cfg.Rounds = 16, 50
-		m := testenv.Must(word2vec.Train(t.Context(), c, cfg))(t)
-		testenv.Check(t, m.EachSimilar(t.Context(), testenv.Must(m.Words(100))(t)[3:], embedding.Search{N: 1}, func(word string, a embedding.Answer) error {
-			if !testenv.SameTopic(word, a.Neighbors[0].Word) {
-				return fmt.Errorf("%+v: %s is near %v", cfg, word, a.Neighbors)
-			}
-			return nil
-		}))
+		checkTopics(t, testenv.Must(word2vec.Train(t.Context(), c, cfg))(t), fmt.Sprintf("%+v", cfg))
 	}
+}
+
+func checkTopics(t *testing.T, m *embedding.Model, name string) {
+	testenv.Check(t, m.EachSimilar(t.Context(), testenv.Must(m.Words(100))(t)[3:], embedding.Search{N: 1}, func(word string, a embedding.Answer) error {
+		if !testenv.SameTopic(word, a.Neighbors[0].Word) {
+			return fmt.Errorf("%s: %s is near %v", name, word, a.Neighbors)
+		}
+		return nil
+	}))
 }

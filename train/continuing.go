@@ -10,6 +10,7 @@ import (
 	"github.com/wordloom/wordloom/text/tokenize"
 	"github.com/wordloom/wordloom/text/vocab"
 	"github.com/wordloom/wordloom/train/internal/provenance"
+	"github.com/wordloom/wordloom/train/internal/saved"
 )
 
 // Continuing sets cfg up to read text for a run that goes on from m: with m's
@@ -28,6 +29,13 @@ func Continuing(m *embedding.Model, cfg *corpus.Config) error {
 		}
 		return nil
 	})
+}
+
+// Resuming sets a tokenizer up to read text as the run that c resumes did.
+func Resuming(c Checkpoint, t *tokenize.Tokenizer) {
+	if c.Resumes() && saved.Metadata(c.Path)["version"] == saved.FirstVersion {
+		t.UseFirstRules()
+	}
 }
 
 // keepsCase reports whether over a twentieth of the first words have a capital.

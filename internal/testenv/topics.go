@@ -26,6 +26,16 @@ func Topics(lines int) string {
 	return text.String()
 }
 
+// Spelled turns the digits of [Topics] into letters, as in "tdwh", since a trainer may take words with digits for ids.
+func Spelled(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r >= '0' && r <= '9' {
+			return r - '0' + 'a'
+		}
+		return r
+	}, text)
+}
+
 // SameTopic reports whether two words of [Topics] belong together.
 func SameTopic(a, b string) bool {
 	topic, _, _ := strings.Cut(a, "w")

@@ -46,6 +46,9 @@ func cleanAcrossChunks(text string) string { return blankOrdinalStops(dropAttrib
 // currentVersion numbers currentRules. Models of firstRules record no version.
 const currentVersion = 2
 
+// UseFirstRules has a new tokenizer follow the first version of the rules.
+func (t *Tokenizer) UseFirstRules() { t.hasFirstRules = true }
+
 func (t *Tokenizer) rules() *rules {
 	if t.hasFirstRules {
 		return &firstRules

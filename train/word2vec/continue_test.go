@@ -84,10 +84,10 @@ func foreign(t *testing.T, m *embedding.Model) (bare *embedding.Model) {
 func TestGoingOnKeepsOldWordsAndPlacesNewOnes(t *testing.T) {
 	text := testenv.Topics(20_000)
 	c := load(t, text, 5)
-	plain, withNgrams := testenv.Must(Train(t.Context(), c, Config{Dim: 24}))(t), testenv.Must(Train(t.Context(), c, Config{Dim: 24, Recipe: FastText}))(t)
+	plain, spelled := testenv.Must(Train(t.Context(), c, Config{Dim: 24}))(t), testenv.Must(Train(t.Context(), c, Config{Dim: 24, Recipe: FastText}))(t)
 	polished := testenv.Must(Train(t.Context(), c, Config{Dim: 24, Recipe: Recommended, Epochs: 5}))(t)
 	for name, cfg := range map[string]Config{
-		"polished": {From: polished}, "ours": {From: plain}, "n-grams": {From: withNgrams}, "foreign": {From: foreign(t, plain)},
+		"polished": {From: polished}, "ours": {From: plain}, "n-grams": {From: spelled}, "foreign": {From: foreign(t, plain)},
 		"foreign, adding n-grams": {From: foreign(t, plain), Recipe: FastText}, "cbow": {From: plain, Kind: CBOW},
 	} {
 		reading := corpus.Config{}
@@ -102,7 +102,7 @@ func TestGoingOnKeepsOldWordsAndPlacesNewOnes(t *testing.T) {
 			if m.Len() != plain.Len()+1 || !same("t3w1") || same("t3w2") != cfg.Freeze {
 				t.Errorf("%s, freeze %v: %d words; the absent word is kept: %v; a present one: %v", name, cfg.Freeze, m.Len(), same("t3w1"), same("t3w2"))
 			}
-			if cfg.From == withNgrams && cfg.Freeze && !same("t3w1t") {
+			if cfg.From == spelled && cfg.Freeze && !same("t3w1t") {
 				t.Error("freezing changed the vector of an unknown word")
 			}
 			for _, word := range []string{"novel", "t3w1"} {

@@ -46,7 +46,7 @@ func orderLoss(w *orderWorker, p int, rows [][]float64) (loss float64, contexts 
 // inputs n·orderInputGain times it, and the weights weightGain times it.
 func TestTheOrderHeadFollowsFiniteDifferences(t *testing.T) {
 	const rate, h = 1e-3, 1e-5
-	c := load(t, spelled(testenv.Topics(3000)), 1)
+	c := load(t, testenv.Spelled(testenv.Topics(3000)), 1)
 	withWorker(t, c, Config{Recipe: Recommended, Dim: 19, Window: 2, Negative: 5, Sample: train.NoSubsampling}, func(first *worker) {
 		w, r := first.second, rand.New(rand.NewPCG(1, 2))
 		testenv.Must(first.Plan(0, 0))(t)

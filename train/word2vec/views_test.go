@@ -19,9 +19,6 @@ import (
 	"github.com/wordloom/wordloom/train/internal/looptest"
 )
 
-// spelled turns the digits of [testenv.Topics] into letters, since text of ids gets no order head.
-var spelled = strings.NewReplacer("0", "a", "1", "b", "2", "c", "3", "d", "4", "e", "5", "f", "6", "g", "7", "h", "8", "i", "9", "j").Replace
-
 func isJoined(m *embedding.Model) bool { return m.Training().Options["order_window"] != nil }
 
 // checkTopics fails unless each word's nearest is of its topic.
@@ -46,7 +43,7 @@ func goOn(t *testing.T, from *embedding.Model, text string, reading corpus.Confi
 
 func TestTheRecommendedModelJoinsViewsOfWordsInOrder(t *testing.T) {
 	ids := testenv.Topics(6000)
-	c := load(t, spelled(ids), 5)
+	c := load(t, testenv.Spelled(ids), 5)
 	for _, cfg := range []Config{{}, {MaxN: NoSubwords, Threads: 8}, {Window: 1, Dim: 7}} {
 		cfg.Recipe, cfg.Epochs = Recommended, 5
 		m := testenv.Must(Train(t.Context(), c, cfg))(t)
@@ -69,7 +66,7 @@ func TestTheRecommendedModelJoinsViewsOfWordsInOrder(t *testing.T) {
 }
 
 func TestAJoinedModelRepeatsAndResumes(t *testing.T) {
-	c := load(t, spelled(testenv.Topics(3000)), 5)
+	c := load(t, testenv.Spelled(testenv.Topics(3000)), 5)
 	cfg := Config{Recipe: Recommended, Dim: 8, Epochs: 2, Threads: 3}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	m := testenv.Must(Train(t.Context(), c, cfg))(t)
@@ -86,7 +83,7 @@ func TestAJoinedModelRepeatsAndResumes(t *testing.T) {
 }
 
 func TestACheckpointWithoutAnOrderHeadResumesWithoutOne(t *testing.T) {
-	c := load(t, spelled(testenv.Topics(3000)), 5)
+	c := load(t, testenv.Spelled(testenv.Topics(3000)), 5)
 	ctx, cancel := context.WithCancel(t.Context())
 	cfg := Config{Recipe: Recommended, Dim: 8, Epochs: 2, Checkpoint: train.Checkpoint{Path: filepath.Join(t.TempDir(), "c"), Resume: true}}
 	plain := cfg.or(cfg.fitted(c))
@@ -100,7 +97,7 @@ func TestACheckpointWithoutAnOrderHeadResumesWithoutOne(t *testing.T) {
 }
 
 func TestAJoinedModelIsTheSameFromItsSmallFile(t *testing.T) {
-	m := testenv.Must(Train(t.Context(), load(t, spelled(testenv.Topics(3000)), 5), Config{Recipe: Recommended, Dim: 32, Epochs: 5}))(t)
+	m := testenv.Must(Train(t.Context(), load(t, testenv.Spelled(testenv.Topics(3000)), 5), Config{Recipe: Recommended, Dim: 32, Epochs: 5}))(t)
 	file := fileOf(t, m)
 	opened := testenv.Must(embedding.Read(bytes.NewReader(file)))(t)
 	for _, word := range []string{"tdwb", "tdwbz"} {
@@ -115,7 +112,7 @@ func TestAJoinedModelIsTheSameFromItsSmallFile(t *testing.T) {
 }
 
 func TestGoingOnFromAJoinedModel(t *testing.T) {
-	text := spelled(testenv.Topics(6000))
+	text := testenv.Spelled(testenv.Topics(6000))
 	base := testenv.Must(Train(t.Context(), load(t, text, 5), Config{Recipe: Recommended, Dim: 24, Epochs: 5}))(t)
 	for _, freeze := range []bool{false, true} {
 		m := goOn(t, base, strings.ReplaceAll(text[:len(text)/4], "tdwb ", "novel "), corpus.Config{}, Config{Recipe: Recommended, Epochs: 5, Freeze: freeze})
@@ -135,7 +132,7 @@ func TestGoingOnFromAJoinedModel(t *testing.T) {
 }
 
 func TestCountsAddUpOverSeveralRuns(t *testing.T) {
-	text := spelled(testenv.Topics(3000))
+	text := testenv.Spelled(testenv.Topics(3000))
 	for _, reading := range []corpus.Config{{MinCount: 3}, {MinCount: 3, Phrases: 1}} {
 		m := testenv.Must(Train(t.Context(), load(t, text, 5), Config{Recipe: Recommended, Dim: 8, Epochs: 2}))(t)
 		for day, line := range []string{"tdwa novel tdwb", "tdwa novel tdwb", "tdwa tdwb", "tdwa novel tdwb"} {

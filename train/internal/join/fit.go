@@ -17,7 +17,7 @@ import (
 type Part struct {
 	// Weight is its weight in a cosine, before the projection.
 	Weight float64
-	// Whitening divides each of its principal axes by its variance to this power, from 0 to 0.5.
+	// Whitening divides each of its principal axes by its variance to this power. At 0.5 all are equal.
 	Whitening float64
 }
 

@@ -13,18 +13,16 @@ import (
 	"strings"
 	"time"
 
-	"github.com/edsrzf/mmap-go"
-
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/fileio"
 	"github.com/wordloom/wordloom/internal/tensors"
 	"github.com/wordloom/wordloom/train"
+	"github.com/wordloom/wordloom/train/internal/saved"
 )
 
 // The layout of a checkpoint is in docs/formats.md.
 const (
-	formatName    = "wordloom-checkpoint"
-	formatVersion = "1"
+	formatName = "wordloom-checkpoint"
 
 	defaultInterval = 30 * time.Second
 )
@@ -81,34 +79,13 @@ func (l *Loop) identify() error {
 	return err
 }
 
-// Options returns the options of the run that c resumes, or nil if there is none
-// or it cannot be read. [Loop.Resume] reports what is wrong with it then.
-func Options(c train.Checkpoint) (options map[string]json.RawMessage) {
-	if !c.Resumes() {
+// Options returns the options of the run that c resumes, or nil if there is none or it cannot be read.
+func Options(c train.Checkpoint) map[string]json.RawMessage {
+	var old Identity
+	if !c.Resumes() || json.Unmarshal([]byte(saved.Metadata(c.Path)["identity"]), &old) != nil {
 		return nil
 	}
-	_ = withFile(c.Path, func(data []byte) {
-		var old Identity
-		if f, err := tensors.Parse(data); err == nil && json.Unmarshal([]byte(f.Metadata["identity"]), &old) == nil {
-			options = old.Options
-		}
-	})
-	return options
-}
-
-// withFile lends use a file's content, which is empty if it cannot be mapped.
-func withFile(path string, use func(data []byte)) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return fmt.Errorf("cannot read %s: %w", path, fileio.Cause(err))
-	}
-	defer file.Close()
-	data, err := mmap.Map(file, mmap.RDONLY, 0)
-	if err == nil {
-		defer data.Unmap() //nolint:errcheck // it is read-only
-	}
-	use(data)
-	return nil
+	return old.Options
 }
 
 // Resume fills State and Extra from the checkpoint, and reports whether it did.
@@ -118,7 +95,7 @@ func (l *Loop) Resume() (bool, error) {
 		return false, nil
 	}
 	var fault error
-	if err := withFile(path, func(data []byte) { fault = l.restore(data) }); err != nil {
+	if err := saved.Lend(path, func(data []byte) { fault = l.restore(data) }); err != nil {
 		return false, err
 	}
 	if fault != nil {
@@ -139,9 +116,10 @@ func (l *Loop) restore(data []byte) error {
 		return damaged(err)
 	case f.Metadata["format"] != formatName:
 		return errors.New("it is not a checkpoint; move it away")
-	case f.Metadata["version"] != formatVersion:
+	case f.Metadata["version"] != saved.FirstVersion && f.Metadata["version"] != saved.Version:
 		return errors.New("a later wordloom wrote it; upgrade")
 	}
+	l.version = f.Metadata["version"]
 	var old Identity
 	if err := json.Unmarshal([]byte(f.Metadata["identity"]), &old); err != nil {
 		return damaged(err)
@@ -150,6 +128,9 @@ func (l *Loop) restore(data []byte) error {
 		return err
 	}
 	if change := l.identity.difference(&old); change != "" {
+		if l.version == saved.FirstVersion {
+			change += ", or the earlier wordloom that wrote it read the text differently and must finish the run"
+		}
 		return errors.New(change + "; repeat the earlier command")
 	}
 	for i, memory := range l.State {
@@ -215,6 +196,6 @@ func (l *Loop) write(w io.Writer) error {
 		arrays[fmt.Sprint("state", i)] = tensors.Of(memory)
 	}
 	return tensors.Write(w, map[string]string{
-		"format": formatName, "version": formatVersion, "identity": string(identity), "position": string(position),
+		"format": formatName, "version": cmp.Or(l.version, saved.Version), "identity": string(identity), "position": string(position),
 	}, arrays)
 }

@@ -41,6 +41,7 @@ type Loop struct {
 
 	at       position
 	identity *Identity
+	version  string    // of the checkpoint that was resumed, which later ones keep
 	due      time.Time // of the next checkpoint
 	saved    bool      // the checkpoint is this run's
 }
