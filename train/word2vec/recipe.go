@@ -68,7 +68,7 @@ func (c Config) fitted(text *corpus.Corpus) Config {
 	switch size := tokens / usualTokens; {
 	case c.Recipe != Recommended:
 	case c.OrderWindow > 0:
-		d.Epochs = wholeEpochs(float64(d.Epochs) / min(math.Pow(size, 0.25), math.Pow(size, 0.15)))
+		d.Epochs = wholeEpochs(float64(d.Epochs) / min(math.Pow(size, 0.3), math.Pow(size, 0.15)))
 		d.Dim = wholeLines(float64(d.Dim) * max(math.Pow(size, 0.05), math.Pow(size, 0.14)))
 	default: // skip-gram alone needs more epochs, dimensions and negatives
 		d = FastText.Defaults(c.Kind, c.Objective)
