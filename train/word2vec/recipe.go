@@ -64,7 +64,7 @@ func wholeLines(dim float64) int { return 16 * int(min(16, math.Round(dim/16))) 
 // fitted returns the recipe's options for a corpus.
 func (c Config) fitted(text *corpus.Corpus) Config {
 	d, tokens := c.Recipe.Defaults(c.Kind, c.Objective), float64(text.Vocab.Total())
-	// Measured best at 50,000, 1 million and 17 million words.
+	// Measured at 50,000, 1 million and 17 million words.
 	switch size := tokens / usualTokens; {
 	case c.Recipe != Recommended:
 	case c.OrderWindow > 0:
@@ -94,6 +94,9 @@ func (c Config) fitted(text *corpus.Corpus) Config {
 	}
 	if text.Cluster != nil {
 		d.Threads, d.Rounds = 1, defaultRounds(text.Partitions())
+		if c.OrderWindow > 0 { // it has no epoch to spare for what the merges lose
+			d.Epochs = wholeEpochs(1.5 * float64(d.Epochs))
+		}
 	}
 	switch {
 	case c.Recipe == FastText:

@@ -50,10 +50,11 @@ func (r *run) sweep(epoch, round int, rate float32) error {
 }
 
 // decay returns the share by which a sweep shrinks the n-grams and the outputs, which
-// keeps rare words from fitting noise. A base holds its words by itself.
+// keeps rare words from fitting noise. A base holds its words by itself, and on a
+// cluster, whose merges slow the learning, decay would outweigh it.
 func (r *run) decay(rate float32) float32 {
 	const perEpoch = 5 // times the rate
-	if r.order == nil || r.base != nil {
+	if r.order == nil || r.base != nil || r.remote != nil {
 		return 0
 	}
 	return min(0.5, perEpoch*rate/float32(r.sweeps))

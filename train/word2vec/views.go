@@ -20,15 +20,15 @@ const viewCount = 4
 // viewParts returns how the views enter the join.
 func viewParts(words *vocab.Vocabulary) []join.Part {
 	// With little text the input rows are little more than spelling, so the topics count for more, and use for less.
-	boost := min(2, max(1, math.Pow(usualTokens/float64(words.Total()), 0.09)))
-	order, topic := 0.74, 0.66
+	boost := min(2, max(1, math.Pow(usualTokens/float64(words.Total()), 0.11)))
+	order, topic := 0.68, 0.61
 	if isKorean(words) { // its input rows share less; see run.sharing
 		order, topic = 0.25, 0.35
 	}
 	return []join.Part{
 		{Weight: 1, Whitening: 0.2},
 		{Weight: order / boost, Whitening: 0.05},
-		{Weight: boost * topic, Whitening: 0.6},
+		{Weight: boost * topic, Whitening: 0.62},
 		{Weight: 0.14},
 	}
 }

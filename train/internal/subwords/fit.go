@@ -18,7 +18,9 @@ func (c *Composer) Subtract(v []float32) {
 // the root of their counts, which cannot overshoot. No sweep may follow.
 func (c *Composer) Fit(passes int, counts []uint64, sharing Sharing) {
 	importance := make([]float32, len(counts))
+	var millions float32
 	for word, count := range counts {
+		millions += float32(count) / 1e6
 		importance[word] = float32(math.Sqrt(float64(count)))
 	}
 	for range passes {
@@ -40,6 +42,6 @@ func (c *Composer) Fit(passes int, counts []uint64, sharing Sharing) {
 		for _, word := range words {
 			n += float32(counts[word])
 		}
-		s.add(c.firstClass+class, n/(n+sharing.Doubt)).into(c.firstClass + class)
+		s.add(c.firstClass+class, n/(n+sharing.Doubt*millions)).into(c.firstClass + class)
 	})
 }

@@ -15,7 +15,7 @@ type Sharing struct {
 	LoadLimit float32
 	// Own is the least share that the word's own part takes.
 	Own float32
-	// After [Composer.Fit] a class that occurs n times keeps the share n/(n + Doubt).
+	// After [Composer.Fit] a class that occurs n times in a million words keeps the share n/(n + Doubt).
 	// Words that stand on their own leave their noise in rare ones.
 	Doubt float32
 }
@@ -24,7 +24,7 @@ var (
 	// Full is as near to fastText as is stable.
 	Full = Sharing{LoadLimit: 0.15}
 	// Slight leaves a word mostly on its own, however rare it is.
-	Slight = Sharing{LoadLimit: 0.02, Own: 0.5, Doubt: 20}
+	Slight = Sharing{LoadLimit: 0.02, Own: 0.5, Doubt: 1}
 )
 
 // Sweep is what the trainer knows of the words at a sweep.
