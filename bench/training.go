@@ -135,7 +135,8 @@ func (b *bench) train(t *table, c trainingCase) error {
 }
 
 // score is the mean over six English sets, or Korean WS353: by the independent
-// scorer, or without Python by wordloom's own, which agrees with it.
+// scorer, or without Python by wordloom's own, which agrees with it. The
+// first adds the share of neighbours that only look like the query.
 func (b *bench) score(vectors string, c corpus) (string, error) {
 	scorer, field := []string{b.python, filepath.Join(b.shared, "tools", "score.py"), vectors}, "mean="
 	sets := "en/google-analogy.txt en/msr-analogy.txt en/wordsim353.csv en/simlex999.txt en/men.txt en/rare-words.txt"
@@ -147,7 +148,10 @@ func (b *bench) score(vectors string, c corpus) (string, error) {
 	}
 	if b.python != "" {
 		m, err := measure(nil, scorer...)
-		return strings.TrimPrefix(string(regexp.MustCompile(field+`\S+`).Find(m.output)), field), err
+		value := func(field string) string {
+			return strings.TrimPrefix(string(regexp.MustCompile(field+`\S+`).Find(m.output)), field)
+		}
+		return value(field) + ", alike " + value("alike="), err
 	}
 	command := []string{b.wordloom, "eval", vectors, "--json"}
 	for set := range strings.FieldsSeq(sets) {

@@ -19,7 +19,8 @@ const viewCount = 4
 
 // viewParts returns how the views enter the join.
 func viewParts(words *vocab.Vocabulary) []join.Part {
-	// With little text the input rows are little more than spelling, so the topics count for more, and use for less.
+	// With little text the input rows are little more than spelling, so the topics count
+	// for more. They are also noisier, and bear less whitening.
 	boost := min(2, max(1, math.Pow(usualTokens/float64(words.Total()), 0.11)))
 	order, topic := 0.68, 0.61
 	if isKorean(words) { // its input rows share less; see run.sharing
@@ -27,8 +28,8 @@ func viewParts(words *vocab.Vocabulary) []join.Part {
 	}
 	return []join.Part{
 		{Weight: 1, Whitening: 0.2},
-		{Weight: order / boost, Whitening: 0.05},
-		{Weight: boost * topic, Whitening: 0.62},
+		{Weight: order, Whitening: 0.05},
+		{Weight: boost * topic, Whitening: 0.62 / boost},
 		{Weight: 0.14},
 	}
 }
