@@ -9,6 +9,7 @@ import (
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/format"
+	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/svd"
 	"github.com/wordloom/wordloom/option"
 	"github.com/wordloom/wordloom/search"
@@ -185,5 +186,6 @@ func buildIndex(ctx context.Context, documents *search.Documents, words *embeddi
 	if m.Len() < approximateFrom {
 		return m, nil
 	}
+	machine.Release(4 * uint64(m.Len()*m.Dim())) // what built it is garbage
 	return withApproximation(ctx, m)
 }

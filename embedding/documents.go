@@ -19,7 +19,7 @@ const (
 	wordsArray     = DocumentArrays + "model"
 	lengthArray    = DocumentArrays + "mean_bytes"
 	// documentSpelling scales the spelling in their vectors, since a search also matches the words themselves.
-	documentSpelling = 0.5
+	documentSpelling = 0.4
 )
 
 // documentsCommonShare is the share of a word that about one document in 80 has. So among

@@ -12,7 +12,7 @@ import (
 // spellingLength returns the length of a token's spelling, beside a meaning of length 1.
 // Unrelated spellings have cosines of about 1/√dim, so short vectors have no room for them.
 func spellingLength(dim int) float32 {
-	const length, noneUpTo, fullFrom = 1.3, 8, 64
+	const length, noneUpTo, fullFrom = 1.6, 8, 64
 	return length * max(0, min(1, float32(dim-noneUpTo)/(fullFrom-noneUpTo)))
 }
 

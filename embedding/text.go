@@ -12,7 +12,7 @@ import (
 
 // Encode returns the vector of a text, at unit length. It is the direction of
 //
-//	Σ √tf · (a/(a + p))^0.6 · (meaning + spelling)
+//	Σ √(tf · a/(a + p)) · (meaning + spelling)
 //
 // over the text's distinct tokens, where a token occurs tf times in the text and
 // is the share p of the model's corpus, and a = 0.0001 (after Arora et al. 2017).
@@ -158,8 +158,7 @@ func (p *pooler) prepare(v []float32, token string, id int) []float32 {
 }
 
 func (p *pooler) weight(id int) float32 {
-	const power = 0.6
-	return float32(math.Pow(p.commonShare/(p.commonShare+p.share(id)), power))
+	return float32(math.Sqrt(p.commonShare / (p.commonShare + p.share(id))))
 }
 
 // tally yields each distinct item with its count, in order.

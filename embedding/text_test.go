@@ -55,7 +55,7 @@ func TestEncodeFollowsItsFormula(t *testing.T) {
 		var meaning mat.VecDense
 		meaning.MulVec(&root, units.RowView(id))
 		share := float64(d.Vocab.Counts[id]) / float64(d.Vocab.Total())
-		want.AddScaledVec(want, math.Sqrt(tf)*math.Pow(1e-4/(1e-4+share), 0.6)/meaning.Norm(2), &meaning)
+		want.AddScaledVec(want, math.Sqrt(tf*1e-4/(1e-4+share))/meaning.Norm(2), &meaning)
 	}
 	for k, got := range testenv.Must(m.Encode("w7 w0 w400 w7"))(t).Vector {
 		if x := want.AtVec(k) / want.Norm(2); math.Abs(float64(got)-x) > 1e-4 {

@@ -116,6 +116,7 @@ func (d *Documents) Build(ctx context.Context, words *embedding.Model, progress 
 	if err := machine.Need(2*uint64(d.Len()*words.Dim()), "the documents' vectors", "index fewer documents at a time"); err != nil {
 		return nil, stats, err
 	}
+	const releaseEvery = 16 // batches
 	var (
 		counts = newTermCounts()
 		batch  []string
@@ -135,6 +136,9 @@ func (d *Documents) Build(ctx context.Context, words *embedding.Model, progress 
 		}
 		if err := errors.Join(<-added, ctx.Err()); err != nil {
 			return nil, stats, err
+		}
+		if from/size%releaseEvery == releaseEvery-1 {
+			machine.Release(uint64(4 * len(d.texts.bytes))) // or garbage would pile up as high as the index
 		}
 	}
 	stats.Unknown = max(0, vectors.Unknown-stats.Empty)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/internal/topk"
 	"github.com/wordloom/wordloom/text/vocab"
@@ -67,6 +68,8 @@ func (c *termCounts) add(text string) bool {
 }
 
 func (c *termCounts) invert() postings {
+	c.cache = nil
+	machine.Release(5 * uint64(len(c.ids)))
 	p := postings{
 		documents: len(c.ends), terms: c.terms, starts: make([]uint64, c.terms.Len()+1),
 		docs: make([]uint32, len(c.ids)), impacts: make([]uint8, len(c.ids)),
