@@ -52,20 +52,31 @@ func evaluateLabels(ctx context.Context, e Evaluation, models []*Model) (scores 
 	}
 	files.Label = e.Label
 	for _, set := range e.Set {
+		var first []bool
 		for i, m := range models {
-			report, err := m.classifyAll(ctx, Files(set), files, e.LabelSeparator)
+			var right []bool
+			report, err := m.classifyAll(ctx, Files(set), files, e.LabelSeparator, func(isRight bool) {
+				if len(models) > 1 {
+					right = append(right, isRight)
+				}
+			})
 			if err != nil {
 				return nil, err
 			}
 			score := eval.Score{Metric: eval.Precision, Value: &report.Precision, Answered: report.Rows - report.Unanswered, Total: report.Rows}
 			scores = append(scores, Score{Name: cmp.Or(m.Name, Names(models...)[i]), Model: i, Set: set, Score: score, Classification: &report})
+			if i == 0 {
+				first = right
+			} else {
+				scores[len(scores)-1].Versus = eval.VersusOf(first, right)
+			}
 		}
 	}
 	return scores, nil
 }
 
-// classifyAll scores a classifier on the labelled rows of a source.
-func (m *Model) classifyAll(ctx context.Context, s Source, files source.Options, separator string) (Classification, error) {
+// classifyAll scores a classifier on the labelled rows of a source, and tells judged of each.
+func (m *Model) classifyAll(ctx context.Context, s Source, files source.Options, separator string, judged func(right bool)) (Classification, error) {
 	l, err := m.newLabeller(Labelling{})
 	if err != nil {
 		return Classification{}, err
@@ -85,6 +96,7 @@ func (m *Model) classifyAll(ctx context.Context, s Source, files source.Options,
 				guess = row.Predictions[0]
 			}
 			tally.Add(batch.documents[i].Labels, guess.Label, guess.Probability)
+			judged(slices.Contains(batch.documents[i].Labels, guess.Label))
 		}
 	}
 	report := tally.Report()

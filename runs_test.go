@@ -61,7 +61,7 @@ func TestIntervalsNarrowWithMoreText(t *testing.T) {
 func TestAlignTurnsTheNgramsToo(t *testing.T) {
 	var models []*wordloom.Model
 	for seed := range uint64(2) {
-		models = append(models, testenv.Must(wordloom.Train(ctx, topicLines(1000), wordloom.Options{Dim: 16, Seed: seed}))(t))
+		models = append(models, testenv.Must(wordloom.Train(ctx, topicLines(1000), wordloom.Options{Kind: "fasttext", Dim: 16, Seed: seed}))(t))
 	}
 	aligned, _, err := wordloom.Align(ctx, models[0], models[1], wordloom.Alignment{})
 	testenv.Check(t, err)

@@ -16,6 +16,19 @@ type Versus struct {
 	Significant bool    `json:"significant"`
 }
 
+// VersusOf compares the accuracies of two models, by whether each was right on each of the same
+// questions. It returns nil if those are too few, or differ in number.
+func VersusOf(first, second []bool) *Versus {
+	if len(first) != len(second) {
+		return nil
+	}
+	var a, b sheet
+	for i := range first {
+		a.items, b.items = append(a.items, judged(true, first[i], "")), append(b.items, judged(true, second[i], ""))
+	}
+	return b.versus(a)
+}
+
 // item is a model's result on one question of a set.
 type item struct {
 	answered bool

@@ -108,6 +108,7 @@ func TestAPI(t *testing.T) {
 		{path: "vector?word=king", want: `[{"word":"king","vector":[1,0,1,0]}]`},
 		{path: "similarity?a=man&b=king", want: `"score":0.7071`},
 		{path: "odd?word=man&word=king&word=woman", want: `[{"word":"woman"`},
+		{path: "bias?x=king&y=queen&a=man&b=woman", want: `"effect_size":1.414`},
 		{path: "axis?from=man&to=woman&word=queen", want: `[{"word":"man","score":-1},{"word":"queen","score":0.7071`},
 		{path: "word?word=caf%E9", want: `"word_base64":"Y2Fm6Q==","label":"caf\\xe9","rank":8}`},
 		{path: "complete?prefix=%EC%82%AD", want: `[{"word":"사과"},{"word":"삭제"}]`},

@@ -71,7 +71,7 @@ func TestTheDocsCommandsRun(t *testing.T) {
 				"for name in a.wl b.wl b.bin c.bin 1990s.wl 2020s.wl shop.wl old.wl; do cp wiki.wl $name; done",
 			}
 			for _, match := range commands.FindAllStringSubmatch(text, -1) {
-				line := strings.ReplaceAll(match[1], "CORPUS...", "corpus.txt")
+				line := strings.NewReplacer("CORPUS...", "corpus.txt", "--runs 10", "--runs 2").Replace(match[1])
 				if strings.Contains(line, "explore") || strings.Contains(line, "wordloom serve") || strings.Contains(line, "--spark") { // their packages test them
 					line += " --help"
 				}

@@ -58,9 +58,9 @@ A second table says whether each model differs from the first beyond chance.`,
 		}
 		if len(scores) > 0 && scores[0].Classification != nil {
 			a.printClassifications(scores, wordloom.Names(models...), sections)
-			return nil
+		} else {
+			a.printTable(evalRows(scores, wordloom.Names(models...), sections))
 		}
-		a.printTable(evalRows(scores, wordloom.Names(models...), sections))
 		if rows := versusRows(scores, wordloom.Names(models...)); rows != nil {
 			a.printf("\n")
 			a.printTable(rows)

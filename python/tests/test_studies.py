@@ -25,7 +25,9 @@ def test_intervals_are_those_of_the_command_line(texts, model, command, tmp_path
         "similar m.wl t1w1": studies.similar(m, "t1w1"),
         "similarity m.wl t1w1 t2w1": [studies.similarity(m, "t1w1", "t2w1")],
         "axis m.wl --from t1w1 --from t1w2 --to t2w1 --grow 3": studies.axis(m, ["t1w1", "t1w2"], "t2w1", grow=3),
-        "bias m.wl --x t1w1 --x t1w3 --y t2w1 --a t1w2 --b t2w2": m.bias(x=["t1w1", "t1w3"], y="t2w1", a="t1w2", b="t2w2"),
+        "bias m.wl --x t1w1 --x t1w3 --y t2w1 --a t1w2 --b t2w2": m.bias(
+            x=["t1w1", "t1w3"], y="t2w1", a="t1w2", b="t2w2"
+        ),
         "compare m.wl m.wl --show 1000": wordloom.compare([m, m]),
     }.items():
         assert result == json.loads(command(*line.split(), "--json")), line
