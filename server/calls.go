@@ -30,6 +30,8 @@ func calls() map[string]call {
 		"next":       each("A language model's likeliest next words", (*served).next),
 		"complete":   each("The words that start with a prefix", (*served).complete),
 		"document":   each("The whole text of one of an index's documents", (*served).document),
+		"changes":    each("Words ranked by their change of meaning since another model", (*served).changes),
+		"map/change": each("The change of each of the map's words since another model", (*served).mapChange),
 		"map/words":  each("The words of the map, and their clusters", (*served).mapWords),
 		"map":        each("The places of the map's words", (*served).mapPoints),
 		"map/column": each("One column of the labels of the map's words", (*served).mapColumn),

@@ -28,11 +28,14 @@ type served struct {
 	completer func() (*completer, error)
 	atlas     func() (*atlas, error)
 	mapped    int
+	// find returns the slot of another model.
+	find        func(name string) (*slot, error)
+	comparisons comparisons
 	// retire ends its background work.
 	retire func()
 }
 
-func newSlots(ctx context.Context, cfg Config, lives []*wordloom.Live) []*slot {
+func (s *server) newSlots(ctx context.Context, lives []*wordloom.Live) []*slot {
 	var models []*wordloom.Model
 	for _, live := range lives {
 		m, release := live.Acquire()
@@ -41,17 +44,18 @@ func newSlots(ctx context.Context, cfg Config, lives []*wordloom.Live) []*slot {
 	}
 	var slots []*slot
 	for i, name := range wordloom.Names(models...) {
-		slots = append(slots, &slot{name: name, live: lives[i], prepare: func(m *wordloom.Model) *served { return newServed(ctx, cfg, m) }})
+		slots = append(slots, &slot{name: name, live: lives[i], prepare: func(m *wordloom.Model) *served { return s.newServed(ctx, m) }})
 	}
 	return slots
 }
 
-func newServed(ctx context.Context, cfg Config, m *wordloom.Model) *served {
+func (s *server) newServed(ctx context.Context, m *wordloom.Model) *served {
 	ctx, retire := context.WithCancel(ctx)
 	return &served{
-		Model: m, searcher: newSearcher(m), mapped: min(m.Len(), cfg.Top), retire: retire,
+		Model: m, searcher: newSearcher(m), mapped: min(m.Len(), s.Top), retire: retire,
+		find: s.find, comparisons: comparisons{since: map[*slot]comparison{}},
 		completer: sync.OnceValues(func() (*completer, error) { return newCompleter(m) }),
-		atlas:     sync.OnceValues(func() (*atlas, error) { return newAtlas(ctx, m, cfg) }),
+		atlas:     sync.OnceValues(func() (*atlas, error) { return newAtlas(ctx, m, s.Config) }),
 	}
 }
 

@@ -78,7 +78,8 @@ type route func(w http.ResponseWriter, r *http.Request) error
 func Handler(ctx context.Context, cfg Config, models ...*wordloom.Live) http.Handler {
 	cfg.MaxRequests = cmp.Or(cfg.MaxRequests, defaultMaxRequests)
 	cfg.Top = cmp.Or(cfg.Top, defaultTop)
-	s := &server{Config: cfg, slots: newSlots(ctx, cfg, models)}
+	s := &server{Config: cfg}
+	s.slots = s.newSlots(ctx, models)
 	s.metrics = newMetrics(s)
 	s.routes = map[string]route{
 		"/healthz":       s.serveHealth,

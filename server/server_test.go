@@ -122,6 +122,8 @@ func TestAPI(t *testing.T) {
 		{path: "map/places?region=[1]", status: 400, want: "four numbers"},
 		{path: "map/places?where=a=b", status: 400, want: "needs a model with labels"},
 		{path: "map/column?name=genres", status: 400, want: "no column"},
+		{path: "changes?since=b+c.bin&word=w7", want: `[{"word":"w7","change":`},
+		{path: "changes?since=c", status: 404, want: "no model"},
 		{path: "document?id=king", status: 400, want: "no index"},
 		{path: "similar", status: 400, want: "give the parameter word"},
 		{path: "similarity?a=man&a=king&b=king", status: 400, want: "a must be one text"},

@@ -55,6 +55,14 @@ func notes(t *testing.T) *wordloom.Model {
 	return m
 }
 
+// trained returns a model with runs.
+func trained(t *testing.T, name, text string) *wordloom.Model {
+	o := wordloom.Options{Kind: "svd", Dim: 16, Runs: 5}
+	m := testenv.Must(wordloom.Train(t.Context(), wordloom.Reader(strings.NewReader(text)), o))(t)
+	m.Name = name
+	return m
+}
+
 func serve(t *testing.T, models ...*wordloom.Model) (address string) {
 	l := testenv.Must(net.Listen("tcp", "127.0.0.1:0"))(t)
 	ctx, cancel := context.WithCancel(t.Context())

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/wordloom/wordloom/internal/testenv"
@@ -18,7 +19,10 @@ func TestPage(t *testing.T) {
 	for _, path := range testenv.Must(filepath.Glob("page/test/*"))(t) {
 		testenv.Must(os.Stat(path))(t) // tells the cache of test results to watch it
 	}
-	address := serve(t, royals(t, "a.wl", 0, 2, 1.5, 1.4), royals(t, "b c.bin", 1, 2), films(t), notes(t))
+	text, later := testenv.Topics(4000), testenv.Topics(8000)
+	swapped := strings.NewReplacer("t1w0", "t2w0", "t2w0", "t1w0").Replace(later[len(text):])
+	address := serve(t, royals(t, "a.wl", 0, 2, 1.5, 1.4), royals(t, "b c.bin", 1, 2), films(t), notes(t),
+		trained(t, "old.wl", text), trained(t, "new.wl", swapped))
 	for _, browser := range []string{"chromium", "firefox"} {
 		t.Run(browser, func(t *testing.T) {
 			testenv.Need(t, browser)

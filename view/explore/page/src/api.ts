@@ -37,6 +37,11 @@ export class Refusal extends Error {
 
 export class NoAnswer extends Error {}
 
+/** Catches a refusal of something that the page can do without. */
+export function unlessRefusal(error: unknown): undefined {
+  if (!(error instanceof Refusal)) throw error;
+}
+
 /** Values are keys. A list repeats its parameter, and "" leaves it out. */
 export type Parameters = Record<string, string | number | string[]>;
 

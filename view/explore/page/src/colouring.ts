@@ -1,6 +1,6 @@
 // The ways to colour a map, each with its legend.
 
-import type { Api, Model } from "./api";
+import { nounOf, unlessRefusal, type Api, type Model } from "./api";
 import type { Atlas } from "./atlas";
 import { grey, ofGroup, onRamp, palette, rampCSS, type Colour } from "./colours";
 import { button, el } from "./dom";
@@ -13,22 +13,41 @@ export interface Colouring {
   legend: (Node | string)[];
 }
 
-const columnPrefix = "column:";
-
 /** Returns a model's colourings: their names in the state, and their titles. A model's first column is its labels. */
-export function colourings({ labels = [], documents }: Model): [string, string][] {
-  const columns = labels.slice(1).map((column): [string, string] => [columnPrefix + keyOfText(column), `By ${column}`]);
-  return [["", "By cluster"], ...(documents ? [] : [["frequency", "By frequency"] as [string, string]]), ...columns];
+export function colourings(model: Model, models: Model[]): [string, string][] {
+  const all: [string, string][] = [["", "By cluster"]];
+  if (!model.documents) all.push(["frequency", "By frequency"]);
+  for (const column of model.labels?.slice(1) ?? []) all.push([`column:${keyOfText(column)}`, `By ${column}`]);
+  for (const other of models) {
+    if (other !== model && nounOf(other) === nounOf(model)) all.push([`change:${keyOfText(other.name)}`, `By change from ${other.name}`]);
+  }
+  return all;
 }
 
+/** A colouring that the server refuses leaves the map grey, and its legend says why. */
 export function colouring(api: Api, atlas: Atlas, name: string): Promise<Colouring> {
-  return api.once(`colour ${name}`, async (lasting) => {
-    if (name === "frequency") return byFrequency(atlas.words.length);
-    if (!name.startsWith(columnPrefix)) return { colours: Uint32Array.from(atlas.clusterOf, ofGroup), legend: [] };
-    const column = name.slice(columnPrefix.length);
-    const cells = await lasting.get<string[]>("map/column", { name: column });
-    return byNumber(cells) ?? byCategory(textOfKey(column), cells);
-  });
+  return api.once(`colour ${name}`, (lasting) =>
+    load(lasting, atlas, name).catch((error: Error) => {
+      unlessRefusal(error);
+      return { colours: new Uint32Array(atlas.words.length).fill(grey), legend: [el("span", { class: "error" }, error.message)] };
+    }),
+  );
+}
+
+async function load(api: Api, atlas: Atlas, name: string): Promise<Colouring> {
+  const [kind, key] = name.split(":");
+  switch (kind) {
+    case "frequency":
+      return byFrequency(atlas.words.length);
+    case "change":
+      return byChange(await api.get("map/change", { since: key }));
+    case "column": {
+      const cells = await api.get<string[]>("map/column", { name: key });
+      return byNumber(cells) ?? byCategory(textOfKey(key), cells);
+    }
+    default:
+      return { colours: Uint32Array.from(atlas.clusterOf, ofGroup), legend: [] };
+  }
 }
 
 function scale(low: string, high: string): Colouring["legend"] {
@@ -41,6 +60,13 @@ function scale(low: string, high: string): Colouring["legend"] {
 function byFrequency(words: number): Colouring {
   const ofRank = (rank: number): Colour => onRamp(1 - Math.log1p(rank / 100) / Math.log1p(words / 100));
   return { colours: Uint32Array.from({ length: words }, (_, rank) => ofRank(rank)), legend: scale("rare", "frequent") };
+}
+
+/** The ramp ends at the change from which a word counts as changed. */
+function byChange(changes: (number | null)[]): Colouring {
+  const clear = 4;
+  const ofChange = (change: number | null): Colour => (change === null ? grey : onRamp(Math.max(0, Math.min(1, change / clear))));
+  return { colours: Uint32Array.from(changes, ofChange), legend: [...scale("steady", "changed"), el("span", {}, swatch(grey), "not compared")] };
 }
 
 /** Colours a column of many numbers by their order, so that a few great ones do not take the whole ramp. */

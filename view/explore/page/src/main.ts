@@ -1,6 +1,6 @@
 // Shows the state. Each showing ends the one before, so only the newest touches the page.
 
-import { Api, Refusal, type Model } from "./api";
+import { Api, unlessRefusal, type Model } from "./api";
 import { Atlas, filtered } from "./atlas";
 import { colouring } from "./colouring";
 import { button, byId, el } from "./dom";
@@ -17,6 +17,7 @@ const map = new WordMap();
 const sidebar = new Sidebar((key) => map.pointOut(key));
 let showing = new AbortController();
 let lastQuestion = "";
+let mappedModel: string | undefined;
 
 async function show(): Promise<void> {
   showing.abort();
@@ -31,10 +32,13 @@ async function show(): Promise<void> {
   sidebar.wait();
   try {
     const context = await contextOf(state, new Api(signal)).catch((error) => showResult(error instanceof NoModel ? error.choices() : failure(error)));
-    if (!context) {
+    if (context?.model.name !== mappedModel) {
+      mappedModel = context?.model.name;
       map.clear();
-      return showStatus("No map");
+      showLegend([]);
+      showStatus("Loading the map…");
     }
+    if (!context) return showStatus("No map");
     sidebar.showControls(context);
     showTools(context);
     const shown = await sidebar.panel.show(context).catch((error): Shown => ({ content: failure(error) }));
@@ -77,6 +81,7 @@ async function showMap(context: Context, shown: Shown): Promise<void> {
   sidebar.showAtlas(atlas);
   const wasFinished = atlas.isFinished(state.layout);
   const { colours, legend } = await colouring(api, atlas, state.colour);
+  // A faulty filter leaves the map whole, and the panel says why.
   const matching = state.where ? await api.get<number[]>("map/places", filtered(state)).catch(unlessRefusal) : undefined;
   let frame = await atlas.frame(api, state.layout);
   showLegend(legend);
@@ -91,16 +96,11 @@ async function showMap(context: Context, shown: Shown): Promise<void> {
   if (state.region && !wasFinished) void show(); // words have moved in and out of it
 }
 
-/** A faulty filter leaves the map whole, and the panel says why. */
-function unlessRefusal(error: unknown): undefined {
-  if (!(error instanceof Refusal)) throw error;
-}
-
 function lightsOf(shown: Shown, atlas: Atlas): Pick<Scene, "strong" | "others" | "lines" | "centred" | "captions"> {
   const strong = atlas.placesOf(shown.strong);
   return {
     strong,
-    others: atlas.placesOf(shown.others).filter((place) => !strong.includes(place)),
+    others: [...new Set(atlas.placesOf(shown.others))].filter((place) => !strong.includes(place)),
     lines: (shown.lines ?? []).map((ends) => atlas.placesOf(ends)).filter((ends) => ends.length === 2),
     centred: Boolean(shown.centred),
     captions: shown.captions ?? [],

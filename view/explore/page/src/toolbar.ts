@@ -19,9 +19,9 @@ export function addTools(camera: Camera): void {
   byId("zoom-all").addEventListener("click", () => camera.flyTo(whole));
 }
 
-export function showTools({ state, model, api }: Context): void {
+export function showTools({ state, model, models, api }: Context): void {
   layout.value = state.layout;
-  offer(colour, colourings(model), state.colour);
+  offer(colour, colourings(model, models), state.colour);
   byId<HTMLAnchorElement>("export").href = api.address("map.csv", filtered(state));
 }
 

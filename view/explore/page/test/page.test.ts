@@ -158,11 +158,11 @@ test("a sense is marked only for a sentence that has the word", async () => {
 });
 
 test("Compare leaves models out, and says first how a word was understood", async () => {
-  await open("tab=compare&word=man%20king&without=films.wl,notes.wl");
-  await see(".columns h3", /^a.wl\|b c.bin/);
+  await open("tab=compare&word=man%20king&without=films.wl,notes.wl,old.wl,new.wl");
+  await see(".columns h3", "a.wl|b c.bin");
   await see(".columns > :first-child > h3 + .remark", /mean of man/);
   await page.click('[name="a.wl"]');
-  await see(".columns h3", /^b c.bin/);
+  await see(".columns h3", "b c.bin");
 });
 
 test("a missing model is reported, and each model shows its loss", async () => {
@@ -243,4 +243,15 @@ test("documents are searched and read, and their clusters have words for names",
   await see(".text", /The end.$/);
   await page.click(".back");
   await see("li:first-child .hit bdi", /unicorn/);
+});
+
+test("Compare finds the words that changed, and runs give intervals", async () => {
+  await open("model=old.wl&tab=compare&without=a.wl,b%20c.bin,films.wl,notes.wl");
+  await see(".error, .changed bdi", /^(t1w0\|t2w0|t2w0\|t1w0)$/);
+  await page.click('[data-key="t1w0"]');
+  await see("p.changed", /^Changed from old.wl to new.wl: [\d.]+ \(.* to .*\)$/);
+  await page.select("#colour", "change:new.wl");
+  await see("#legend > *", /^steadychanged/);
+  await page.click("#tabs :first-child");
+  await see("li:first-child :is(.interval, .recurs)", /^0\.\d\d to [01]\.\d\d\|\d+%$/);
 });

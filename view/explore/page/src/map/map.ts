@@ -64,6 +64,7 @@ export class WordMap {
 
   clear(): void {
     [this.scene, this.frame] = [undefined, undefined];
+    this.pointOut("");
     this.redraw();
   }
 

@@ -78,7 +78,7 @@ export class Painter {
     if (region.length === 4) this.drawRegion(region, ink);
     const covers = this.covers();
     const labels = (this.labels = new Labels(pen, camera.width, camera.height, fontFamily));
-    covers.forEach((cover) => labels.block(cover));
+    covers.forEach((cover) => labels.block(cover, 1));
     this.drawLit(scene, covers, labels, ink, ground);
     labels.style(14, 700, ink, ground);
     const hasCaptions = this.drawCaptions(scene, labels);
