@@ -1,6 +1,6 @@
 """Measures the figures in docs/studies.md. It needs NumPy.
 
-python bench/studies.py --wordloom PROGRAM [--kind skipgram] [--ko ko.wl --en en.wl]
+python bench/studies.py --wordloom PROGRAM [--kind KIND] [--ko ko.wl --en en.wl]
 """
 
 import argparse
@@ -27,7 +27,7 @@ SWAPS = (
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--wordloom", default="wordloom")
 parser.add_argument("--shared", type=Path, default=Path("../shared"))
-parser.add_argument("--kind", default="", help="the kind to train; by default the recommended model")
+parser.add_argument("--kind", default="skipgram", help="the kind to train, or '' for the recommended model")
 parser.add_argument("--runs", type=int, default=10)
 parser.add_argument("--threads", default="2")
 parser.add_argument("--ko", help="a model of ko-wiki-10M, which align needs")
