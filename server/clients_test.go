@@ -12,14 +12,18 @@ import (
 )
 
 func TestOpenAIsOwnClient(t *testing.T) {
+	address := serve(t, Config{Token: "secret"}).address
+	_, king, err := fetch(request{url: address + "/api/embed?text=King", token: "secret"})
+	testenv.Check(t, err)
 	testenv.Python(t, "openai", "-c", `
-import sys, openai
+import json, sys, openai
 client = openai.OpenAI(base_url=sys.argv[1] + "/v1", api_key="secret", http_client=openai.DefaultHttpxClient(trust_env=False))
 assert [m.id for m in client.models.list()] == ["a.wl", "b c.bin"]
 for more in {}, {"encoding_format": "float"}, {"dimensions": 4, "user": "u"}:
     answer = client.embeddings.create(model="a", input=["King", "?", "man and woman"], **more)
     king, empty, both = (d.embedding for d in answer.data)
-    assert [round(x, 3) for x in king] == [0.707, 0, 0.707, 0] and empty == [0] * 4 and abs(sum(x * x for x in both) - 1) < 1e-5
+    assert max(abs(a - b) for a, b in zip(king, json.loads(sys.argv[2])[0]["vector"], strict=True)) < 1e-6
+    assert empty == [0] * 4 and abs(sum(x * x for x in both) - 1) < 1e-5
     assert (answer.model, answer.usage.prompt_tokens, answer.data[2].index) == ("a.wl", 4, 2)
 for error, key, request in (
     (openai.NotFoundError, "secret", {"model": "c", "input": "king"}),
@@ -32,7 +36,7 @@ for error, key, request in (
         sys.exit(f"no error for {request}")
     except error as e:
         assert e.body["message"]
-`, serve(t, Config{Token: "secret"}).address)
+`, address, king)
 }
 
 func TestTheDescriptionIsOpenAPI(t *testing.T) {
