@@ -103,7 +103,7 @@ func (t *trainer) newOrderWorker(scratch uint32) *orderWorker {
 // plan is the head's part of [worker.Plan].
 func (w *orderWorker) plan(text stretch, epoch, number int) []sgd.Use {
 	const inputUse, weightUse = 0.15, 1000 // the workers' weights are averaged
-	w.batch.fill(w.trainer, text, epoch)
+	w.fill(w.trainer, text, epoch)
 	w.next = w.first
 	w.reaches = random.New(w.Seed, reachStream, uint64(epoch), uint64(number))
 	for i := range w.weightRows {

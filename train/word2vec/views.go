@@ -24,7 +24,7 @@ func viewParts(words *vocab.Vocabulary) []join.Part {
 	boost := min(2, max(1, math.Pow(usualTokens/float64(words.Total()), 0.11)))
 	order, topic := 0.68, 0.61
 	if isKorean(words) { // its input rows share less; see run.sharing
-		order, topic = 0.25, 0.35
+		order, topic = 0.15, 0.27
 	}
 	return []join.Part{
 		{Weight: 1, Whitening: 0.2},

@@ -35,6 +35,7 @@ type Composer struct {
 	listedBuckets   []float32 // buckets, in the order of byClass
 
 	changes []change // by word
+	dropped []bool   // by class; see Fit
 	queues  []sums   // by core
 }
 
@@ -141,5 +142,8 @@ func (c *Composer) save(s *sums, word uint32) { s.add(word, 1).into(c.firstSaved
 func (c *Composer) Export() *embedding.Subwords {
 	table, first, classes := c.table, int(c.firstClass), len(c.buckets)
 	table.Vectors = slices.Clip(c.matrix.Slice(first, first+classes).Pack(classes))
+	if slices.Contains(c.dropped, true) {
+		c.dropFrom(&table)
+	}
 	return &table
 }

@@ -2,7 +2,9 @@ package subwords
 
 import (
 	"math"
+	"slices"
 
+	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/simd"
 )
 
@@ -37,11 +39,37 @@ func (c *Composer) Fit(passes int, counts []uint64, sharing Sharing) {
 			s.addAll(c.firstSaved, words, weights, 1/total).add(c.firstClass+class, 1).into(c.firstClass + class)
 		})
 	}
+	c.dropped = make([]bool, len(c.buckets))
 	c.each(c.byClass, func(s *sums, _ int, class uint32, words []uint32, _ []float32) {
 		var n float32
 		for _, word := range words {
 			n += float32(counts[word])
 		}
-		s.add(c.firstClass+class, n/(n+sharing.Doubt*millions)).into(c.firstClass + class)
+		kept := n / (n + sharing.Doubt*millions)
+		c.dropped[class] = kept < leastKept
+		s.add(c.firstClass+class, kept).into(c.firstClass + class)
 	})
+}
+
+// leastKept is the share of itself below which a class is not worth its row in the file.
+const leastKept = 0.3
+
+// dropFrom takes the dropped classes, with their buckets and n-grams, out of an exported table.
+func (c *Composer) dropFrom(table *embedding.Subwords) {
+	dim, rows, kept := c.matrix.Dim(), make([]uint32, len(c.dropped)), 0
+	for class, dropped := range c.dropped {
+		if !dropped {
+			copy(table.Vectors[kept*dim:], table.Vectors[class*dim:][:dim])
+			rows[class] = uint32(kept)
+			kept++
+		}
+	}
+	all := *table
+	table.Vectors, table.Used, table.Rows = table.Vectors[:kept*dim], nil, nil
+	for i, class := range all.Rows {
+		if !c.dropped[class] {
+			table.Used, table.Rows = append(table.Used, all.Used[i]), append(table.Rows, rows[class])
+		}
+	}
+	table.Trained = slices.DeleteFunc(table.Trained, func(hash uint32) bool { return table.Row(table.Bucket(hash)) < 0 })
 }

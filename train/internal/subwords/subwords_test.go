@@ -2,6 +2,7 @@ package subwords
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/wordloom/wordloom/internal/testenv"
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/text/subword"
+	"github.com/wordloom/wordloom/text/vocab"
 )
 
 // Without load, a sweep must do what fastText does: add a word's change to each
@@ -39,5 +41,33 @@ func TestSweepFollowsFastText(t *testing.T) {
 		if got, want := matrix.Row(uint32(word))[1], sum/float32(len(hashes)+1); math.Abs(float64(got/want-1)) > 1e-5 {
 			t.Errorf("%s is %v, want %v", words.Word(word), got, want)
 		}
+	}
+}
+
+func TestFitBuildsWordsFromNgramsAndDropsDoubtfulOnes(t *testing.T) {
+	words, names := &vocab.Vocabulary{}, []string{"walking", "zq", "talking", "walked"}
+	for i, count := range []uint64{9e6, 1, 1e6, 1e6} {
+		words.Add(names[i], count)
+	}
+	c := New(words, subword.Scheme{MinN: 3, MaxN: 5, Buckets: 1 << 20}, nil, 2)
+	m := simd.NewMatrix(len(names)+c.Rows(), len(names))
+	c.Attach(m, uint32(len(names)))
+	for word := range uint32(len(names)) {
+		m.Row(word)[word] = 1
+	}
+	c.Fit(50, words.Counts, Slight)
+	table, built := c.Export(), make([]float32, len(names))
+	for word, name := range names {
+		table.Mean(built, name)
+		want := make([]float32, len(names))
+		if name != "zq" {
+			want[word] = 1
+		}
+		if simd.Mix(want, built, 1, -1); simd.Largest(want) > 0.02 {
+			t.Errorf("%s is built as %v", name, built)
+		}
+	}
+	if slices.Contains(table.Trained, table.AppendHashes(nil, "zq")[0]) {
+		t.Error("a dropped n-gram still counts as trained")
 	}
 }
