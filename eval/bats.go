@@ -40,7 +40,7 @@ func (l *loader) addBATS(path string, rows []source.Row) error {
 	}
 	if i := slices.IndexFunc(l.sets, func(s Set) bool { return s.Name == name }); i >= 0 {
 		if earlier, ok := l.sets[i].items.(analogies); ok {
-			l.sets[i].items = append(earlier, questions...)
+			l.sets[i].items = slices.Concat(earlier, questions)
 			l.found++
 			return err
 		}
