@@ -18,10 +18,13 @@ interface Sense {
 const hasWords = (model: Model): boolean => nounOf(model) === "word";
 const hasNoDocuments = (model: Model): boolean => !model.documents;
 
-/** Returns three words, of which the first two are alike: these English ones if the model has them, or else its own. */
+/** Returns three words, of which the first two are alike: these if the model is English and has them, or else its own. */
 function threeWords(atlas: Atlas, english: string[]): string[] {
-  if (english.every((word) => atlas.placeOf(word) >= 0)) return english;
-  const [first = [], second = []] = atlas.clusters.toSorted((a, b) => b.typical.length - a.typical.length).map(({ typical }) => typical);
+  const isEnglish = atlas.texts.slice(0, 10).includes("the");
+  if (isEnglish && english.every((word) => atlas.placeOf(word) >= 0)) return english;
+  // The first clusters hold the most frequent words, which make poor examples.
+  const names = atlas.clusters.map(({ typical }) => typical).reverse();
+  const [first = [], second = []] = names.sort((a, b) => b.length - a.length);
   return [...first.slice(0, 2), ...second.slice(0, 1)].map(labelOf);
 }
 
