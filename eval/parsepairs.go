@@ -165,7 +165,7 @@ var (
 		func(c column) bool { return !c.numeric && !c.tags },
 	}
 	ratingTests = []func(column) bool{
-		func(c column) bool { return true },
+		func(column) bool { return true },
 		named(`^(score|rating|sim|similarity|relatedness|simlex999|gold|점수|유사도)$`),
 		named(`mean|average|avg|평균`),
 		named(`score|rating|sim|related|human`),

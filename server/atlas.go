@@ -74,8 +74,10 @@ type mapRequest struct {
 }
 
 // size lets a batch have one map at most.
-func (r *mapRequest) size(*served) (int, error) {
-	return maxNumbers, option.OneOf("method", cmp.Or(r.Method, "tsne"), "tsne", "pca")
+func (r *mapRequest) size(*served) int { return maxNumbers }
+
+func (r *mapRequest) check() error {
+	return option.OneOf("method", cmp.Or(r.Method, "tsne"), "tsne", "pca")
 }
 
 func (m *served) frame(r *mapRequest) (*atlas, *frame, error) {
@@ -126,7 +128,7 @@ type columnRequest struct {
 	Name string `json:"name"`
 }
 
-func (r *columnRequest) size(*served) (int, error) { return maxNumbers, nil }
+func (r *columnRequest) size(*served) int { return maxNumbers }
 
 // mapColumn returns each word's cell in one column of the model's labels.
 func (m *served) mapColumn(_ context.Context, r *columnRequest) ([]string, error) {

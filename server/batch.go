@@ -139,24 +139,26 @@ func readEntries(w http.ResponseWriter, r *http.Request, f form, values url.Valu
 	return entries, isBatch, nil
 }
 
-// limited is a request that can ask for too much.
-type limited interface {
-	// size returns how many numbers the answer will have, or an error for a request past a limit.
-	size(m *served) (int, error)
-}
+// checked is a request that can be wrong, or past a limit, in ways that its form does not show.
+type checked interface{ check() error }
+
+// sized is a request that knows about how many numbers its answer will have.
+type sized interface{ size(m *served) int }
 
 // answer runs the sound entries, unless together they ask for too much.
 func (c call) answer(ctx context.Context, m *served, entries []*entry) error {
 	var sound []*entry
 	numbers := 0
 	for _, e := range entries {
-		size := 0
-		if request, ok := e.request.(limited); ok {
-			size, e.err = request.size(m)
+		if request, ok := e.request.(checked); ok {
+			e.err = request.check()
 		}
-		if e.err == nil {
-			sound = append(sound, e)
-			numbers += size
+		if e.err != nil {
+			continue
+		}
+		sound = append(sound, e)
+		if request, ok := e.request.(sized); ok {
+			numbers += request.size(m)
 		}
 	}
 	if err := checkAnswerSize(numbers); err != nil {

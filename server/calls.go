@@ -61,11 +61,13 @@ type similarRequest struct {
 	wordloom.Query
 }
 
-func (r *similarRequest) size(*served) (int, error) {
+func (r *similarRequest) size(*served) int { return resultsSize(r.N) }
+
+func (r *similarRequest) check() error {
 	if len(r.Word)+len(r.Plus)+len(r.Vector) == 0 {
-		return 0, badRequest("give the parameter word, or vector")
+		return badRequest("give the parameter word, or vector")
 	}
-	return resultsSize(r.N), checkWords(r.Word, r.Plus, r.Minus)
+	return checkWords(r.Word, r.Plus, r.Minus)
 }
 
 func (m *served) similar(ctx context.Context, requests []*similarRequest) []wordloom.Answer {
@@ -84,23 +86,25 @@ type analogyRequest struct {
 	wordloom.Query
 }
 
-func (r *analogyRequest) size(*served) (int, error) {
-	return resultsSize(r.N), checkWords(r.Plus, r.Minus)
+func (r *analogyRequest) size(*served) int { return resultsSize(r.N) }
+
+func (r *analogyRequest) check() error {
+	return checkWords(r.Plus, r.Minus)
 }
 
 func (m *served) analogy(ctx context.Context, requests []*analogyRequest) []wordloom.Answer {
 	queries := make([]wordloom.Query, len(requests))
 	for i, r := range requests {
 		queries[i] = r.Query
-		queries[i].Plus = append(r.Plus, r.B, r.C)
-		queries[i].Minus = append(r.Minus, r.A)
+		queries[i].Plus = slices.Concat(r.Plus, []string{r.B, r.C})
+		queries[i].Minus = slices.Concat(r.Minus, []string{r.A})
 	}
 	return m.searcher.search(ctx, queries)
 }
 
 type recommendRequest struct{ wordloom.History }
 
-func (r *recommendRequest) size(*served) (int, error) { return resultsSize(r.N), nil }
+func (r *recommendRequest) size(*served) int { return resultsSize(r.N) }
 
 func (m *served) recommend(ctx context.Context, requests []*recommendRequest) []wordloom.Answer {
 	histories := make([]wordloom.History, len(requests))
@@ -129,7 +133,11 @@ type oddRequest struct {
 	Word []string `json:"word"`
 }
 
-func (r *oddRequest) size(*served) (int, error) { return resultsSize(len(r.Word)), checkWords(r.Word) }
+func (r *oddRequest) size(*served) int { return resultsSize(len(r.Word)) }
+
+func (r *oddRequest) check() error {
+	return checkWords(r.Word)
+}
 
 func (m *served) odd(ctx context.Context, r *oddRequest) ([]wordloom.Neighbor, error) {
 	return m.Odd(ctx, r.Word...)
@@ -168,7 +176,7 @@ type count struct {
 	N int `json:"n,omitzero"`
 }
 
-func (c *count) size(*served) (int, error) { return resultsSize(c.N), nil }
+func (c *count) size(*served) int { return resultsSize(c.N) }
 
 type contextsRequest struct {
 	Word []string `json:"word"`

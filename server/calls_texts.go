@@ -17,9 +17,7 @@ type vectorRequest struct {
 	pooling
 }
 
-func (r *vectorRequest) size(m *served) (int, error) {
-	return len(r.Word) * (m.Dim() + resultSize), nil
-}
+func (r *vectorRequest) size(m *served) int { return len(r.Word) * (m.Dim() + resultSize) }
 
 func (m *served) vectors(ctx context.Context, r *vectorRequest) ([]wordloom.Vector, error) {
 	pooled, err := m.WithPooling(r.Pooling)
@@ -35,7 +33,7 @@ type embedRequest struct {
 	pooling
 }
 
-func (r *embedRequest) size(m *served) (int, error) { return len(r.Text) * (m.Dim() + resultSize), nil }
+func (r *embedRequest) size(m *served) int { return len(r.Text) * (m.Dim() + resultSize) }
 
 func (m *served) embed(ctx context.Context, r *embedRequest) ([]wordloom.Row, error) {
 	pooled, err := m.WithPooling(r.Pooling)
@@ -78,11 +76,13 @@ func (m *served) tokenize(ctx context.Context, r *textRequest) ([]string, error)
 type searchRequest struct{ wordloom.Search }
 
 // size counts a hit as four words, for its text.
-func (r *searchRequest) size(*served) (int, error) {
+func (r *searchRequest) size(*served) int { return 4 * resultsSize(r.N) }
+
+func (r *searchRequest) check() error {
 	if r.Text == "" {
-		return 0, badRequest("give the parameter text")
+		return badRequest("give the parameter text")
 	}
-	return 4 * resultsSize(r.N), nil
+	return nil
 }
 
 func (m *served) search(ctx context.Context, r *searchRequest) ([]wordloom.Hit, error) {
@@ -94,12 +94,12 @@ type predictRequest struct {
 	wordloom.Labelling
 }
 
-func (r *predictRequest) size(m *served) (int, error) {
+func (r *predictRequest) size(m *served) int {
 	labels := max(1, r.N)
 	if r.N == 0 && r.MinProbability != nil {
 		labels = len(m.Classes())
 	}
-	return resultsSize(labels), nil
+	return resultsSize(labels)
 }
 
 func (m *served) predict(ctx context.Context, r *predictRequest) ([]wordloom.Prediction, error) {

@@ -50,8 +50,10 @@ type changesRequest struct {
 }
 
 // size counts the neighbours of each word too.
-func (r *changesRequest) size(*served) (int, error) {
-	return 20 * resultsSize(r.N), checkWords(r.Word)
+func (r *changesRequest) size(*served) int { return 20 * resultsSize(r.N) }
+
+func (r *changesRequest) check() error {
+	return checkWords(r.Word)
 }
 
 // change gives the words of a difference as keys, which a page can follow.
@@ -79,7 +81,7 @@ type mapChangeRequest struct {
 	Since string `json:"since"`
 }
 
-func (r *mapChangeRequest) size(*served) (int, error) { return maxNumbers, nil }
+func (r *mapChangeRequest) size(*served) int { return maxNumbers }
 
 // mapChange returns the change of each word of the map, or nil for one that was not compared.
 func (m *served) mapChange(ctx context.Context, r *mapChangeRequest) ([]*float32, error) {

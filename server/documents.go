@@ -9,7 +9,7 @@ type documentRequest struct {
 }
 
 // size lets a batch have 64 documents at most.
-func (r *documentRequest) size(*served) (int, error) { return maxNumbers / 64, nil }
+func (r *documentRequest) size(*served) int { return maxNumbers / 64 }
 
 type document struct {
 	ID   string `json:"id"`

@@ -9,15 +9,21 @@ import (
 
 type axisRequest struct{ wordloom.Axis }
 
-func (r *axisRequest) size(*served) (int, error) {
+// listed returns the words of Among, if they are placed rather than searched.
+func (r *axisRequest) listed() []string {
+	if r.Among == nil || r.Grow > 0 {
+		return nil
+	}
+	return r.Among.Words
+}
+
+func (r *axisRequest) size(*served) int { return resultsSize(len(r.Word) + len(r.listed()) + 2*r.Grow) }
+
+func (r *axisRequest) check() error {
 	if r.Grow > maxResults {
-		return 0, tooLarge("grow is %d, and the limit is %d", r.Grow, maxResults)
+		return tooLarge("grow is %d, and the limit is %d", r.Grow, maxResults)
 	}
-	var among []string
-	if r.Among != nil && r.Grow == 0 {
-		among = r.Among.Words
-	}
-	return resultsSize(len(r.Word) + len(among) + 2*r.Grow), checkWords(r.From, r.To, r.Word, among)
+	return checkWords(r.From, r.To, r.Word, r.listed())
 }
 
 // axis also places the poles' words, beside any that are named.
@@ -37,8 +43,10 @@ type biasRequest struct {
 	B []string `json:"b"`
 }
 
-func (r *biasRequest) size(*served) (int, error) {
-	return resultsSize(len(r.X) + len(r.Y)), checkWords(r.X, r.Y, r.A, r.B)
+func (r *biasRequest) size(*served) int { return resultsSize(len(r.X) + len(r.Y)) }
+
+func (r *biasRequest) check() error {
+	return checkWords(r.X, r.Y, r.A, r.B)
 }
 
 func (m *served) bias(ctx context.Context, r *biasRequest) ([]wordloom.Bias, error) {

@@ -44,7 +44,8 @@ type blockReader struct {
 
 // read fills b with the next block, reusing its memory.
 func (r *blockReader) read(b *block) error {
-	text := append(b.text[:0], r.rest...)
+	text := b.text[:0]
+	text = append(text, r.rest...)
 	cut, ended := 0, false
 	// Read more and more until the text has a place to cut.
 	for size := max(blockSize, 2*len(text)); cut == 0 && !ended; size *= 2 {

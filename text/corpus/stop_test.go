@@ -22,7 +22,7 @@ func TestStopPhrasesAndTagsAreReadAsInQueries(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text, cfg := strings.Join(rapid.SliceOfN(piece, 0, 100).Draw(t, "text"), "")+" x x", withStopPhrases()
 		cfg.MinCount, cfg.Memory = 1, minMemory
-		got := slices.DeleteFunc(strings.Fields(spell(t, text, cfg)), func(s string) bool { return strings.Contains("/¶§.", s) })
+		got := slices.DeleteFunc(strings.Fields(spell(t, text, cfg)), func(s string) bool { return strings.Trim(s, "/¶§.") == "" })
 		if want := cfg.Tokenizer.Tokens(text); !slices.Equal(got, want) {
 			t.Fatalf("got %q, want %q", got, want)
 		}

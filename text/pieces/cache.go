@@ -36,7 +36,7 @@ func (e *entry) appendIDs(ids []uint32, word string, appendNew func([]uint32, st
 		return appendNew(ids, word)
 	}
 	if string(e.word[:e.length]) == word {
-		for _, id := range e.ids[:e.count] { // faster than a copy, for so few
+		for _, id := range e.ids[:e.count] { //nolint:staticcheck // faster than a copy, for so few
 			ids = append(ids, id)
 		}
 		return ids

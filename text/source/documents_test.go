@@ -38,7 +38,7 @@ func TestRowsAreDocuments(t *testing.T) {
 	if !reflect.DeepEqual(got, want) || !strings.Contains(notes, "replaced invalid bytes: 1 in standard input") {
 		t.Errorf("got %#v, the notes %q and %v", got, notes, err)
 	}
-	opts.ID = ""
+	opts.ID, opts.Label = "", ""
 	if got, notes, _ = documentsIn(t, table, opts); got[2].ID != "3" || !strings.Contains(notes, "numbering the rows") {
 		t.Errorf("got %#v and the notes %q", got, notes)
 	}

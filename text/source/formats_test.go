@@ -118,7 +118,7 @@ func TestFaultyFormatsAreNamed(t *testing.T) {
 		opts          Options
 		want          string
 	}{
-		{"dump", sampleDump[:strings.Index(sampleDump, "I disagree")], Options{}, "page 3 has no </page>, so the file is cut short"},
+		{"dump", strings.Split(sampleDump, "I disagree")[0], Options{}, "page 3 has no </page>, so the file is cut short"},
 		{"a.conllu", strings.Replace(sampleCoNLLU, "\n\n", "\n", 1), Options{}, "line 9: word 1 follows word 4"},
 		{"a.conllu", "1 Voy ir VERB\n", Options{}, "line 1 is not a word in CoNLL-U"},
 		{"a.srt", "only prose\n", Options{}, "no cue has times"},

@@ -89,7 +89,8 @@ func (s *samplingLayer) slopes(hidden *[4]uint32, q *Quad) ([]uint32, []simd.Qua
 	for i, row := range coming {
 		l.ahead[hintedRows+i] = row
 	}
-	rows := append(s.rows[:0], l.labelRows[q.FirstLabel:][:t.labels]...)
+	rows := s.rows[:0]
+	rows = append(rows, l.labelRows[q.FirstLabel:][:t.labels]...)
 	rows = append(rows, negatives[:len(t.weights)-t.labels]...)
 	steps := s.steps[:len(rows)]
 	l.Matrix.RoughDots(s.scores, hidden, rows)

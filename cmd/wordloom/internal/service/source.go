@@ -62,7 +62,10 @@ func (c *call) drain() {
 }
 
 func (c *call) data(yield func(*message) bool) {
-	for m := c.nextData(); m != nil && yield(m); m = c.nextData() {
+	for m := c.nextData(); m != nil; m = c.nextData() {
+		if !yield(m) {
+			return
+		}
 	}
 }
 
