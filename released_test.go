@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/wordloom/wordloom"
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/testenv"
 	"github.com/wordloom/wordloom/text/corpus"
@@ -58,5 +59,24 @@ func TestAReleasedCheckpointStillResumes(t *testing.T) {
 		Checkpoint: train.Checkpoint{Path: path, Resume: true}, Progress: func(p train.Progress) { resumed = p.Resumed }}
 	if m := testenv.Must(word2vec.Train(t.Context(), releasedCorpus(t, corpus.Config{}), cfg))(t); resumed == 0 || len(m.Training().Loss) != 200 {
 		t.Errorf("the run went on from %v, and has %d epochs", resumed, len(m.Training().Loss))
+	}
+}
+
+// testdata/v1/korean has generated text, which the first rules split otherwise
+// than the current ones, and checkpoints of runs with these options.
+func TestAReleasedCheckpointOfKoreanResumes(t *testing.T) {
+	for name, o := range map[string]wordloom.Options{"auto": {}, "nouns": {Nouns: true}} {
+		t.Run(name, func(t *testing.T) {
+			dir := t.TempDir()
+			testenv.WriteFile(t, dir, "m.wl.checkpoint", string(testenv.Must(os.ReadFile("testdata/v1/korean/"+name+".checkpoint"))(t)))
+			o.Output, o.Resume = filepath.Join(dir, "m.wl"), true
+			o.Dim, o.Epochs, o.Threads = 4, 200, 1
+			resumed := false
+			watching := wordloom.WithMonitor(t.Context(), wordloom.Monitor{Progress: func(p wordloom.Progress) { resumed = resumed || p.Resumed > 0 }})
+			testenv.Must(wordloom.Train(watching, wordloom.Files("testdata/v1/korean/corpus.txt"), o))(t)
+			if !resumed {
+				t.Error("the run started again")
+			}
+		})
 	}
 }

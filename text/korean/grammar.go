@@ -55,11 +55,11 @@ var innerParticles = slices.Concat(
 )
 
 // particles returns what can follow a noun, with weights in thousandths.
-func particles() []form {
+func (v version) particles() []form {
 	// Cases that other particles can follow.
 	oblique := slices.Concat(
 		forms(afterAnyHangul, 1e-3, "에:70 에서:30 에게:6 까지:5 부터:5 보다:2 처럼:1.5 만:3 한테:.3 께:.1 께서:.1 만큼:.3 마다:.5 대로:.3"),
-		forms(afterAnyHangul, 1e-4, "만으로 조차 마저 밖에:2 뿐:3 같이 끼리 하고:3 에게서 한테서:.2 에다:.3 에다가:.2 에서부터 에까지 에게로:.3"),
+		forms(afterAnyHangul, 1e-4, v.added("만으로 ")+"조차 마저 밖에:2 뿐:3 같이 끼리 하고:3 에게서 한테서:.2 에다:.3 에다가:.2 에서부터 에까지 에게로:.3"),
 		forms(afterNotRieul, 1e-3, "으로:50 으로서:2 으로써:.5 으로부터:1"),
 		forms(afterVowelOrRieul, 1e-3, "로:50 로서:2 로써:.5 로부터:1"),
 		forms(afterVowel, 1e-3, "와:30 랑:.3"),
@@ -77,15 +77,15 @@ func particles() []form {
 	)
 	return slices.Concat(
 		oblique, followedBy(oblique, stacked), core, followedBy(focusing, core),
-		forms(afterAnyHangul, 1e-3, "의:90 도:12 엔:.5 에선:.3 에겐:.1 보단:.1 까진:.03 부턴:.02 한텐:.02 치고:.02 치고는:.02 커녕:.01 서:.1 두:.03"),
-		forms(afterVowel, 1e-3, "나:4 라도:.2 든:.05 든지:.05 야:.1 야말로:.02 란:.5 는커녕:.02 나마:.01 로선:.02"),
-		forms(afterConsonant, 1e-3, "이나:4 이라도:.2 이든:.05 이든지:.05 이야:.1 이야말로:.02 이란:.5 은커녕:.02 이나마:.01 으론:.03 으로선:.02"),
+		forms(afterAnyHangul, 1e-3, "의:90 도:12 엔:.5 에선:.3 에겐:.1 보단:.1 까진:.03 부턴:.02 한텐:.02 치고:.02 치고는:.02 커녕:.01"+v.added(" 서:.1 두:.03")),
+		forms(afterVowel, 1e-3, "나:4 라도:.2 든:.05 든지:.05 야:.1 야말로:.02 란:.5 는커녕:.02 나마:.01"+v.added(" 로선:.02")),
+		forms(afterConsonant, 1e-3, "이나:4 이라도:.2 이든:.05 이든지:.05 이야:.1 이야말로:.02 이란:.5 은커녕:.02 이나마:.01 으론:.03"+v.added(" 으로선:.02")),
 	)
 }
 
 // verbEndings returns what can follow the stem of a verb or an adjective. A
 // syllable that has swallowed an ending, as in 갔다, 간다 or 갑니다, stays in the stem.
-func verbEndings() []form {
+func (v version) verbEndings() []form {
 	const plain = afterAnyHangul &^ (1 << past)
 	reported := "다:100 다고:10 다는:10 다면:3 다가:2 다며:1 다거나:.3 다든지:.1 다니:.3 다면서:.3 다던:.1 다네:.1 다만:.1 단:.1"
 	always := slices.Concat(
@@ -110,7 +110,7 @@ func verbEndings() []form {
 		forms(1<<nieun, 1e-3, "데:3 가:.3 가요:.1"),
 	)
 	tense := slices.Concat(
-		forms(afterConsonant|1<<vowel, 1, "었:.4"), forms(afterConsonant&plain, 1, "았:.3"), forms(1<<vowel, 1, "았:.02"),
+		forms(afterConsonant|1<<vowel, 1, "었:.4"), forms(afterConsonant&plain, 1, "았:.3"), forms(1<<vowel, 1, v.added("았:.02")),
 		forms(afterAnyHangul, 1, "겠:.02"), forms(afterVowel, 1, "셨:.003"), forms(afterNotRieul, 1, "으셨:.003"),
 		forms(afterConsonant, 1, "었었:.003 았었:.003 었겠:.001 았겠:.001 어졌:.02 아졌:.02 어지:.01 아지:.01"),
 	)
@@ -119,8 +119,8 @@ func verbEndings() []form {
 
 // nounEndings returns particles, the plural, and the forms of the copula and of
 // the light verbs that make a verb of a noun.
-func nounEndings() []form {
-	p, verbal := particles(), verbEndings()
+func (v version) nounEndings() []form {
+	p, verbal := v.particles(), v.verbEndings()
 	light := slices.Concat(
 		forms(afterAnyHangul, 1, "하:.15 해:.03 했:.12 하였:.08 되:.05 됐:.005 되었:.06 돼:.002 하겠:.002 하셨:.0005"),
 		forms(afterAnyHangul, 1e-3, "시키:4 시켰:3 시켜:1 받:2 받았:2 당하:1 당했:1 스럽:1 스러웠:.3 롭:.2 답:.1 해지:1 해졌:1 해주:1 해줬:.2 해보:.5 해봤:.2"),
@@ -170,8 +170,10 @@ const wholeWords = `그리고 그러나 그런데 그래서 그래도 그러면 
 	거의 과연 결코 다만 오로지 오히려 도리어 드디어 심지어 비로소 마침내 도대체 어쩌면 왜냐하면 만일 만약 혹시 역시 다시
 	많이 같이 없이 굳이 깊이 높이 길이 가까이 일일이 끝없이 끊임없이 틀림없이 깨끗이 특히 흔히 감히 전혀 아마도 아직도 너무나
 	얼마나 언제나 누구나 어디 이미 이제 이어 먼저 벌써 자주 아주 매우 모두 너무 정말 진짜 그냥 함께 보다 및 등 각 여러 어느 어떤 모든 다른
-	이런 그런 저런 이러한 그러한 이렇게 그렇게 저렇게 어떻게 대한 대해 대하여 위한 위해 위하여 통해 통한 의한 의해 관한 인해 인한 따라 따른
-	가장 더욱 마치 그만 점점 억지로 그나마 더군다나 뭔가 뭔지 누가 누군가 이건 그건 이걸 그걸 이게 그게 건지 만큼 어린`
+	이런 그런 저런 이러한 그러한 이렇게 그렇게 저렇게 어떻게 대한 대해 대하여 위한 위해 위하여 통해 통한 의한 의해 관한 인해 인한 따라 따른`
+
+// addedWholeWords are those that the first version lacks.
+const addedWholeWords = "가장 더욱 마치 그만 점점 억지로 그나마 더군다나 뭔가 뭔지 누가 누군가 이건 그건 이걸 그걸 이게 그게 건지 만큼 어린"
 
 // functionNouns are pronouns and bound nouns. They take particles, but name nothing.
 const functionNouns = `나 너 저 그 이 내 니 제 우리 저희 너희 그녀 그들 이들 당신 이것 그것 저것 이거 그거 무엇 뭐 누구 여기 거기 저기 이곳 그곳

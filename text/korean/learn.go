@@ -52,9 +52,9 @@ type evidence struct {
 }
 
 // weight is weight(L, c) in the formula of [Lexicon].
-func (e *evidence) weight(c class) float32 {
+func (l *learner) weight(e *evidence, c class) float32 {
 	if c == noun {
-		return min(e.asNoun(), nounCap*e.withCore+1)
+		return min(e.asNoun(), l.nounCap*e.withCore+1)
 	}
 	return e.withEnding[c]
 }
@@ -71,6 +71,8 @@ type eojeolEntry struct {
 
 type learner struct {
 	*Lexicon
+	version    version
+	nounCap    float32
 	grammar    []float32        // the endings' chances before learning
 	isCore     []bool           // by ending
 	allStems   vocab.Vocabulary // of all candidates
@@ -83,17 +85,31 @@ type learner struct {
 // maximisation. A word is split by the evidence of the other words alone:
 // left to itself, each would be its own best stem.
 func Learn(ctx context.Context, words *vocab.Vocabulary) (*Lexicon, error) {
-	l := &learner{Lexicon: &Lexicon{endings: endingTable(), tails: tailTable()}}
+	l := newLearner(currentVersion, barredTails, nounCap)
+	l.listCandidates(words)
+	if err := l.learnStems(ctx, rounds); err != nil {
+		return nil, err
+	}
+	l.learnSpacing(words)
+	return l.Lexicon, ctx.Err()
+}
+
+func newLearner(v version, tails [classes]string, nounCap float32) *learner {
+	l := &learner{Lexicon: &Lexicon{endings: v.endingTable(), tails: tailTable(tails)}, version: v, nounCap: nounCap}
 	l.grammar = slices.Clone(l.endings.Values)
 	for id := range l.endings.Len() {
 		l.isCore = append(l.isCore, isCore(l.endings.Word(id)))
 	}
 	l.indexSyllables()
-	l.listCandidates(words)
+	return l
+}
+
+// learnStems fills the lexicon's tables, but for the pieces, from the candidates.
+func (l *learner) learnStems(ctx context.Context, rounds int) error {
 	l.sumEvidence()
 	for range rounds {
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return err
 		}
 		l.weighStemsAsNew(l.estimateLetters())
 		l.shareOut()
@@ -102,8 +118,7 @@ func Learn(ctx context.Context, words *vocab.Vocabulary) (*Lexicon, error) {
 	}
 	l.estimateLetters()
 	l.keepStems()
-	l.learnSpacing(words)
-	return l.Lexicon, ctx.Err()
+	return nil
 }
 
 func (l *learner) stemText(id int) string { return raw.String(l.allStems.Bytes(id)) }
@@ -126,7 +141,7 @@ func (l *learner) listCandidates(words *vocab.Vocabulary) {
 	l.candidates = raw.Grow(l.candidates, 2*words.Len())
 	l.eojeols = raw.Grow(l.eojeols, words.Len())
 
-	whole := wholeWordSet()
+	whole := l.version.wholeWordSet()
 	for id, count := range words.Counts {
 		word := raw.String(words.Bytes(id))
 		if _, isWhole := whole.ID(word); isWhole || len(word) > longestWord || !HasSyllable(word) {
@@ -273,7 +288,11 @@ func (l *learner) shareOut() {
 			for j := range candidates {
 				c := &candidates[j]
 				c.share = l.scoreByOthers(c)
-				sum += c.share[noun] + c.share[verb]
+				if l.version == firstVersion { // its rounding can tip a split
+					sum = sum + c.share[noun] + c.share[verb]
+				} else {
+					sum += c.share[noun] + c.share[verb]
+				}
 			}
 			for j := 0; j < len(candidates) && sum > underflow; j++ {
 				for c, score := range candidates[j].share {
@@ -301,7 +320,7 @@ func (l *learner) scoreByOthers(c *candidate) (scores [classes]float32) {
 	for k := range classes {
 		if !others.barred[k] {
 			p := chances[endingColumn(k, others.sound)]
-			scores[k] = (others.weight(k) + others.asNew[k]) * p / (1.01 - p)
+			scores[k] = (l.weight(&others, k) + others.asNew[k]) * p / (1.01 - p)
 		}
 	}
 	return scores

@@ -30,15 +30,16 @@ func (l *learner) keepStems() {
 			asObject[c.stem] += c.share[noun]
 		}
 	}
+	isCurrent := l.version == currentVersion
 	l.stems = &vocab.Table{Width: stemWidth}
 	for id := range l.evidence {
 		e, stem := &l.evidence[id], l.stemText(id)
-		if e.total() < minStemWeight || e.total() < minParticleStemShare*l.weightWithoutParticle(stem) {
+		if e.total() < minStemWeight || isCurrent && e.total() < minParticleStemShare*l.weightWithoutParticle(stem) {
 			continue
 		}
 		row := l.stems.Put(stem)
-		row[noun], row[verb] = e.weight(noun), e.weight(verb)
-		if len(stem) == syllableBytes {
+		row[noun], row[verb] = l.weight(e, noun), l.weight(e, verb)
+		if isCurrent && len(stem) == syllableBytes {
 			row[noun] *= oneSyllableCredit
 		}
 		takesParticles := e.withCore > 0.15*(e.total()-e.bare) && e.withCore > 0.01*e.total()
@@ -48,10 +49,10 @@ func (l *learner) keepStems() {
 			row[labelColumn] = labelNoun
 		}
 	}
-	for stem := range strings.FieldsSeq(functionNouns) {
+	for stem := range strings.FieldsSeq(l.version.added(functionNouns)) {
 		l.stems.Put(stem)[labelColumn] = labelFunctionNoun
 	}
-	whole := wholeWordSet()
+	whole := l.version.wholeWordSet()
 	for id := range whole.Len() {
 		l.stems.Put(whole.Word(id))[labelColumn] = labelWhole
 	}
@@ -68,5 +69,5 @@ func (l *learner) weightWithoutParticle(stem string) float32 {
 	if !ok {
 		return 0
 	}
-	return l.evidence[id].weight(noun)
+	return l.weight(&l.evidence[id], noun)
 }

@@ -19,11 +19,11 @@ func takesParticle(noun, s string) bool {
 	return slices.ContainsFunc(innerParticles, func(f form) bool { return f.text == s && f.after.has(lastSound(noun)) })
 }
 
-func endingTable() *vocab.Table {
+func (v version) endingTable() *vocab.Table {
 	table := &vocab.Table{Width: endingWidth}
 	table.Put("")
 	bareVerb := form{"", afterAnyHangul &^ (1 << past), 0.1}
-	for c, list := range [classes][]form{noun: nounEndings(), verb: append(verbEndings(), bareVerb)} {
+	for c, list := range [classes][]form{noun: v.nounEndings(), verb: append(v.verbEndings(), bareVerb)} {
 		for _, f := range list {
 			if utf8.RuneCountInString(f.text) > longestEnding {
 				continue
@@ -40,9 +40,9 @@ func endingTable() *vocab.Table {
 	return table
 }
 
-func tailTable() *vocab.Table {
+func tailTable(tails [classes]string) *vocab.Table {
 	table := &vocab.Table{Width: tailWidth}
-	for c, list := range barredTails {
+	for c, list := range tails {
 		for _, f := range forms(0, 1, list) {
 			table.Put(f.text)[c] = float32(f.weight)
 		}
@@ -67,7 +67,7 @@ func normalizeColumns(table *vocab.Table) {
 // standing alone, as in 서울(수도)에서. Those that are also words are left out.
 func strandedEndings() []string {
 	endings := strings.Fields("이다 이며 이고 이라고 라고 이라는 라는")
-	for _, f := range particles() {
+	for _, f := range currentVersion.particles() {
 		if f.weight >= 1e-3 && !slices.Contains([]string{"이", "나", "보다"}, f.text) {
 			endings = append(endings, f.text)
 		}
@@ -76,8 +76,8 @@ func strandedEndings() []string {
 }
 
 // wholeWordSet returns the words that are never split.
-func wholeWordSet() *vocab.Vocabulary {
-	set := vocab.Of(strings.Fields(wholeWords)...)
+func (v version) wholeWordSet() *vocab.Vocabulary {
+	set := vocab.Of(strings.Fields(wholeWords + " " + v.added(addedWholeWords))...)
 	for _, ending := range strandedEndings() {
 		if len(ending) > syllableBytes {
 			set.Add(ending, 0)

@@ -10,14 +10,14 @@ import (
 
 // learnKorean learns the stems. Auto leaves alone text that is already split.
 func (t *Tokenizer) learnKorean(ctx context.Context, words *vocab.Vocabulary) error {
-	if t.IsAuto() && korean.IsAlreadySplit(words) {
+	if t.IsAuto() && !t.hasFirstRules && korean.IsAlreadySplit(words) {
 		if t.Nouns {
 			return errors.New("`nouns` tells nouns by their particles, and this text has next to none, as if it were already split; leave `nouns` out")
 		}
 		t.Kind = Words
 		return nil
 	}
-	lexicon, err := korean.Learn(ctx, words)
+	lexicon, err := t.rules().learnKorean(ctx, words)
 	if err != nil {
 		return err
 	}

@@ -1,10 +1,12 @@
 package tokenize
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 
 	"github.com/wordloom/wordloom/text/korean"
+	"github.com/wordloom/wordloom/text/vocab"
 )
 
 // A model must tokenize queries as its corpus was tokenized. So whatever changes
@@ -16,28 +18,31 @@ type rules struct {
 	// cleanQuery and cleanBlock prepare a whole text before it is cut into chunks.
 	cleanQuery, cleanBlock func(text string) string
 	// cleanChunk removes from a chunk what is not prose.
-	cleanChunk func(chunk string) string
-	normalize  func(chunk string) string
-	toLower    func(word string) string
-	isEmoji    func(segment string) bool
+	cleanChunk  func(chunk string) string
+	normalize   func(chunk string) string
+	toLower     func(word string) string
+	isEmoji     func(segment string) bool
+	learnKorean func(ctx context.Context, words *vocab.Vocabulary) (*korean.Lexicon, error)
 }
 
 var (
 	firstRules = rules{
-		cleanQuery: blankMarkup,
-		cleanBlock: func(text string) string { return text },
-		cleanChunk: blankMarkup,
-		normalize:  normalizeInvisible,
-		toLower:    toLower,
-		isEmoji:    startsWithPicture,
+		cleanQuery:  blankMarkup,
+		cleanBlock:  func(text string) string { return text },
+		cleanChunk:  blankMarkup,
+		normalize:   normalizeInvisible,
+		toLower:     toLower,
+		isEmoji:     startsWithPicture,
+		learnKorean: korean.LearnByFirstRules,
 	}
 	currentRules = rules{
-		cleanQuery: cleanAcrossChunks,
-		cleanBlock: cleanAcrossChunks,
-		cleanChunk: keepProse,
-		normalize:  func(chunk string) string { return korean.DetachLaughs(normalizeScripts(chunk)) },
-		toLower:    toLowerWithTurkish,
-		isEmoji:    isEmoji,
+		cleanQuery:  cleanAcrossChunks,
+		cleanBlock:  cleanAcrossChunks,
+		cleanChunk:  keepProse,
+		normalize:   func(chunk string) string { return korean.DetachLaughs(normalizeScripts(chunk)) },
+		toLower:     toLowerWithTurkish,
+		isEmoji:     isEmoji,
+		learnKorean: korean.Learn,
 	}
 )
 

@@ -128,9 +128,6 @@ func (l *Loop) restore(data []byte) error {
 		return err
 	}
 	if change := l.identity.difference(&old); change != "" {
-		if l.version == saved.FirstVersion {
-			change += ", or the earlier wordloom that wrote it read the text differently and must finish the run"
-		}
 		return errors.New(change + "; repeat the earlier command")
 	}
 	for i, memory := range l.State {
