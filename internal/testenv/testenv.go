@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"runtime/metrics"
 	"testing"
 )
@@ -22,12 +21,22 @@ func Missing(t testing.TB, what string) {
 	t.Skipf("needs %s", what)
 }
 
+// checkout is the nearest folder with a go.mod, from that of the package under test.
+var checkout = func() string {
+	dir, _ := os.Getwd() // a failure shows as a missing file
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			break
+		}
+	}
+	return dir
+}()
+
 // Shared returns a path in the folder "shared" beside the checkout, which holds
 // public corpora, test sets and reference tools.
 func Shared(t testing.TB, path string) string {
 	t.Helper()
-	_, source, _, _ := runtime.Caller(0)
-	full := filepath.Join(filepath.Dir(source), "..", "..", "..", "shared", path)
+	full := filepath.Join(checkout, "..", "shared", path)
 	if _, err := os.Stat(full); err != nil {
 		Missing(t, "../shared/"+path)
 	}
