@@ -18,8 +18,8 @@ const (
 	DocumentArrays = "documents."
 	wordsArray     = DocumentArrays + "model"
 	lengthArray    = DocumentArrays + "mean_bytes"
-	// documentSpelling scales the spelling in their vectors, since a search also matches the words themselves.
-	documentSpelling = 0.4
+	// documentSpelling is the length of a spelling in their vectors. It is short, since a search also matches the words themselves.
+	documentSpelling = 0.64
 )
 
 // documentsCommonShare is the share of a word that about one document in 80 has. So among

@@ -9,11 +9,11 @@ import (
 	"github.com/zeebo/xxh3"
 )
 
-// spellingLength returns the length of a token's spelling, beside a meaning of length 1.
+// roomForSpelling returns the share of its full length that a token's spelling gets.
 // Unrelated spellings have cosines of about 1/√dim, so short vectors have no room for them.
-func spellingLength(dim int) float32 {
-	const length, noneUpTo, fullFrom = 1.6, 8, 64
-	return length * max(0, min(1, float32(dim-noneUpTo)/(fullFrom-noneUpTo)))
+func roomForSpelling(dim int) float32 {
+	const noneUpTo, fullFrom = 8, 64
+	return max(0, min(1, float32(dim-noneUpTo)/(fullFrom-noneUpTo)))
 }
 
 // piece is a part of a token that related tokens share.

@@ -12,13 +12,14 @@ import (
 
 // Encode returns the vector of a text, at unit length. It is the direction of
 //
-//	Σ √(tf · a/(a + p)) · (meaning + spelling)
+//	Σ √tf · (w(0.0006) · meaning + w(0.0001) · spelling),  w(a) = √(a/(a + p))
 //
 // over the text's distinct tokens, where a token occurs tf times in the text and
-// is the share p of the model's corpus, and a = 0.0001 (after Arora et al. 2017).
-// meaning is its vector, centred and whitened. spelling is a hash of its letters,
-// so that names, numbers and unknown words match too. All of that comes from the
-// model alone, so the vector depends on no other text.
+// is the share p of the model's corpus (after Arora et al. 2017).
+// meaning is its vector, centred and half whitened. spelling is a hash of its letters,
+// so that names, numbers and unknown words match too. It keeps out of the directions
+// in which the words vary most, where a classifier would take it for noise. All of
+// that comes from the model alone, so the vector depends on no other text.
 //
 // If no token is known, it returns an [UnknownWordError] with what their spelling gives.
 // A [Static] model has its own way to make the vector.
@@ -60,16 +61,26 @@ func (m *Model) encodeTerm(t Term) (Term, error) {
 	return t, err
 }
 
-// commonShare is the share of a corpus from which a word starts to lose weight: the a of [Model.Encode].
-const commonShare = 1e-4
+const (
+	// commonShare is the share of a corpus from which a word starts to lose weight: the a of [Model.Encode].
+	commonShare = 1e-4
+	// commonMeaningShare is the a of a meaning, where the spelling sees to it that rare words
+	// count most. Frequent words, such as "good" and "not", tell classes apart.
+	commonMeaningShare = 6e-4
+	// textSpelling is the length of a spelling, beside a meaning of length 1.
+	textSpelling = 2
+	// One in so many of the principal directions is kept free of spelling.
+	dimsPerLeading = 6
+)
 
 // pooler makes the weighted vectors of texts.
 type pooler struct {
 	*encoder
 	// share returns the share of the corpus that a word is.
-	share       func(id int) float64
-	commonShare float64
-	whitener    whitener
+	share func(id int) float64
+	// meaningShare and spellingShare are the a of each part.
+	meaningShare, spellingShare float64
+	whitener                    whitener
 	// spellingLength is the length of a spelling, beside a meaning of length 1.
 	spellingLength float32
 	// prepared holds the vectors of the words that have been met. It is nil for a sparse model.
@@ -77,7 +88,7 @@ type pooler struct {
 }
 
 func (m *Model) newPooler() (p *pooler, err error) {
-	p = &pooler{encoder: &m.encoder, commonShare: commonShare}
+	p = &pooler{encoder: &m.encoder, meaningShare: commonShare, spellingShare: commonShare}
 	if err := m.file.verify(raw.Bytes(m.keys.Counts)); err != nil {
 		return nil, err
 	}
@@ -86,16 +97,20 @@ func (m *Model) newPooler() (p *pooler, err error) {
 		_, err := m.index()
 		return p, err
 	}
+	room, how := roomForSpelling(m.Dim()), whitening{}
 	switch {
 	case p.items: // ids, whose spelling means nothing
 	case m.documentBytes > 0:
-		p.commonShare = documentsCommonShare(m.documentBytes)
-		p.spellingLength = documentSpelling * spellingLength(m.Dim())
+		p.meaningShare = documentsCommonShare(m.documentBytes)
+		p.spellingShare = p.meaningShare
+		p.spellingLength = documentSpelling * room
 	default:
-		p.spellingLength = spellingLength(m.Dim())
+		p.meaningShare += float64(room) * (commonMeaningShare - commonShare)
+		p.spellingLength = textSpelling * room
+		how = whitening{halfway: true, leading: m.Dim() / dimsPerLeading}
 	}
 	p.prepared = make([]atomic.Pointer[[]float32], m.Len())
-	p.whitener, err = fitWhitener(p.words)
+	p.whitener, err = fitWhitener(p.words, how)
 	return p, err
 }
 
@@ -145,20 +160,22 @@ func (p *pooler) word(id int) ([]float32, error) {
 }
 
 // prepare turns a token's vector, which it overwrites, into meaning + spelling,
-// with the weight of word id.
+// with the weights of word id.
 func (p *pooler) prepare(v []float32, token string, id int) []float32 {
 	p.whitener.apply(v)
 	length := p.spellingLength
 	if simd.Largest(v) == 0 { // the spelling stands in for the meaning too
 		length *= math.Sqrt2
 	}
-	addSpelling(v, token, length)
-	simd.Mix(v, v, 0, p.weight(id))
+	spelling := make([]float32, len(v))
+	addSpelling(spelling, token, length)
+	p.whitener.avoidLeading(spelling)
+	simd.Mix(v, spelling, p.weight(id, p.meaningShare), p.weight(id, p.spellingShare))
 	return v
 }
 
-func (p *pooler) weight(id int) float32 {
-	return float32(math.Sqrt(p.commonShare / (p.commonShare + p.share(id))))
+func (p *pooler) weight(id int, a float64) float32 {
+	return float32(math.Sqrt(a / (a + p.share(id))))
 }
 
 // tally yields each distinct item with its count, in order.

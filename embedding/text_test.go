@@ -49,7 +49,7 @@ func TestEncodeFollowsItsFormula(t *testing.T) {
 	for k := range dim {
 		covariance.SetSym(k, k, covariance.At(k, k)+ridge)
 	}
-	testenv.Check(t, root.PowPSD(&covariance, -0.5))
+	testenv.Check(t, root.PowPSD(&covariance, -0.25))
 	want := mat.NewVecDense(dim, nil)
 	for id, tf := range map[int]float64{0: 1, 7: 2, 400: 1} {
 		var meaning mat.VecDense
@@ -61,6 +61,30 @@ func TestEncodeFollowsItsFormula(t *testing.T) {
 		if x := want.AtVec(k) / want.Norm(2); math.Abs(float64(got)-x) > 1e-4 {
 			t.Errorf("number %d is %v, want %v", k, got, x)
 		}
+	}
+}
+
+// Words that have the same vector and count differ only in spelling, which must
+// leave alone the directions in which the words vary most.
+func TestSpellingKeepsOutOfTheLeadingDirections(t *testing.T) {
+	const n, dim, strong = 600, 72, 72 / dimsPerLeading
+	r := rand.New(rand.NewPCG(1, 2))
+	d := Data{Vocab: &vocab.Vocabulary{}, Dim: dim, Tokenizer: tokenize.Tokenizer{Kind: tokenize.Space}}
+	for id := range n {
+		d.Vocab.Add(fmt.Sprint("w", id), 10)
+		for k := range dim {
+			spread := 1.0
+			if k < strong {
+				spread = 10
+			}
+			d.Vectors = append(d.Vectors, float32(spread*r.NormFloat64()))
+		}
+	}
+	copy(d.Row(1), d.Row(0))
+	m := testenv.Must(New(d))(t)
+	a, b := testenv.Must(m.Encode("w0"))(t).Vector, testenv.Must(m.Encode("w1"))(t).Vector
+	if leading, rest := Cosine(a[:strong], b[:strong]), Cosine(a[strong:], b[strong:]); leading < 0.99 || rest > 0.5 {
+		t.Errorf("the cosine is %.3f in the leading directions, and %.3f in the rest", leading, rest)
 	}
 }
 

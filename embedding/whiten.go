@@ -2,6 +2,7 @@ package embedding
 
 import (
 	"math"
+	"math/rand/v2"
 
 	"github.com/wordloom/wordloom/internal/simd"
 )
@@ -25,6 +26,8 @@ const (
 type whitener struct {
 	centre []float32
 	matrix *simd.Matrix // or nil, to centre only
+	// leading is an orthonormal basis of the directions in which the words vary most.
+	leading [][]float32
 }
 
 // apply changes v in place. A zero vector stays zero.
@@ -42,7 +45,26 @@ func (w whitener) apply(v []float32) {
 	Normalize(v)
 }
 
-func fitWhitener(words *store) (w whitener, err error) {
+// avoidLeading takes the leading directions out of a random vector, in place, and keeps its expected length.
+func (w whitener) avoidLeading(v []float32) {
+	reject(v, w.leading)
+	simd.Mix(v, v, 0, float32(math.Sqrt(float64(len(v))/float64(len(v)-len(w.leading)))))
+}
+
+// reject takes out of v what lies along an orthonormal basis.
+func reject(v []float32, basis [][]float32) {
+	for _, axis := range basis {
+		simd.Mix(v, axis, 1, -simd.Dot(v, axis))
+	}
+}
+
+// whitening says what to fit. It is of no account where words are only centred.
+type whitening struct {
+	halfway bool // C^−¼ for C^−½, so that the leading directions stay the strongest
+	leading int  // how many of them to find
+}
+
+func fitWhitener(words *store, how whitening) (w whitener, err error) {
 	n, dim := min(words.Len(), maxFittedWords), words.Dim
 	if n < minFittedWords {
 		return w, nil
@@ -80,15 +102,42 @@ func fitWhitener(words *store) (w whitener, err error) {
 			simd.Mix(row, w.centre, 1/float32(n), -mean)
 			row[k] += shrinkage * variance / float32(dim)
 		}
-		w.matrix = inverseRoot(moments)
+		w.leading = leadingDirections(moments, how.leading)
+		if how.halfway {
+			moments, _ = roots(moments)
+		}
+		_, w.matrix = roots(moments)
 	}
 	return w, nil
 }
 
-// inverseRoot returns a multiple of A^−½ for a positive definite A, which it overwrites.
+// leadingDirections returns an orthonormal basis that about spans the first n
+// eigenvectors of a positive definite A, by subspace iteration.
+func leadingDirections(a *simd.Matrix, n int) [][]float32 {
+	const steps = 16
+	random := rand.New(rand.NewPCG(1, 1))
+	basis, x := make([][]float32, n), simd.NewMatrix(1, a.Dim())
+	for i := range basis {
+		basis[i] = make([]float32, a.Dim())
+		for k := range basis[i] {
+			basis[i][k] = random.Float32() - 0.5
+		}
+	}
+	for range steps {
+		for i, axis := range basis {
+			copy(x.Row(0), axis)
+			simd.MatVec(axis, a.Dense(), x)
+			reject(axis, basis[:i])
+			Normalize(axis)
+		}
+	}
+	return basis
+}
+
+// roots returns multiples of A^½ and A^−½ for a positive definite A, which it overwrites.
 // It is the coupled Newton–Schulz iteration: from Y = A/|A| and Z = I,
 // T = (3I − ZY)/2, Y ← YT and Z ← TZ, until T is I.
-func inverseRoot(a *simd.Matrix) *simd.Matrix {
+func roots(a *simd.Matrix) (root, inverseRoot *simd.Matrix) {
 	const maxSteps, tolerance = 30, 1e-3
 	dim := a.Dim()
 	product := func(a, b *simd.Matrix) *simd.Matrix {
@@ -115,5 +164,5 @@ func inverseRoot(a *simd.Matrix) *simd.Matrix {
 			break
 		}
 	}
-	return z
+	return y, z
 }
