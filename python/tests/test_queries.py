@@ -187,3 +187,6 @@ def test_the_vectorizer_works_in_a_grid_search(model, texts, need):
     assert (
         make_pipeline(wordloom.Vectorizer(model), LogisticRegression()).fit(texts, topics).score(texts, topics) > 0.95
     )
+    few = texts[:3]
+    assert np.array_equal(wordloom.Vectorizer(model).fit_transform(few), model.embed(few, pooling="mean"))
+    assert np.array_equal(wordloom.Vectorizer(model, pooling="weighted").fit_transform(few), model.embed(few))

@@ -42,6 +42,7 @@ class Vectorizer(TransformerMixin, _WithOptions):  # type: ignore[misc]
     """Turns texts or token lists into vectors, as Model.embed does.
 
     fit trains a model on them with the keywords of train, unless pretrained is a model or its path.
+    pooling is "mean", which suits a classifier best; "weighted" is better for comparing texts.
     """
 
     def __init__(self, pretrained: Model | Path | None = None, **options: Any) -> None:
@@ -62,7 +63,8 @@ class Vectorizer(TransformerMixin, _WithOptions):  # type: ignore[misc]
 
     def transform(self, X: Corpus) -> Array:
         check_is_fitted(self)
-        return self.model_.embed(_texts(X), column=self._options.get("column"), pooling=self._options.get("pooling"))
+        pooling = self._options.get("pooling") or "mean"
+        return self.model_.embed(_texts(X), column=self._options.get("column"), pooling=pooling)
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
         check_is_fitted(self)
