@@ -29,6 +29,7 @@ func FromDocuments(ctx context.Context, docs iter.Seq2[source.Document, error], 
 	in := &input{Listing: source.Of([]source.Entry{entry}), cfg: cfg}
 	c, err := build(ctx, entry.Name(), cfg, func(b *builder) error {
 		r, w := io.Pipe()
+		rows := newRowWriter(w, cfg, b.documents)
 		in.rows = r
 		var encoders errgroup.Group
 		encoders.Go(func() error {
@@ -36,12 +37,13 @@ func FromDocuments(ctx context.Context, docs iter.Seq2[source.Document, error], 
 			r.CloseWithError(err) // so that the next write fails with it
 			return err
 		})
-		writeErr := in.writeDocuments(ctx, newRowWriter(w, cfg, b.documents), docs)
+		writeErr := in.writeDocuments(ctx, rows, docs)
 		w.CloseWithError(writeErr)
 		encodeErr := encoders.Wait()
 		if writeErr != nil {
 			return writeErr
 		}
+		in.NoteCount(emptyRowsNote, entry, rows.empty)
 		return encodeErr
 	})
 	if err != nil {
@@ -68,7 +70,6 @@ func (in *input) writeDocuments(ctx context.Context, rows *rowWriter, docs iter.
 			return err
 		}
 	}
-	in.NoteCount(emptyRowsNote, in.Entries[0], rows.empty)
 	return rows.flush()
 }
 
