@@ -18,7 +18,7 @@ import (
 
 type bench struct {
 	shared, python, psgnscc, glove, fastText, spark string
-	hnswlib                                         string
+	hnswlib, cores                                  string
 	repeat                                          int
 	selected                                        *regexp.Regexp
 	dir, wordloom                                   string
@@ -35,6 +35,7 @@ func main() {
 	flag.StringVar(&b.fastText, "fasttext", "", "the fastText program")
 	flag.StringVar(&b.hnswlib, "hnswlib", "", "a Python with hnswlib")
 	flag.StringVar(&b.spark, "spark", "", "the address of a Spark master, such as spark/local-cluster prints")
+	flag.StringVar(&b.cores, "cores", "16,64", "the numbers of cores for which critical-path estimates")
 	flag.IntVar(&b.repeat, "repeat", 5, "runs of wordloom before and after each peer, of which the median is reported")
 	pattern := flag.String("run", "^(skipgram|cbow|queries)$", "a regular expression for the cases to run")
 	flag.Parse()
@@ -59,7 +60,7 @@ func (b *bench) run(pattern string) (err error) {
 		log.Printf("%s has no gensim, so gensim is left out; name another with -python", b.python)
 		b.python = ""
 	}
-	for _, cases := range []func() error{b.training, b.logs, b.queries, b.approximate, b.maps, b.server, b.senses, b.classifiers, b.languages, b.koreanTokens, b.texts} {
+	for _, cases := range []func() error{b.training, b.logs, b.queries, b.approximate, b.maps, b.server, b.senses, b.classifiers, b.languages, b.koreanTokens, b.texts, b.criticalPaths} {
 		if err := cases(); err != nil {
 			return err
 		}

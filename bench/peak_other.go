@@ -5,6 +5,11 @@ package main
 import (
 	"math"
 	"os"
+	"time"
 )
+
+var started = time.Now()
+
+func processorTime() time.Duration { return time.Since(started) }
 
 func peakBytes(*os.ProcessState) float64 { return math.NaN() }

@@ -10,10 +10,14 @@ import (
 // Cores returns how many goroutines are worth running for a wish of threads,
 // where 0 means as many as possible.
 func Cores(threads int) int {
-	if threads <= 0 {
-		return runtime.GOMAXPROCS(0)
+	cores := runtime.GOMAXPROCS(0)
+	if Trace != nil {
+		cores = Trace.Cores()
 	}
-	return min(threads, runtime.GOMAXPROCS(0))
+	if threads <= 0 {
+		return cores
+	}
+	return min(threads, cores)
 }
 
 // For calls do for each task in [0, tasks), on at most Cores(threads)
@@ -28,6 +32,10 @@ func For(threads, tasks int, do func(core, task int)) {
 		for task := range tasks {
 			do(0, task)
 		}
+		return
+	}
+	if Trace != nil {
+		traceFor(cores, tasks, do)
 		return
 	}
 	j := &job{do: do, cores: cores, taken: make([]atomic.Bool, tasks), finished: make(chan struct{})}

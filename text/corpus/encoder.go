@@ -22,6 +22,7 @@ type encoder struct {
 	table   vocab.Vocabulary
 	limit   int // on the table's size, in bytes
 	cache   []cachedChunk
+	block   block    // the last that was read from a file
 	ids     []uint32 // of the current block
 	extents []extent // since the last seal
 	tokens  []string // of the last chunk

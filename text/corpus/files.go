@@ -8,9 +8,8 @@ import (
 	"io"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/wordloom/wordloom/internal/fileio"
+	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/text/source"
 	"github.com/wordloom/wordloom/text/tokenize"
 )
@@ -23,6 +22,7 @@ type input struct {
 	documents *documentFile     // nil without Config.KeepDocuments
 	// rows, if set, is what FromDocuments writes. It stands in for the only file.
 	rows io.Reader
+	size int64 // of all the files
 
 	bytesRead, filesOpened, tablesOpened, bytesReplaced atomic.Int64
 }
@@ -35,52 +35,66 @@ func (in *input) encode(ctx context.Context, b *builder) error {
 	if err := in.Unpack(ctx, in.cfg.Options); err != nil {
 		return err
 	}
-	in.documents = b.documents
+	in.documents, in.size = b.documents, in.Size()
 	turns := newTurns(len(in.Entries), in.cfg.KeepDocuments)
 	defer turns.close()
-	group, ctx := errgroup.WithContext(ctx)
-	for range in.cfg.Threads {
-		group.Go(func() error { return in.encodeBlocks(ctx, b.newEncoder(), turns) })
-	}
-	return group.Wait()
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	encoders := make([]*encoder, in.cfg.Threads)
+	parallel.Repeat(in.cfg.Threads, func(core int) bool {
+		if encoders[core] == nil {
+			encoders[core] = b.newEncoder()
+		}
+		more, err := in.encodeBlock(ctx, encoders[core], turns)
+		if !more && err == nil {
+			err = encoders[core].seal()
+		}
+		if err != nil {
+			fail(err)
+		}
+		return more && ctx.Err() == nil
+	})
+	return context.Cause(ctx)
 }
 
-// encodeBlocks is the work of one core.
-func (in *input) encodeBlocks(ctx context.Context, e *encoder, turns *turns) error {
-	size := in.Size()
-	var b block
-	for r := turns.take(); r != nil; r = turns.take() {
-		entry := in.Entries[r.next.source]
-		var err error
+// encodeBlock reads and encodes a block, and reports whether there may be more.
+func (in *input) encodeBlock(ctx context.Context, e *encoder, turns *turns) (more bool, err error) {
+	r := turns.take()
+	if r == nil {
+		return false, nil
+	}
+	entry, b := in.Entries[r.next.source], &e.block
+	skipped := false
+	parallel.InTurn(func() {
+		ended := true
+		defer func() { turns.giveBack(r, ended) }() // even after a panic, or the other cores would wait for ever
 		if r.text == nil {
 			err = in.open(ctx, entry, r)
-			if in.Skip(entry, err) {
-				turns.giveBack(r, true)
-				continue
-			}
+			skipped = in.Skip(entry, err)
 		}
-		if err == nil {
-			err = r.read(&b)
+		if err == nil && !skipped {
+			err = r.read(b)
+			ended = err != nil || b.last
 		}
-		turns.giveBack(r, err != nil || b.last)
-		if err == nil {
-			err = e.addBlock(&b)
-		}
-		switch {
-		case ctx.Err() != nil:
-			return context.Cause(ctx)
-		case err != nil && entry.Found:
-			return fmt.Errorf("%s: %w (`include` can pass over a folder's files)", entry.Name(), fileio.Cause(err))
-		case err != nil:
-			return fmt.Errorf("%s: %w", entry.Name(), fileio.Cause(err))
-		}
-		startsFile := b.block == 0 && entry.From == 0
-		if startsFile && b.layout == DoubleSpace && in.cfg.Layout == AutoLayout {
-			in.Note("two spaces end a sentence in", entry.Name())
-		}
-		in.cfg.Progress(in.bytesRead.Load(), size)
+	})
+	if skipped {
+		return true, nil
 	}
-	return e.seal()
+	if err == nil {
+		err = e.addBlock(b)
+	}
+	switch {
+	case err != nil && entry.Found:
+		return false, fmt.Errorf("%s: %w (`include` can pass over a folder's files)", entry.Name(), fileio.Cause(err))
+	case err != nil:
+		return false, fmt.Errorf("%s: %w", entry.Name(), fileio.Cause(err))
+	}
+	startsFile := b.block == 0 && entry.From == 0
+	if startsFile && b.layout == DoubleSpace && in.cfg.Layout == AutoLayout {
+		in.Note("two spaces end a sentence in", entry.Name())
+	}
+	in.cfg.Progress(in.bytesRead.Load(), in.size)
+	return true, nil
 }
 
 func (in *input) checkColumns() error {
