@@ -99,16 +99,3 @@ func distinctWords(candidates []string) (name []string) {
 	}
 	return name
 }
-
-// Where returns the words whose labels meet all of some conditions, which are those of [Query.Where].
-func (m *Model) Where(ctx context.Context, conditions ...string) ([]string, error) {
-	filter, err := m.where(ctx, nil, conditions)
-	switch {
-	case err != nil:
-		return nil, err
-	case filter == nil:
-		return m.Words(m.Len())
-	default:
-		return filter.Words()
-	}
-}

@@ -40,7 +40,7 @@ func (m *Model) nameByWords(ctx context.Context, a *Atlas, members [][]int) erro
 		}
 		ranked := slices.SortedFunc(maps.Keys(scores), func(x, y string) int { return cmp.Or(cmp.Compare(scores[y], scores[x]), cmp.Compare(x, y)) })
 		for _, word := range distinctWords(ranked) {
-			a.Clusters[number].Typical = append(a.Clusters[number].Typical, KeyOf(word))
+			a.Clusters[number].Typical = append(a.Clusters[number].Typical, keyOf(word))
 		}
 	}
 	return nil

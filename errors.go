@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/wordloom/wordloom/classify/linear"
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/option"
@@ -24,6 +25,8 @@ var (
 	ErrClosed = embedding.ErrClosed
 	// ErrMemory is a job that would not fit in memory.
 	ErrMemory = machine.ErrMemory
+	// ErrNoClassifier is a prediction by a model that has no labels.
+	ErrNoClassifier = linear.ErrNone
 )
 
 // UnknownWordError is a word that a model has no vector for.

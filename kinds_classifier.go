@@ -158,34 +158,3 @@ func adviseSeparator(ctx context.Context, examples []classifier.Example) {
 		}
 	}
 }
-
-// leftOut counts some rows, and keeps the first for a note.
-type leftOut struct {
-	count int
-	first string
-}
-
-func (l *leftOut) add(row Document) {
-	l.count++
-	switch {
-	case l.count > 1:
-	case row.Place.Number > 0:
-		l.first = row.Place.String()
-	default:
-		l.first = fmt.Sprintf("%.40q", row.ID)
-	}
-}
-
-func (l *leftOut) note(ctx context.Context, rows int, what string) {
-	if l.count > 0 {
-		notef(ctx, "%s of %s rows %s; the first is %s", comma(l.count), comma(rows), what, l.first)
-	}
-}
-
-// named puts the source's file before an error, if it is one file.
-func (s Source) named(err error) error {
-	if _, isOption := errors.AsType[*OptionError](err); err == nil || isOption || len(s.paths) != 1 || s.reader != nil {
-		return err
-	}
-	return fmt.Errorf("%s: %w", s.paths[0], err)
-}

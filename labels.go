@@ -12,35 +12,9 @@ import (
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/format"
 	"github.com/wordloom/wordloom/index"
-	"github.com/wordloom/wordloom/internal/display"
 	"github.com/wordloom/wordloom/text/source"
 	"github.com/wordloom/wordloom/text/vocab"
 )
-
-// Key returns a word as results show it, with any labels that the model has for it.
-func (m *Model) Key(word string) Key {
-	k := KeyOf(word)
-	for column, cell := range m.vectors.LabelsOf(word) {
-		if cell == "" {
-			continue
-		}
-		k.Columns = with(k.Columns, m.vectors.LabelColumns()[column], cell)
-		if column == 0 {
-			k.Label = display.Printable(cell)
-		}
-	}
-	return k
-}
-
-// label returns a word's label as it is stored, or "".
-func (m *Model) label(word string) string {
-	if cells := m.vectors.LabelsOf(word); cells != nil {
-		return cells[0]
-	}
-	return ""
-}
-
-func (m *Model) hasLabels() bool { return m.vectors.LabelColumns() != nil }
 
 // labelTable is a file of labels. Which of its columns holds the keys shows only beside a vocabulary.
 type labelTable struct {

@@ -57,17 +57,21 @@ func (l *Live) Swap(ctx context.Context, m *Model) error {
 		l.countRefusal()
 		return err
 	}
+	l.take(m)
+	return nil
+}
+
+func (l *Live) take(m *Model) {
 	l.mu.Lock()
 	old := l.current
 	if old.model == m {
 		l.mu.Unlock()
-		return nil
+		return
 	}
 	l.current = &lease{m, 1}
 	l.taken++
 	l.mu.Unlock()
 	l.release(old)
-	return nil
 }
 
 func (l *Live) countRefusal() {
@@ -95,12 +99,8 @@ func (l *Live) Close() error {
 // renamed over it. The monitor hears of each, and of any that is refused.
 func Watch(ctx context.Context, path string) (*Live, error) {
 	seen, _ := os.Stat(path) // Open reports any fault
-	m, err := Open(ctx, path)
+	m, err := openVerified(ctx, path)
 	if err != nil {
-		return nil, err
-	}
-	if _, err := m.Info(ctx); err != nil {
-		_ = m.Close() // it was only read
 		return nil, err
 	}
 	l := NewLive(m)
@@ -137,16 +137,26 @@ func isUnchanged(a, b os.FileInfo) bool {
 }
 
 func (l *Live) reload(ctx context.Context, path string) {
-	m, err := Open(ctx, path)
-	if err != nil {
-		l.countRefusal()
-	} else if err = l.Swap(ctx, m); err != nil {
-		_ = m.Close() // it was only read
-	}
-	switch {
-	case err == nil:
+	m, err := openVerified(ctx, path)
+	if err == nil {
+		l.take(m)
 		notef(ctx, "%s: took the new model, of %s words", path, comma(m.Len()))
-	case ctx.Err() == nil:
+		return
+	}
+	l.countRefusal()
+	if ctx.Err() == nil {
 		notef(ctx, "kept the old model, and refused the new: %v", err)
 	}
+}
+
+func openVerified(ctx context.Context, path string) (*Model, error) {
+	m, err := Open(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := m.Info(ctx); err != nil {
+		_ = m.Close() // it was only read
+		return nil, err
+	}
+	return m, nil
 }

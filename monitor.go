@@ -3,7 +3,6 @@ package wordloom
 import (
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -82,18 +81,6 @@ func monitorOf(ctx context.Context) Monitor {
 	return m
 }
 
-func notef(ctx context.Context, format string, args ...any) {
-	if hear := monitorOf(ctx).Note; hear != nil {
-		hear(fmt.Sprintf(format, args...))
-	}
-}
-
-func noteAll(ctx context.Context, notes []string) {
-	for _, note := range notes {
-		notef(ctx, "%s", note)
-	}
-}
-
 // stage reports the progress of one stage.
 type stage struct {
 	name  string
@@ -126,14 +113,3 @@ func (s stage) reading(read, size int64) {
 func (s stage) training(p train.Progress) { s.report(Progress{Progress: p}) }
 
 func (s stage) end() { s.report(Progress{Ended: true}) }
-
-func comma[T int | int64](n T) string { return humanize.Comma(int64(n)) }
-
-// abridge lists the first few words.
-func abridge(words []string) string {
-	const shown = 12
-	if len(words) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(words[:shown], ", "), len(words)-shown)
-	}
-	return strings.Join(words, ", ")
-}

@@ -15,9 +15,6 @@ import (
 	"github.com/wordloom/wordloom/option"
 )
 
-// ErrNoClassifier is a prediction by a model that has no labels.
-var ErrNoClassifier = linear.ErrNone
-
 // Labelling says which labels to give a text. The zero value gives the likeliest.
 type Labelling struct {
 	// N is the most labels to give. It is 1 by default, or all with MinProbability.
@@ -60,13 +57,6 @@ func (m *Model) classifier() (classify.Classifier, error) {
 	})
 }
 
-// noteLostClassifier says so if a classifier is saved as vectors. Only our own is kept, in a whole .wl file.
-func (m *Model) noteLostClassifier(ctx context.Context, isWhole bool) {
-	if m.fastText != nil || m.vectors.Training().Kind == linear.Kind && !isWhole {
-		notef(ctx, "the output has this classifier's word vectors, but not its labels, so it cannot predict")
-	}
-}
-
 // Classes lists the labels that a classifier can give, the most frequent first.
 // It is empty for any other model.
 func (m *Model) Classes() []string {
@@ -95,19 +85,7 @@ func (m *Model) Predict(ctx context.Context, text string, l Labelling) ([]Predic
 // PredictRows yields the labels of every document of a source, as [Model.Embed] reads
 // them, those that get none too. It works on all cores, in flat memory.
 func (m *Model) PredictRows(ctx context.Context, s Source, o Options, l Labelling) iter.Seq2[Predicted, error] {
-	return func(yield func(Predicted, error) bool) {
-		for batch, err := range m.predictBatches(ctx, s, o, l) {
-			if err != nil {
-				yield(Predicted{}, err)
-				return
-			}
-			for _, row := range batch.rows {
-				if !yield(row, nil) {
-					return
-				}
-			}
-		}
-	}
+	return unbatched(m.predictBatches(ctx, s, o, l), func(b predictedBatch) []Predicted { return b.rows })
 }
 
 // labeller is a classifier with a checked request.
@@ -162,9 +140,9 @@ type predictedBatch struct {
 }
 
 func (m *Model) predictBatches(ctx context.Context, s Source, o Options, l Labelling) iter.Seq2[predictedBatch, error] {
-	files, filesErr := s.documentOptions(o)
+	files, filesErr := s.rowOptions(o, "on predicting")
 	p, err := m.newLabeller(l)
-	if err := firstError(filesErr, err, allowOnly(o, "on predicting", slices.Concat(fileOptions, []string{"id", "documents"})...)); err != nil {
+	if err := firstError(filesErr, err); err != nil {
 		return func(yield func(predictedBatch, error) bool) { yield(predictedBatch{}, err) }
 	}
 	return p.batches(ctx, s.records(ctx, files))

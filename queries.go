@@ -21,7 +21,7 @@ func (m *Model) Lookup(ctx context.Context, word string) (Entry, error) {
 	if err := firstError(ctx.Err(), err); err != nil {
 		return Entry{}, m.public(err)
 	}
-	entry := Entry{Key: KeyOf(word), Vector: t.Vector, Understood: understood(t)}
+	entry := Entry{Key: keyOf(word), Vector: t.Vector, Understood: understood(t)}
 	if len(t.Parts) > 1 || len(t.Built) > 0 {
 		return entry, nil
 	}

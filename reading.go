@@ -140,3 +140,15 @@ func (r reading) loadWhole(ctx context.Context, s Source, tokenizer tokenize.Tok
 	c, _, err := r.load(ctx)
 	return c, err
 }
+
+// loadEvents reads an event log without making a corpus of it.
+func (r *reading) loadEvents(ctx context.Context) (*events.Log, error) {
+	progress := startStage(ctx, "reading")
+	r.events.Options = r.Options
+	log, err := events.Load(ctx, r.source.paths, *r.events)
+	progress.end()
+	if err == nil {
+		noteAll(ctx, log.Notes)
+	}
+	return log, err
+}

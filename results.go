@@ -22,8 +22,8 @@ type Key struct {
 	Columns map[string]string `json:"columns,omitempty"`
 }
 
-// KeyOf returns a word as results show it, apart from any model's labels.
-func KeyOf(word string) Key {
+// keyOf returns a word as results show it, apart from any model's labels.
+func keyOf(word string) Key {
 	k := Key{Word: word}
 	if label := display.Printable(word); label != word {
 		k.Label = label
@@ -146,3 +146,28 @@ func (u Understood) Notes() (notes []string) {
 	}
 	return notes
 }
+
+// Key returns a word as results show it, with any labels that the model has for it.
+func (m *Model) Key(word string) Key {
+	k := keyOf(word)
+	for column, cell := range m.vectors.LabelsOf(word) {
+		if cell == "" {
+			continue
+		}
+		k.Columns = with(k.Columns, m.vectors.LabelColumns()[column], cell)
+		if column == 0 {
+			k.Label = display.Printable(cell)
+		}
+	}
+	return k
+}
+
+// label returns a word's label as it is stored, or "".
+func (m *Model) label(word string) string {
+	if cells := m.vectors.LabelsOf(word); cells != nil {
+		return cells[0]
+	}
+	return ""
+}
+
+func (m *Model) hasLabels() bool { return m.vectors.LabelColumns() != nil }

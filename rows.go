@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"slices"
 	"sync/atomic"
 
 	"github.com/wordloom/wordloom/embedding"
@@ -27,19 +26,7 @@ type Row struct {
 // table, line of a file, or text file of a folder, unless [Options.Documents] says
 // otherwise. Even one word counts as a text. It works on all cores, in flat memory.
 func (m *Model) Embed(ctx context.Context, s Source, o Options) iter.Seq2[Row, error] {
-	return func(yield func(Row, error) bool) {
-		for rows, err := range m.embedBatches(ctx, s, o) {
-			if err != nil {
-				yield(Row{}, err)
-				return
-			}
-			for _, row := range rows {
-				if !yield(row, nil) {
-					return
-				}
-			}
-		}
-	}
+	return unbatched(m.embedBatches(ctx, s, o), func(rows []Row) []Row { return rows })
 }
 
 // WriteRows writes what [Model.Embed] yields as a table: CSV or TSV with a column
@@ -66,8 +53,8 @@ func WriteRows(ctx context.Context, m *Model, s Source, o Options, to Output) er
 
 func (m *Model) embedBatches(ctx context.Context, s Source, o Options) iter.Seq2[[]Row, error] {
 	return func(yield func([]Row, error) bool) {
-		files, err := s.documentOptions(o)
-		if err := firstError(err, allowOnly(o, "on the vectors of rows", slices.Concat(fileOptions, []string{"id", "documents"})...)); err != nil {
+		files, err := s.rowOptions(o, "on the vectors of rows")
+		if err != nil {
 			yield(nil, err)
 			return
 		}
@@ -82,28 +69,6 @@ func (m *Model) embedBatches(ctx context.Context, s Source, o Options) iter.Seq2
 			}
 		}
 		e.report(ctx)
-	}
-}
-
-// inBatches gathers a sequence into slices, each valid until the next. An error ends it.
-func inBatches[T any](items iter.Seq2[T, error], size int) iter.Seq2[[]T, error] {
-	return func(yield func([]T, error) bool) {
-		batch := make([]T, 0, size)
-		for item, err := range items {
-			if err != nil {
-				yield(nil, err)
-				return
-			}
-			batch = append(batch, item)
-			if len(batch) < size {
-				continue
-			}
-			if !yield(batch, nil) {
-				return
-			}
-			batch = batch[:0]
-		}
-		yield(batch, nil)
 	}
 }
 

@@ -3,6 +3,8 @@ package wordloom
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"iter"
 	"slices"
@@ -103,4 +105,18 @@ func (s Source) records(ctx context.Context, opts source.Options) iter.Seq2[reco
 			noteAll(ctx, listing.Notes())
 		}
 	}
+}
+
+// named puts the source's file before an error, if it is one file.
+func (s Source) named(err error) error {
+	if _, isOption := errors.AsType[*OptionError](err); err == nil || isOption || len(s.paths) != 1 || s.reader != nil {
+		return err
+	}
+	return fmt.Errorf("%s: %w", s.paths[0], err)
+}
+
+// rowOptions is documentOptions for a use that answers each document, and takes no other options.
+func (s Source) rowOptions(o Options, where string) (source.Options, error) {
+	opts, err := s.documentOptions(o)
+	return opts, firstError(err, allowOnly(o, where, slices.Concat(fileOptions, []string{"id", "documents"})...))
 }

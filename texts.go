@@ -50,7 +50,7 @@ type Vector struct {
 func (m *Model) Vector(ctx context.Context, text string) (Vector, error) {
 	terms, err := m.terms(ctx, text)
 	if err != nil {
-		return Vector{Key: KeyOf(text)}, err
+		return Vector{Key: keyOf(text)}, err
 	}
 	return Vector{m.Key(text), terms[0].Vector, understood(terms...)}, nil
 }

@@ -147,3 +147,16 @@ func (m *Model) wordsWhere(within *embedding.Filter, texts []string) (words []st
 	})
 	return words, err
 }
+
+// Where returns the words whose labels meet all of some conditions, which are those of [Query.Where].
+func (m *Model) Where(ctx context.Context, conditions ...string) ([]string, error) {
+	filter, err := m.where(ctx, nil, conditions)
+	switch {
+	case err != nil:
+		return nil, err
+	case filter == nil:
+		return m.Words(m.Len())
+	default:
+		return filter.Words()
+	}
+}

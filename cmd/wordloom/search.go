@@ -1,58 +1,75 @@
 package main
 
 import (
-	"context"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/wordloom/wordloom"
 )
 
-// bindSearch adds the flags of the commands that search.
-func bindSearch(cmd *cobra.Command, q *wordloom.Query) {
-	flags := bind(cmd, q)
-	flags.flag("n", "how many words to list (default 10)")
-	flags.flag("min_score", "list only those that score at least this")
-	flags.flag("method", "how to combine the words: add (3CosAdd, the default) or mul (3CosMul)")
-	flags.flag("top", "search only the `N` first, most frequent words")
-	flags.flag("among", "search only the words in this `file`, one a line")
-	flags.flag("nouns", "search only Korean nouns")
-	flags.usual("where")
-	flags.flag("exact", "search every word, even if the model has an approximate index")
-}
+func (a *app) searchCommand() *cobra.Command {
+	var (
+		query   wordloom.Search
+		tables  []string
+		options wordloom.Options
+		to      wordloom.Output
+	)
+	cmd := &cobra.Command{
+		Use:   "search INDEX [TEXT...]",
+		Short: "Find documents by their words and their meaning",
+		Long: `List the documents of an index that match a text, with a score from 0 to 1 and the part that
+matches best. With no text, it answers each line of standard input, or prompts on a terminal.
 
-// openSearch opens the model to search, and points out a --top that was likely meant as -n.
-func (a *app) openSearch(path string, q wordloom.Query) (*wordloom.Model, error) {
-	m, err := a.open(path)
-	if err == nil && q.N == 0 && q.Top > 0 && q.Top < min(100, m.Len()) {
-		a.note("--top %d searches only the %[1]d most frequent words; to list %[1]d neighbours, give -n %[1]d", q.Top)
+With --table it writes a table for many queries: each one's id, and a document's id, score and text.`,
+		Example: `  wordloom search docs.wl "how do I reset my card?"
+  wordloom search docs.wl --table queries.csv --column text -o found.csv`,
 	}
-	return m, err
+	flags := bind(cmd, &query)
+	flags.flag("n", "the most documents to list (default 10)")
+	flags.flag("min_score", "list only those that score at least this")
+	flags.flag("exact", "compare the meaning of every document, even among 100,000 or more")
+	cmd.Flags().StringArrayVar(&tables, "table", nil, "a `file` of queries, in any format of a corpus; can be repeated")
+	bind(cmd, &options).flag("id", idHelp)
+	bindTable(cmd, &to, "--table")
+	bind(cmd, &options).usual(append([]string{"documents"}, fileOptions...)...)
+	return a.command(cmd, 1, func(args []string) error {
+		if err := checkTableFlags(cmd, tables, args[1:]); err != nil {
+			return err
+		}
+		m, err := a.open(args[0])
+		switch {
+		case err != nil:
+			return err
+		case len(tables) > 0:
+			return wordloom.WriteHits(a.ctx, m, a.files(tables), options, query, a.table(to))
+		case len(args) > 1:
+			return a.askTyped([]question{{words: args[1:]}}, a.finder(m, query))
+		}
+		return a.askStdin(strings.Fields, a.finder(m, query))
+	})
 }
 
-// batchSearch is such as [wordloom.Model.SimilarBatch].
-type batchSearch func(context.Context, []wordloom.Query) ([]wordloom.Answer, error)
-
-// searcher is the asker of the commands that search. parse makes a query of a question's words.
-func (a *app) searcher(search batchSearch, parse func(words []string) (wordloom.Query, error)) asker {
+// finder is the asker of the command search.
+func (a *app) finder(m *wordloom.Model, query wordloom.Search) asker {
 	return func(questions []question) ([]result, error) {
-		results := make([]result, len(questions))
-		var (
-			queries []wordloom.Query
-			places  []int
-		)
-		for i, question := range questions {
-			q, err := parse(question.words)
-			if err != nil {
-				results[i].err = err
-				continue
-			}
-			queries = append(queries, q)
-			places = append(places, i)
+		texts := make([]string, len(questions))
+		for i, q := range questions {
+			texts[i] = strings.Join(q.words, " ")
 		}
-		answers, err := search(a.ctx, queries)
-		for k, answer := range answers {
-			results[places[k]] = a.ranked(answer.Neighbors, answer.Err)
+		found, err := m.SearchBatch(a.ctx, texts, query)
+		results := make([]result, len(found))
+		for i, hits := range found {
+			if len(hits) == 0 {
+				a.note("%sno document matches %.60q", questions[i].place(), texts[i])
+			}
+			for _, hit := range hits {
+				if a.json {
+					results[i].items = append(results[i].items, hit)
+				} else {
+					results[i].rows = append(results[i].rows, []string{hit.ID, formatScore(hit.Score), hit.Text})
+				}
+			}
 		}
 		return results, err
 	}
