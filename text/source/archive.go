@@ -15,6 +15,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/wordloom/wordloom/internal/fileio"
 	"github.com/wordloom/wordloom/internal/signature"
 )
@@ -244,7 +246,7 @@ func (u *unpacker) cleanName(name string) string {
 		name = decoded
 	}
 	name = strings.ReplaceAll(strings.ToValidUTF8(name, "\ufffd"), `\`, "/")
-	return path.Clean("/" + name)[1:]
+	return path.Clean("/" + norm.NFC.String(name))[1:] // macOS takes accents and Hangul apart
 }
 
 // wants applies a folder's rules to a member.

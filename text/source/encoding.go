@@ -48,6 +48,8 @@ type checker struct {
 	opts      Options
 	decoder   transform.Transformer
 	converted bool
+	overruled bool // the file is in UTF-8, though another encoding was named
+	head      []byte
 	binary    bool // the file starts as no text does, so a NUL in it is no stray byte
 	hasNUL    bool // at its start
 	line      int64
@@ -64,7 +66,9 @@ func newChecker(opts Options, head []byte) (*checker, error) {
 		return nil, err
 	}
 	c := &checker{opts: opts, decoder: transform.Nop, line: 1}
-	if e != nil && !bytes.HasPrefix(head, []byte("\ufeff")) {
+	c.overruled = e != nil && (bytes.HasPrefix(head, []byte("\ufeff")) || isPlainlyUTF8(head))
+	c.head = bytes.Clone(head)
+	if e != nil && !c.overruled {
 		c.decoder = e.NewDecoder()
 		c.converted = true
 	}
@@ -218,7 +222,10 @@ func (c *checker) countLines(text []byte) {
 
 // invalid returns the error for a byte that is not text.
 func (c *checker) invalid(b byte) error {
-	const remedy = "name the file's encoding with `encoding` (such as cp949 or windows-1252), or for a few damaged bytes give `replace_invalid`"
+	remedy := "name the file's encoding with `encoding` (such as cp949 or windows-1252), or for a few damaged bytes give `replace_invalid`"
+	if likely := likelyEncoding(c.head); likely != "" && !c.converted && !isPlainlyUTF8(c.head) {
+		remedy = "the file seems to be in " + likely + ", so give `encoding=" + likely + "`"
+	}
 	switch {
 	case c.binary, c.hasNUL && b != 0:
 		return notText(fmt.Errorf("line %d: %w; for UTF-16 without a mark, give `encoding=utf-16le`", c.line, fileio.ErrBinary))

@@ -26,7 +26,7 @@ const (
 // eachText visits the documents in a file of running text. A line has no ID yet.
 func (l *Listing) eachText(e Entry, text io.Reader, unit Unit, visit func(Document) error) error {
 	if unit == AutoUnit && e.Found && len(l.Entries) > 1 {
-		l.Note("took each whole file as one document (`documents=lines` takes each line):", e.Name())
+		l.Note("took each whole file as one document (`documents=lines` takes each line)", e.Name())
 		unit = WholeFiles
 	}
 	name := filepath.ToSlash(e.Name())
