@@ -68,7 +68,7 @@ func (l *Labels) validate(words int) error {
 const ambiguous = -1
 
 // names maps each label, folded, to its word. A label such as "Heat (1995)" also
-// goes by "heat", unless that is another's whole label. A name needs a letter, so
+// goes by "heat", and "Matrix, The" by "the matrix", unless that is another's whole label. A name needs a letter, so
 // that an id which the model lacks is not taken for a title such as "300".
 func (l *Labels) names() map[string]int {
 	whole, short := map[string]int{}, map[string]int{}
@@ -85,6 +85,10 @@ func (l *Labels) names() map[string]int {
 		add(whole, name, id)
 		if start, _, found := strings.Cut(name, " ("); found && strings.HasSuffix(name, ")") {
 			add(short, start, id)
+			name = start
+		}
+		if i := strings.LastIndex(name, ", "); i > 0 && slices.Contains([]string{"the", "a", "an"}, name[i+2:]) {
+			add(short, name[i+2:]+" "+name[:i], id)
 		}
 	}
 	for name, id := range whole {

@@ -20,7 +20,7 @@ type layout struct {
 	lineEnd  byte
 }
 
-var errNotVectors = errors.New("this is not a vector file, or its start is damaged; wordloom reads .wl, word2vec, GloVe, fastText, NumPy, Parquet and CSV files of words and their vectors")
+var errNotVectors = errors.New("this is not a vector file, or its start is damaged; wordloom reads .wl, word2vec, GloVe, fastText, NumPy, Parquet and CSV files of words and their vectors, and to make one of a corpus, train on it")
 
 // firstRows returns the first lines that are whole and not blank, and where the very first of them is.
 func firstRows(head []byte, lineEnd byte) (rows [][]byte, firstLine, firstEnd int) {

@@ -136,10 +136,30 @@ func (f form) fromJSON(object jsontext.Value) (any, error) {
 		if !isWordList(to.Type()) {
 			return json.Unmarshal(value, to.Addr().Interface()) == nil
 		}
-		words, ok := wordsIn(value)
+		words, ok := keysIn(value)
 		setWordList(to, words)
 		return ok
 	})
+}
+
+// keysIn is wordsIn that also takes whole numbers, which the ids of items often are.
+func keysIn(value jsontext.Value) (keys []string, ok bool) {
+	if keys, ok = wordsIn(value); ok {
+		return keys, true
+	}
+	values := []jsontext.Value{value}
+	if value.Kind() == jsontext.KindBeginArray && json.Unmarshal(value, &values) != nil {
+		return nil, false
+	}
+	keys = make([]string, len(values))
+	for i, v := range values {
+		if v.Kind() == jsontext.KindNumber && !strings.ContainsAny(string(v), ".eE") {
+			keys[i] = string(v)
+		} else if json.Unmarshal(v, &keys[i]) != nil {
+			return nil, false
+		}
+	}
+	return keys, true
 }
 
 // wordsIn reads a string, or a list of strings.

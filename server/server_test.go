@@ -130,6 +130,8 @@ func TestAPI(t *testing.T) {
 		{path: "similar?word=king&among=queen&among=w1&n=1&model=a", want: `[{"word":"queen","score":0.`},
 		{path: "similar", body: `{"word":["king","woman"],"minus":"man","n":1,"top":null}`, want: `[{"word":"queen","score":0.9`},
 		{path: "similar", body: `{"vector":[0,2,2,0],"n":1}`, want: `[{"word":"queen"`},
+		{path: "similar", body: `{"word":["king",17]}`, status: 404, want: `\"17\" is not in the model`},
+		{path: "similar", body: `{"word":1.5}`, status: 400, want: "word must be a text"},
 		{path: "similar", body: `{"word":"king","among":[]}`, want: `[]`},
 		{path: "similar", body: `{"word":"king","among":{"file":"words.txt"}}`, status: 400, want: "among must be a text, or a list"},
 		{path: "similar", body: `{"word":"king","n":"3"}`, status: 400, want: "from 1 to 1000"},
