@@ -5,7 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
+	"github.com/wordloom/wordloom/internal/records"
 	"github.com/wordloom/wordloom/option"
 	"github.com/wordloom/wordloom/study"
 )
@@ -101,4 +104,44 @@ func Differences(ctx context.Context, c Comparison, a, b *Model) ([]Difference, 
 		return nil, err
 	}
 	return both.Differences(ctx, cmp.Or(c.N, 10))
+}
+
+// differenceRow is a row of [WriteDifferences]. It has no interval without runs.
+type differenceRow struct {
+	Word    string   `json:"word" parquet:"word"`
+	Change  float64  `json:"change" parquet:"change"`
+	Changed bool     `json:"changed" parquet:"changed"`
+	Low     *float64 `json:"low" parquet:"low,optional"`
+	High    *float64 `json:"high" parquet:"high,optional"`
+	Overlap float64  `json:"overlap" parquet:"overlap"`
+	Lost    []string `json:"lost" parquet:"lost,list"`
+	Gained  []string `json:"gained" parquet:"gained,list"`
+}
+
+// WriteDifferences writes all [Differences] as a table with the columns word, change,
+// changed, low and high for the interval, overlap, lost and gained.
+func WriteDifferences(ctx context.Context, c Comparison, a, b *Model, to Output) error {
+	t := &records.Table[differenceRow]{Header: []string{"word", "change", "changed", "low", "high", "overlap", "lost", "gained"}}
+	t.AppendRow = func(line []byte, row *differenceRow) []byte {
+		line = fmt.Appendf(t.Append(line, row.Word), "%.2f%c%t%[2]c", row.Change, t.Separator, row.Changed)
+		for _, number := range []*float64{row.Low, row.High, &row.Overlap} {
+			if number != nil {
+				line = fmt.Appendf(line, "%.2f", *number)
+			}
+			line = append(line, t.Separator)
+		}
+		line = t.Append(t.Append(line, strings.Join(row.Lost, " ")), strings.Join(row.Gained, " "))
+		return line[:len(line)-1]
+	}
+	return writeTable(ctx, to, inputs{files: slices.Concat(a.inputs, b.inputs)}, t, "words", func(yield func([]differenceRow, error) bool) {
+		all, err := Differences(ctx, c, a, b)
+		rows := make([]differenceRow, len(all))
+		for i, d := range all {
+			rows[i] = differenceRow{Word: d.Word, Change: d.Change, Changed: d.Changed, Overlap: d.Overlap, Lost: d.Lost, Gained: d.Gained}
+			if d.Interval != nil {
+				rows[i].Low, rows[i].High = &d.Interval[0], &d.Interval[1]
+			}
+		}
+		yield(rows, err)
+	})
 }

@@ -42,7 +42,8 @@ func (e *UnknownWordError) Error() string {
 		return message
 	}
 	if e.model.vectors.HasDocuments() {
-		return fmt.Sprintf("%q is no id of a document in the index; to find documents by a text, use search", e.Word)
+		first, _ := e.model.Words(1) // a closed model has none
+		return fmt.Sprintf("%q is no id of a document in the index, as %q is; to find documents by a text, use search", e.Word, strings.Join(first, ""))
 	}
 	// An id is seldom misspelled, so it was most likely too rare.
 	if t := e.model.vectors.Training(); t.Dropped > 0 && strings.ContainsFunc(e.Word, unicode.IsDigit) {

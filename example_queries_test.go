@@ -3,6 +3,7 @@ package wordloom_test
 import (
 	"errors"
 	"fmt"
+	"log"
 	"os"
 	"slices"
 	"strings"
@@ -159,6 +160,17 @@ func ExampleDifferences() {
 	changed := must(wordloom.Differences(ctx, wordloom.Comparison{N: 1}, royals(), later()))
 	fmt.Println(changed[0].Word, changed[len(changed)-1].Word)
 	// Output: woman king
+}
+
+func ExampleWriteDifferences() {
+	path, remove := scratch("changed.csv")
+	defer remove()
+	if err := wordloom.WriteDifferences(ctx, wordloom.Comparison{N: 1}, royals(), later(), wordloom.Output{Path: path}); err != nil {
+		log.Fatal(err)
+	}
+	header, _, _ := strings.Cut(string(must(os.ReadFile(path))), "\n")
+	fmt.Println(header)
+	// Output: word,change,changed,low,high,overlap,lost,gained
 }
 
 func ExamplePlot() {

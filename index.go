@@ -15,6 +15,7 @@ import (
 	"github.com/wordloom/wordloom/search"
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/text/tokenize"
+	"github.com/wordloom/wordloom/train"
 	"github.com/wordloom/wordloom/train/count"
 )
 
@@ -133,7 +134,7 @@ func learnTopics(ctx context.Context, passages []string) (*embedding.Model, erro
 	defer c.Close()
 	cfg := count.LSAConfig{Documents: "lines"}
 	cfg.Dim = min(dim, int(topicsPerRoot*math.Sqrt(float64(len(passages)))))
-	cfg.Progress = progress.training
+	cfg.Progress = func(p train.Progress) { progress.training(train.Progress{Done: p.Done}) } // its iterations are no news
 	topics, err := count.LSA(ctx, c, cfg)
 	if small, ok := errors.AsType[*svd.RankError](err); ok {
 		cfg.Dim = small.Rank

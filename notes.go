@@ -44,7 +44,7 @@ func (l *leftOut) add(row Document) {
 	case row.Place.Number > 0:
 		l.first = row.Place.String()
 	default:
-		l.first = fmt.Sprintf("%.40q", row.ID)
+		l.first = fmt.Sprintf("row %.40s", row.ID)
 	}
 }
 

@@ -8,7 +8,8 @@ import "time"
 //
 // An option for which zero is a value of its own is a pointer, as in Sample: new(0.0).
 type Options struct {
-	// Kind names one of [Kinds], such as "skipgram" or "glove".
+	// Kind names one of [Kinds], such as "skipgram" or "glove". Without
+	// it, GroupBy gives the model for event logs, and Label a classifier.
 	Kind string `json:"kind,omitzero"`
 
 	// Output, if set, is where [Train] saves the model, with To, Escape and Force

@@ -16,6 +16,8 @@ type Search struct {
 	MinScore *float64 `json:"min_score,omitzero"`
 	// Exact compares the meaning of every document, even in an index of 100,000 or more.
 	Exact bool `json:"exact,omitzero"`
+	// Whole gives each hit its document's whole text, as [Model.Text] does.
+	Whole bool `json:"whole,omitzero"`
 }
 
 // Hit is a document that a search found: its ID, a Score from 0 to 1, and the Text that matches best.
@@ -24,7 +26,9 @@ type Hit = search.Hit
 // Search ranks the documents of a model that [Index] made, by their words and their
 // meaning together. It finds none for a text of which no word is known.
 func (m *Model) Search(ctx context.Context, q Search) ([]Hit, error) {
-	hits, err := m.SearchBatch(ctx, []string{q.Text}, Search{N: q.N, MinScore: q.MinScore, Exact: q.Exact})
+	text := q.Text
+	q.Text = ""
+	hits, err := m.SearchBatch(ctx, []string{text}, q)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +51,13 @@ func (m *Model) SearchBatch(ctx context.Context, texts []string, q Search) ([][]
 			return nil, err
 		}
 		for _, hits := range found {
-			all = append(all, append([]Hit{}, slices.DeleteFunc(hits, func(h Hit) bool { return isBelow(h.Score, q.MinScore) })...))
+			hits = slices.DeleteFunc(hits, func(h Hit) bool { return isBelow(h.Score, q.MinScore) })
+			for i := 0; q.Whole && i < len(hits); i++ {
+				if hits[i].Text, err = searcher.Text(hits[i].ID); err != nil {
+					return nil, err
+				}
+			}
+			all = append(all, append([]Hit{}, hits...))
 		}
 	}
 	return all, nil
@@ -69,4 +79,9 @@ func (m *Model) documents() (*search.Searcher, error) {
 }
 
 // batchSize bounds the hits that are in memory at a time.
-func (q Search) batchSize() int { return max(1, min(512, 1<<18/max(1, q.N))) }
+func (q Search) batchSize() int {
+	if q.Whole {
+		return 8
+	}
+	return max(1, min(512, 1<<18/max(1, q.N)))
+}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/wordloom/wordloom/classify/linear"
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/eval"
 	"github.com/wordloom/wordloom/format"
@@ -22,6 +23,9 @@ import (
 // the same bytes; see the README for the limits of that. [Model.Summary] tells
 // what was read and chosen.
 func Train(ctx context.Context, s Source, o Options) (*Model, error) {
+	if o.Kind == "" && o.Label != "" && o.GroupBy == "" {
+		o.Kind = linear.Kind
+	}
 	k, err := findKind(o.Kind)
 	if err != nil {
 		return nil, err
@@ -99,6 +103,8 @@ func (r *run) checkOptions(s Source) error {
 		return option.Errorf("from", "stands in for the corpus of %s; give a corpus, or else counts to start from", name)
 	case s.empty() && (!r.fromCounts || r.From == ""):
 		return errors.New("no corpus was given")
+	case r.Label != "" && r.GroupBy != "" && !r.labelled:
+		return option.Errorf("label", "is what a classifier learns; for a table of the items' titles, give `labels`")
 	case r.local && r.Spark != "":
 		return option.Errorf("spark", "is given, but %s cannot use a cluster; leave it out, or train skipgram, cbow, fasttext or a count-based model", name)
 	}

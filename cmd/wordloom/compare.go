@@ -15,6 +15,7 @@ func (a *app) compareCommand() *cobra.Command {
 	var (
 		comparison wordloom.Comparison
 		show       int
+		to         wordloom.Output
 	)
 	cmd := &cobra.Command{
 		Use:   "compare MODEL... [--word WORD]",
@@ -24,16 +25,24 @@ models in order, also show its change at each step, and the neighbours lost and 
 
 Without it, rank the words of two models by their change of meaning: how many standard
 deviations further they have moved than words of their frequency. A * marks 4 or more.`,
-		Example: "  wordloom compare a.wl b.wl c.bin --word bank\n  wordloom compare 1990s.wl 2020s.wl",
+		Example: "  wordloom compare a.wl b.wl c.bin --word bank\n  wordloom compare 1990s.wl 2020s.wl -o changed.csv",
 	}
 	flags := bind(cmd, &comparison)
 	flags.flag("word", "a word to compare on; can be repeated")
 	flags.flag("n", "how many neighbours to compare (default 10)")
 	flags.flag("top", "use only the `N` most frequent words (default all, or 10000 without --word)")
-	cmd.Flags().IntVar(&show, "show", 20, "how many of the most different words to list")
+	cmd.Flags().IntVar(&show, "show", 20, "how many of the most changed words to list; by default also all that are marked")
+	table := bind(cmd, &to)
+	table.flag("output", "write the change of every word to this .csv, .tsv, .jsonl or .parquet `file`")
+	table.usual("to", "force")
 	return a.command(cmd, 1, func(args []string) error {
 		byWord := len(comparison.Word) > 0
+		writes := to != wordloom.Output{}
 		switch {
+		case byWord && writes:
+			return rejectFlags(cmd, "with --word", tableFlags...)
+		case writes && cmd.Flags().Changed("show"):
+			return usagef("--show has no effect on a table, which has every word")
 		case show < 1:
 			return usagef("--show is %d, but must be above 0", show)
 		case byWord && cmd.Flags().Changed("show"):
@@ -48,9 +57,17 @@ deviations further they have moved than words of their frequency. A * marks 4 or
 		if byWord {
 			return a.sideBySide(comparison, models)
 		}
+		if writes {
+			return wordloom.WriteDifferences(a.ctx, comparison, models[0], models[1], a.table(to))
+		}
 		differences, err := wordloom.Differences(a.ctx, comparison, models[0], models[1])
 		if err != nil {
 			return err
+		}
+		for i, d := range differences {
+			if d.Changed && !cmd.Flags().Changed("show") {
+				show = max(show, i+1)
+			}
 		}
 		return a.printDifferences(differences, models, show)
 	})

@@ -94,7 +94,7 @@ func (a *app) rootCommand() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:   "wordloom",
-		Short: "Train, query and test word vectors",
+		Short: "Turn text and logs into vectors: find related words, search, classify and recommend",
 		Example: `  wordloom demo
   wordloom train corpus.txt -o model.wl
   wordloom similar model.wl king woman --minus man

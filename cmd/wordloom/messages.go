@@ -41,9 +41,17 @@ func hasFlag(cmd *cobra.Command, name string) bool {
 
 // withSuggestions adds near spellings to an error about an unknown word.
 func withSuggestions(err error) error {
+	if meant := suggestions(err); meant != "" {
+		return fmt.Errorf("%w; did you mean %s?", err, meant)
+	}
+	return err
+}
+
+// suggestions lists what an unknown word may have meant, and is empty for any other error.
+func suggestions(err error) string {
 	unknown, ok := errors.AsType[*wordloom.UnknownWordError](err)
 	if !ok {
-		return err
+		return ""
 	}
 	var words []string
 	for _, key := range unknown.Suggestions() {
@@ -53,8 +61,5 @@ func withSuggestions(err error) error {
 		}
 		words = append(words, word)
 	}
-	if len(words) == 0 {
-		return err
-	}
-	return fmt.Errorf("%w; did you mean %s?", err, strings.Join(words, ", "))
+	return strings.Join(words, ", ")
 }

@@ -2,6 +2,8 @@ package main
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -84,9 +86,22 @@ func (a *app) recommender(m *wordloom.Model, history wordloom.History) asker {
 			histories[i].Items = q.words
 		}
 		answers, err := m.RecommendBatch(a.ctx, histories)
-		for _, answer := range answers {
+		for i, answer := range answers {
+			if questions[i].line == 0 && len(answer.Neighbors) > 0 {
+				a.suggestLabels(m, answer.Neighbors[0].Unknown)
+			}
 			results = append(results, a.ranked(answer.Neighbors, answer.Err))
 		}
 		return results, err
+	}
+}
+
+// suggestLabels names the items that some unknown names may have meant.
+func (a *app) suggestLabels(m *wordloom.Model, unknown []string) {
+	for _, name := range unknown {
+		_, err := m.Lookup(a.ctx, name)
+		if meant := suggestions(err); meant != "" && strings.ContainsFunc(name, unicode.IsLetter) {
+			a.note("by %q, did you mean %s?", name, meant)
+		}
 	}
 }

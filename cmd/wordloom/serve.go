@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"net"
+	"net/url"
 	"os"
 	"strings"
 
@@ -51,8 +52,28 @@ func (a *app) serveCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if !a.json {
+			m, release := models[0].Acquire()
+			a.say("/openapi.json lists the calls; try http://%s/api/%s", l.Addr(), firstCall(m))
+			release()
+		}
 		return server.Serve(a.ctx, l, cfg, models...)
 	})
+}
+
+// firstCall returns a call of the API that suits a model.
+func firstCall(m *wordloom.Model) string {
+	first, _ := m.Words(1) // it has been verified
+	word := url.QueryEscape(strings.Join(first, ""))
+	switch {
+	case m.Embedding().HasDocuments():
+		return "search?text=some+words"
+	case len(m.Classes()) > 0:
+		return "predict?text=" + word
+	case m.Embedding().Training().Items:
+		return "recommend?items=" + word
+	}
+	return "similar?word=" + word
 }
 
 const defaultAddress = "127.0.0.1:7333"

@@ -20,11 +20,15 @@ func (a *app) printSummary(m *wordloom.Model) error {
 		a.printClassifierSummary(m)
 		return nil
 	}
+	tokens, words := "tokens", "words"
+	if s.Training.Items {
+		tokens, words = "events", "items"
+	}
 	rows := [][]string{
 		{"model", fmt.Sprintf("%s (%s, tokenizer %s)", s.Path, s.Training.Kind, tokenizerText(m))},
 		{"options", strings.Join(optionList(s.Training.Options), ", ")},
-		{"tokens", tokensText(s)},
-		{"vocabulary", vocabularyText(s)},
+		{tokens, tokensText(s)},
+		{"vocabulary", vocabularyText(s, words)},
 		{"time", fmt.Sprintf("%.1f s, of which %.1f s reading", s.Seconds, s.ReadSeconds)},
 	}
 	if len(s.Training.Validation) > 0 {
@@ -72,11 +76,11 @@ func tokensText(s *wordloom.Summary) string {
 	return text
 }
 
-func vocabularyText(s *wordloom.Summary) string {
+func vocabularyText(s *wordloom.Summary, words string) string {
 	if s.Distinct == 0 { // saved counts do not tell
-		return comma(s.Words) + " words"
+		return comma(s.Words) + " " + words
 	}
-	return comma(s.Words) + " words of " + comma(s.Distinct) + " distinct"
+	return fmt.Sprintf("%s %s of %s distinct", comma(s.Words), words, comma(s.Distinct))
 }
 
 func validationText(s *wordloom.Summary) string {

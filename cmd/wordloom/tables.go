@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -23,4 +24,18 @@ func (a *app) table(to wordloom.Output) wordloom.Output {
 		to.To = cmp.Or(to.To, "json")
 	}
 	return to
+}
+
+func checkTableFlags(cmd *cobra.Command, tables, texts []string) error {
+	if len(tables) > 0 && len(texts) > 0 {
+		return usagef("give either texts or --table, not both")
+	}
+	if len(tables) > 0 {
+		return nil
+	}
+	flags := append(slices.Clone(tableFlags), "documents")
+	for _, option := range fileOptions {
+		flags = append(flags, flagName(option))
+	}
+	return rejectFlags(cmd, "without --table", flags...)
 }

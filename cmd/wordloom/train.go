@@ -43,6 +43,10 @@ func (a *app) kindCommand(kind wordloom.Kind) *cobra.Command {
 			flags.flag(option, help).DefValue = defaults[option].String()
 		}
 	}
+	if kind.Name == "" {
+		flags.flag("label", "train a classifier of this `column`; see train classifier --help")
+		flags.usual("label_separator")
+	}
 	if !slices.Contains(kind.Options, "spark") {
 		flags.flag("spark", "").Hidden = true // it is there to be refused with the reason
 	}

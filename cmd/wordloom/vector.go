@@ -3,7 +3,6 @@ package main
 import (
 	"os"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -81,20 +80,6 @@ func tablesOrTexts(cmd *cobra.Command, tables, texts []string, o wordloom.Option
 func isTableFile(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil && regexp.MustCompile(`(?i)\.(csv|tsv|xlsx|jsonl|parquet)(\.\w+)?$`).MatchString(path)
-}
-
-func checkTableFlags(cmd *cobra.Command, tables, texts []string) error {
-	if len(tables) > 0 && len(texts) > 0 {
-		return usagef("give either texts or --table, not both")
-	}
-	if len(tables) > 0 {
-		return nil
-	}
-	flags := append(slices.Clone(tableFlags), "documents")
-	for _, option := range fileOptions {
-		flags = append(flags, flagName(option))
-	}
-	return rejectFlags(cmd, "without --table", flags...)
 }
 
 func (a *app) printVectors(m *wordloom.Model, texts []string) error {

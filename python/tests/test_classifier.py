@@ -68,3 +68,15 @@ def test_the_estimator_keeps_labels_that_the_engine_would_trim(need):
     need("sklearn")
     fitted = wordloom.Classifier().fit(["up", "up high", "down", "down low"] * 3, ["", "", " ", " "] * 3)
     assert fitted.predict(["up", "down"]).tolist() == ["", " "]
+
+
+def test_a_notebook_needs_no_files(need, rows, caplog):
+    frame = need("pandas").DataFrame({"text": rows[0], "topic": rows[1]})
+    m = wordloom.train(frame, column="text", label="topic")
+    assert repr(m) == "<wordloom.Model: classifier, 10 labels>"
+    (score,) = m.eval(frame, column="text", label="topic")
+    assert (score["set"], score["score"], score["total"]) == ("frame", 1, 400)
+    m.predict(frame.assign(text=["t3w1", "qqq"] * 200), column="text", id="topic")
+    assert "the first is the frame's row 2" in caplog.text
+    with pytest.raises(TypeError, match="Classifier"):
+        wordloom.train(frame.text, label=frame.topic)

@@ -47,3 +47,12 @@ def test_baskets_are_a_file_or_lists(tmp_path):
     (tmp_path / "baskets.csv").write_text("".join(",".join(basket) + "\n" for basket in baskets))
     for model in wordloom.train(tmp_path / "baskets.csv", format="baskets"), wordloom.train(baskets, "nextitem"):
         assert model.recommend(["whole milk"], 1)[0][0] == "tea"
+
+
+def test_labels_come_from_a_frame_and_choose_items(need):
+    pandas = need("pandas")
+    log = pandas.DataFrame({"user": [1, 1, 1, 2, 2, 2], "item": [7, 8, 9, 9, 7, 8]})
+    products = pandas.DataFrame({"item": [7, 8, 9], "title": ["Tent", "Stove", "Mug"], "price": [120, 15, 4]})
+    m = wordloom.train(log, column="item", group_by="user", labels=products)
+    assert m.labels["7"] == {"title": "Tent", "price": "120"}
+    assert m.where("price<20", "title~st") == ["8"]

@@ -16,6 +16,10 @@ class Items(Stored):
         reply = self._call("labels")
         return {item: row for item, row in zip(reply.texts, reply.result, strict=True) if row}
 
+    def where(self, *conditions: str) -> list[str]:
+        """Returns the items whose labels meet all the conditions, such as "genres=Comedy" and "price<20"."""
+        return self._call("where", texts=conditions).texts
+
     def recommend(self, history: Key | Iterable[Key] = (), topn: int = 10, **options: Any) -> Neighbors:
         """Returns the likeliest next items after some ids or labels, the oldest first.
 

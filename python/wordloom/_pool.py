@@ -10,7 +10,7 @@ from typing import Any
 from . import _wire
 from ._engine import Engine, Progress, logger, warn
 from ._modelfile import ModelFile
-from ._sources import Source
+from ._sources import Source, frames_as_files
 
 _MOST_AT_ONCE = max(2, min(8, os.cpu_count() or 1))
 _idle: list[Engine] = []
@@ -31,8 +31,6 @@ def call(
 ) -> _wire.Reply:
     """Runs one operation, on an idle engine unless it is given one."""
     header: dict[str, Any] = {"op": op, "models": [model.number for model in models], "dir": _working_directory()}
-    if options:
-        header["options"] = dict(options)
     if lists is not None:
         header["lengths"] = [len(words) for words in lists]
         texts = [word for words in lists for word in words]
@@ -40,7 +38,8 @@ def call(
         header["source"] = source.kind
         texts = source.paths
     # A source can be a generator that makes calls of its own, so it must not hold up their turn.
-    with contextlib.nullcontext(engine) if engine else _borrow(wait=source is None) as chosen:
+    turn = contextlib.nullcontext(engine) if engine else _borrow(wait=source is None)
+    with frames_as_files(options or {}) as header["options"], turn as chosen:
         for model in models:
             _open(chosen, model)
         header["close"] = [chosen.to_close.pop() for _ in range(len(chosen.to_close))]

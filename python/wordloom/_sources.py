@@ -1,9 +1,11 @@
 """Turns paths, frames and iterables into batches for the engine, in one pass."""
 
+import contextlib
 import itertools
 import json
 import math
 import os
+import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -32,7 +34,7 @@ def source_of(corpus: Corpus, options: dict[str, Any]) -> Source:
         return corpus
     if isinstance(corpus, str | bytes | os.PathLike):
         return Source(paths=[os.fsdecode(corpus)])
-    if hasattr(corpus, "column_names") or hasattr(corpus, "columns"):
+    if is_frame(corpus):
         return _frame_source(corpus, options)
     items = _items(corpus)
     head: list[Any] = []
@@ -46,6 +48,14 @@ def source_of(corpus: Corpus, options: dict[str, Any]) -> Source:
     if isinstance(first, Iterable) and not isinstance(first, str | bytes):
         return Source("lists", batches=_token_batches(items))
     return Source("texts", batches=text_batches(items))
+
+
+def is_frame(value: Any) -> bool:
+    return hasattr(value, "column_names") or hasattr(value, "columns")
+
+
+def _names(frame: Any) -> list[Any]:
+    return list(frame.column_names if hasattr(frame, "column_names") else frame.columns)
 
 
 def _items(values: Any) -> Iterator[Any]:
@@ -114,7 +124,7 @@ def _encode_tokens(tokens: list[Any], lengths: list[int]) -> bytes:
 
 
 def _frame_source(frame: Any, options: dict[str, Any]) -> Source:
-    names = list(frame.column_names if hasattr(frame, "column_names") else frame.columns)
+    names = _names(frame)
     named: list[Any] = []
     for value in map(options.get, _COLUMN_KEYWORDS):
         named += value if isinstance(value, list | tuple) else [] if value is None else [value]
@@ -123,11 +133,15 @@ def _frame_source(frame: Any, options: dict[str, Any]) -> Source:
     elif len(named) == 1:
         del options["column"]
         return source_of(frame[named[0]], options)
-    return Source("table", batches=_row_batches(frame, list(dict.fromkeys(named))))
+    return _table_source(_json_lines(frame, list(dict.fromkeys(named))))
 
 
-def _row_batches(frame: Any, names: list[Any]) -> Iterator[bytes]:
-    """Sends rows as JSON Lines, by the frame's own writer if it has one."""
+def _table_source(batches: Iterable[str]) -> Source:
+    return Source("table", batches=(_wire.encode({"op": "data"}, [lines]) for lines in batches))
+
+
+def _json_lines(frame: Any, names: list[Any]) -> Iterator[str]:
+    """Spells batches of rows as JSON Lines, by the frame's own writer if it has one."""
     for start in range(0, len(frame), _BATCH_ROWS):
         if hasattr(frame, "iloc"):
             rows = frame.iloc[start : start + _BATCH_ROWS][names].convert_dtypes()
@@ -137,14 +151,25 @@ def _row_batches(frame: Any, names: list[Any]) -> Iterator[bytes]:
         else:
             rows = frame.slice(start, _BATCH_ROWS).select(names).to_pylist()
             lines = "".join(json.dumps(row, default=str) + "\n" for row in rows)
-        yield _wire.encode({"op": "data"}, [lines])
+        yield lines
+
+
+@contextlib.contextmanager
+def frames_as_files(options: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+    """Gives a keyword that takes the path of a table, such as labels or set, a file of its frame."""
+    frames = {keyword: value for keyword, value in options.items() if is_frame(value)}
+    with tempfile.TemporaryDirectory(prefix="wordloom-") if frames else contextlib.nullcontext("") as folder:
+        paths = {keyword: os.path.join(folder, f"{keyword}.jsonl") for keyword in frames}
+        for keyword, frame in frames.items():
+            with open(paths[keyword], "w", encoding="utf-8") as file:
+                file.writelines(_json_lines(frame, _names(frame)))
+        yield {**options, **paths}
 
 
 def labelled_source(texts: Iterable[str], labels: Iterable[list[str]]) -> Source:
     """Returns a table with the columns text and label."""
     lines = (json.dumps({"text": text, "label": row}) + "\n" for text, row in zip(texts, labels, strict=True))
-    batches = itertools.batched(lines, _BATCH_ROWS, strict=False)
-    return Source("table", batches=(_wire.encode({"op": "data"}, ["".join(batch)]) for batch in batches))
+    return _table_source(map("".join, itertools.batched(lines, _BATCH_ROWS, strict=False)))
 
 
 def with_word_lists(options: Mapping[str, Any]) -> dict[str, Any]:

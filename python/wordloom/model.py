@@ -17,12 +17,15 @@ from ._classes import Labeller
 from ._engine import Progress
 from ._gensim import KeyedVectors
 from ._items import Items
-from ._sources import Corpus, Path, text_of
+from ._sources import Corpus, Path, is_frame, text_of
 from ._vectors import Array, Neighbors, Terms, floats, rankings
 from .display import Explorer, Plot, progress_of
 
 Record = dict[str, Any]
 """A result with the fields that the command line prints with --json."""
+
+Sets = Path | Iterable[Path] | Any
+"""Test sets: files or folders, or a frame."""
 
 Words = str | Iterable[str]
 """One word, or several."""
@@ -72,6 +75,8 @@ class Model(KeyedVectors, Items, Labeller):
         return self._about.get("alignment")
 
     def __repr__(self) -> str:
+        if self._about["kind"] == "classifier":
+            return f"<wordloom.Model: classifier, {len(self.classes):,} labels>"
         kind = f"{self._about['kind']}, " if self._about["kind"] else ""
         return f"<wordloom.Model: {kind}{len(self):,} words, dim {self.dim}>"
 
@@ -86,7 +91,10 @@ class Model(KeyedVectors, Items, Labeller):
         return floats(read("embed", texts, options, False, model=self)).reshape(-1, self.dim)
 
     def search(self, text: str, topn: int = 10, **options: Any) -> list[Record]:
-        """In an index, returns the id, the score and the matching text of the best documents. It takes min_score."""
+        """In an index, returns the id, the score and the matching text of the best documents.
+
+        It takes min_score, and whole=True for their whole texts.
+        """
         return self.search_batch([text], topn, **options)[0]
 
     def search_batch(self, texts: Iterable[str], topn: int = 10, **options: Any) -> list[list[Record]]:
@@ -148,8 +156,8 @@ class Model(KeyedVectors, Items, Labeller):
         """Measures how well a language model predicts a corpus."""
         return dict(read("perplexity", corpus, options, model=self).result)
 
-    def eval(self, sets: Path | Iterable[Path], **options: Any) -> list[Record]:
-        """Scores the model on files or folders of analogies and rated pairs."""
+    def eval(self, sets: Sets, **options: Any) -> list[Record]:
+        """Scores the model on analogies or rated pairs, or a classifier on rows with a column and a label."""
         return evaluate([self], sets, **options)
 
     def retrofit(self, **options: Any) -> Model:
@@ -192,6 +200,8 @@ def train(
     A str or Path is a path, and the strings in any other iterable are texts. Lists of tokens stay as they are.
     Keywords are the flags of the command train with underscores, such as dim and min_count; --from is from_.
     """
+    if isinstance(options.get("label"), Iterable) and not isinstance(options["label"], str):
+        raise TypeError("label names a column; for texts and labels apart, use wordloom.Classifier().fit(texts, labels)")
     return Model.__new__(Model)._adopt(learn("train", corpus, {"kind": kind, **options}, progress))
 
 
@@ -228,10 +238,11 @@ def _files_and_names(models: Models) -> tuple[list[Any], list[str]]:
     return [model._file for _, model in named], [name for name, _ in named]
 
 
-def evaluate(models: Models, sets: Path | Iterable[Path], **options: Any) -> list[Record]:
-    """Scores each model on files or folders of analogies and rated pairs."""
+def evaluate(models: Models, sets: Sets, **options: Any) -> list[Record]:
+    """Scores each model, as Model.eval does."""
     files, names = _files_and_names(models)
-    return list(_pool.call("evaluate", files, {"set": sets, **options}, texts=names).result)
+    scores = _pool.call("evaluate", files, {"set": sets, **options}, texts=names).result
+    return [{**score, "set": "frame"} if is_frame(sets) else score for score in scores]
 
 
 def compare(models: Models, word: str | Iterable[str] | None = None, **options: Any) -> list[Record]:

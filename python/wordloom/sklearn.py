@@ -75,6 +75,7 @@ class Classifier(ClassifierMixin, _WithOptions):  # type: ignore[misc]
     """Labels texts, by train(kind="classifier") with any of its keywords. It chooses its own settings.
 
     y has a label for each text, or for several labels a text a column of 0 and 1 for each.
+    After fit, model_ is the Model, to save for the command line and the server.
     """
 
     def __init__(self, **options: Any) -> None:

@@ -19,7 +19,7 @@ var operations = map[string]func(*call) error{
 	"similar": (*call).similar, "vectors": (*call).vectors, "similarity": (*call).similarity, "odd": (*call).odd, "axis": (*call).axis,
 	"contexts": (*call).contexts, "next": (*call).next, "senses": (*call).senses, "neighbors": (*call).neighbors,
 
-	"recommend": (*call).recommend, "recommendations": (*call).recommendations, "labels": (*call).labels,
+	"recommend": (*call).recommend, "recommendations": (*call).recommendations, "labels": (*call).labels, "where": (*call).where,
 
 	"embed": (*call).embed, "tokens": (*call).tokens, "tokenize": (*call).tokenize, "words": (*call).words, "perplexity": (*call).perplexity,
 

@@ -52,3 +52,8 @@ func (c *call) labels() (err error) {
 	}
 	return c.result(rows, err)
 }
+
+func (c *call) where() (err error) {
+	c.reply.texts, err = c.model().Where(c.ctx, c.texts...)
+	return err
+}

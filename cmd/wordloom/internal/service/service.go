@@ -10,7 +10,9 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/wordloom/wordloom"
@@ -26,6 +28,8 @@ type service struct {
 	inbox  chan *message
 	models map[int]*wordloom.Model
 	dir    string
+	// readsFrame is set while a call reads a frame.
+	readsFrame atomic.Bool
 
 	mu           sync.Mutex // guards the rest
 	out          *bufio.Writer
@@ -82,12 +86,22 @@ func (s *service) send(m *message) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if err := m.writeTo(s.out); err != nil {
-		_ = failure(err).writeTo(s.out) // the result has no JSON form, or else the client has gone
+		_ = s.failure(err).writeTo(s.out) // the result has no JSON form, or else the client has gone
 	}
 	_ = s.out.Flush()
 }
 
-func (s *service) note(text string) { s.send(&message{Op: "note", Result: text}) }
+func (s *service) note(text string) { s.send(&message{Op: "note", Result: s.respell(text)}) }
+
+// frameSpellings names a frame, which the library reads as JSON Lines on standard input.
+var frameSpellings = strings.NewReplacer("standard input: line ", "the frame's row ", "standard input", "the frame")
+
+func (s *service) respell(message string) string {
+	if !s.readsFrame.Load() {
+		return message
+	}
+	return frameSpellings.Replace(message)
+}
 
 func (s *service) progress(p wordloom.Progress) {
 	s.mu.Lock()
@@ -104,10 +118,11 @@ func (s *service) progress(p wordloom.Progress) {
 
 func (s *service) answer(ctx context.Context, request *message) *message {
 	c := &call{service: s, ctx: ctx, message: request, reply: &message{Op: "done"}}
+	s.readsFrame.Store(request.Source == "table")
 	err := c.run()
 	c.drain()
 	if err != nil {
-		return failure(err)
+		return s.failure(err)
 	}
 	return c.reply
 }
@@ -133,8 +148,8 @@ func (c *call) run() error {
 }
 
 // failure tells the client what kind of exception to raise.
-func failure(err error) *message {
-	report := map[string]any{"message": err.Error()}
+func (s *service) failure(err error) *message {
+	report := map[string]any{"message": s.respell(err.Error())}
 	reply := &message{Op: "error", Result: report}
 	unknown, isUnknown := errors.AsType[*wordloom.UnknownWordError](err)
 	invalid, isInvalid := errors.AsType[*wordloom.OptionError](err)
