@@ -15,10 +15,11 @@ const (
 	minFormCosine = 0.25
 )
 
-// uses reports whether a token is the word, or a form of it such as "banks" of "bank".
+// uses reports whether a token is the word, or a form of it such as "banks" of "bank", or "mice" of "mouse".
 func (w *Word) uses(token string) bool {
 	return slices.ContainsFunc(w.Parts, func(part string) bool {
-		return token == part || sharesStem(token, part) && w.finder.meanAlike(token, part)
+		return token == part || areIrregularForms(token, part) ||
+			(sharesStem(token, part) || tradeEndings(token, part)) && w.finder.meanAlike(token, part)
 	})
 }
 
@@ -39,7 +40,7 @@ func sharesStem(a, b string) bool {
 func (f *Finder) meanAlike(token, word string) bool {
 	a, err := f.model.Vector(token)
 	if err != nil {
-		return strings.HasPrefix(token, word)
+		return strings.HasPrefix(token, word) || tradeEndings(token, word)
 	}
 	b, err := f.model.Vector(word)
 	return err == nil && simd.Dot(f.centred(a), f.centred(b)) >= minFormCosine

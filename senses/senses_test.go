@@ -5,8 +5,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/testenv"
 	"github.com/wordloom/wordloom/text/corpus"
+	"github.com/wordloom/wordloom/text/vocab"
 	"github.com/wordloom/wordloom/train/word2vec"
 )
 
@@ -35,5 +37,18 @@ func TestAMergedWordComesApart(t *testing.T) {
 	}
 	if _, _, err := bank.Pick("bank xyzzy"); !errors.Is(err, errNoContext) {
 		t.Errorf("a sentence without context gave %v", err)
+	}
+}
+
+func TestIrregularFormsAreTheWord(t *testing.T) {
+	m := testenv.Must(embedding.New(embedding.Data{Vocab: vocab.Of("mouse", "knife", "go"), Dim: 1, Vectors: []float32{1, 1, 1}}))(t)
+	for pair, want := range map[[2]string]bool{
+		{"mouse", "mice"}: true, {"mice", "mouse"}: true, {"go", "went"}: true, {"knife", "knives"}: true, {"cactus", "cacti"}: true,
+		{"mouse", "moose"}: false, {"knife", "wives"}: false, {"mouse", "geese"}: false,
+	} {
+		w := &Word{Term: embedding.Term{Parts: pair[:1]}, finder: &Finder{model: m}}
+		if w.uses(pair[1]) != want {
+			t.Errorf("%q: want %v", pair, want)
+		}
 	}
 }

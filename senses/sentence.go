@@ -26,7 +26,7 @@ func (w *Word) Pick(sentence string) (sense int, evidence []float32, err error) 
 	tokens = w.openPhrases(tokens)
 	own := slices.DeleteFunc(slices.Clone(tokens), func(token string) bool { return !w.uses(token) })
 	if len(own) == 0 {
-		return 0, nil, fmt.Errorf("the sentence does not have %q; write one that uses the word", w.Text)
+		return 0, nil, fmt.Errorf("the sentence does not have %q; write one that uses the word in that form", w.Text)
 	}
 	evidence = make([]float32, len(w.Senses))
 	known := false
