@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/wordloom/wordloom/embedding"
@@ -130,10 +131,24 @@ func (c *Comparison) shifts(ctx context.Context, words []pair, n int) ([]Shift, 
 	inRuns, err := c.changesInRuns(ctx, words)
 	shifts := make([]Shift, len(words))
 	for i, change := range standardize(drifts) {
-		interval := stats.Bootstrap(change, inRuns[i])
+		interval := changeInterval(change, inRuns[i])
 		shifts[i] = Shift{change, interval, change >= changedFrom && (interval == nil || interval[0] > 0)}
 	}
 	return shifts, neighbors, err
+}
+
+// changeInterval is the 95% interval of a change, on the scale of asinh. A change is a ratio, whose
+// noise grows with it, so runs that give 40, 60 and 90 agree as well as those that give 4, 6 and 9.
+func changeInterval(change float64, inRuns []float64) []float64 {
+	scaled := make([]float64, len(inRuns))
+	for run, c := range inRuns {
+		scaled[run] = math.Asinh(c)
+	}
+	ends := stats.Bootstrap(math.Asinh(change), scaled)
+	for i, end := range ends {
+		ends[i] = math.Sinh(end)
+	}
+	return ends
 }
 
 // changesInRuns returns each word's changes between the first runs of the two models, the second runs, and so on.

@@ -144,6 +144,16 @@ func TestSwappedWordsLeadThoughRareOnesMoveMore(t *testing.T) {
 	}
 }
 
+func TestAGreatChangeIsNotLostInItsOwnNoise(t *testing.T) {
+	// Three runs of a word that was swapped in one of two copies of a corpus, and of one that moved by chance.
+	if ends := changeInterval(33.3, []float64{82.7, 62.5, 64.7}); ends[0] < changedFrom || ends[1] < 33.3 {
+		t.Errorf("the swap has the interval %v", ends)
+	}
+	if ends := changeInterval(5, []float64{0.4, 6, 1.5}); ends[0] > 0 {
+		t.Errorf("chance has the interval %v", ends)
+	}
+}
+
 func TestListsAreReadInEachForm(t *testing.T) {
 	want := [][4]List{{{"x", []string{"new york", "b"}}, {"y", []string{"c"}}, {"a", []string{"d", "e"}}, {"b", []string{"f"}}}}
 	for name, text := range map[string]string{
