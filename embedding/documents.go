@@ -81,8 +81,8 @@ type Collection struct {
 }
 
 // NewCollection starts a collection with a copy of a dense word model, or of the one within
-// a model of documents. meanBytes is the mean length of the documents to come.
-func NewCollection(from *Model, meanBytes int) (*Collection, error) {
+// a model of documents. So many documents are to come, of a mean length of meanBytes.
+func NewCollection(from *Model, documents, meanBytes int) (*Collection, error) {
 	var saved bytes.Buffer
 	saved.Write(make([]byte, 8))
 	err := from.useWords(func(words *Model) error {
@@ -94,6 +94,7 @@ func NewCollection(from *Model, meanBytes int) (*Collection, error) {
 	end := saved.Len()
 	saved.Write(make([]byte, -end&7))
 	c := &Collection{file: saved.Bytes(), rows: index.Store{Dim: from.Dim()}}
+	c.rows.Int8 = make([]int8, 0, documents*from.Dim())
 	binary.LittleEndian.PutUint64(c.file, uint64(end-8))
 	if c.words, err = (&file{}).parse(c.file[8:end]); err == nil {
 		c.words.documentBytes = uint64(max(1, meanBytes))

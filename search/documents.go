@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/machine"
@@ -24,14 +23,15 @@ type texts struct {
 	ends  []uint64
 }
 
-// text returns a text without copying it.
-func (t *texts) text(doc int) string {
-	var start uint64
-	if doc > 0 {
-		start = t.ends[doc-1]
+func (t *texts) start(doc int) uint64 {
+	if doc == 0 {
+		return 0
 	}
-	return raw.String(t.bytes[start:t.ends[doc]])
+	return t.ends[doc-1]
 }
+
+// text returns a text without copying it.
+func (t *texts) text(doc int) string { return raw.String(t.bytes[t.start(doc):t.ends[doc]]) }
 
 // Documents gathers the documents of an index. The zero value is empty.
 type Documents struct {
@@ -109,11 +109,11 @@ type Stats struct {
 // document may be added afterwards. progress hears what share is done.
 func (d *Documents) Build(ctx context.Context, words *embedding.Model, progress func(done float64)) (*embedding.Model, Stats, error) {
 	stats := Stats{Documents: d.Len()}
-	vectors, err := embedding.NewCollection(words, len(d.texts.bytes)/max(1, d.Len()))
-	if err != nil {
+	if err := machine.Need(2*uint64(d.Len()*words.Dim()), "the documents' vectors", "index fewer documents at a time"); err != nil {
 		return nil, stats, err
 	}
-	if err := machine.Need(2*uint64(d.Len()*words.Dim()), "the documents' vectors", "index fewer documents at a time"); err != nil {
+	vectors, err := embedding.NewCollection(words, d.Len(), len(d.texts.bytes)/max(1, d.Len()))
+	if err != nil {
 		return nil, stats, err
 	}
 	const releaseEvery = 16 // batches
@@ -129,11 +129,7 @@ func (d *Documents) Build(ctx context.Context, words *embedding.Model, progress 
 		}
 		added := make(chan error)
 		go func() { added <- vectors.Add(batch) }()
-		for _, text := range batch {
-			if !counts.add(text) {
-				stats.Empty++
-			}
-		}
+		stats.Empty += counts.add(batch)
 		if err := errors.Join(<-added, ctx.Err()); err != nil {
 			return nil, stats, err
 		}
@@ -142,69 +138,16 @@ func (d *Documents) Build(ctx context.Context, words *embedding.Model, progress 
 		}
 	}
 	stats.Unknown = max(0, vectors.Unknown-stats.Empty)
+	c := &content{texts: d.texts, postings: counts.postings()}
+	c.sentences = indexSentences(&c.texts, &c.postings)
+	machine.Release(uint64(len(d.texts.bytes)))
 	m, err := vectors.Model(embedding.Data{
 		Vocab: &d.ids, Tokenizer: tokenize.Tokenizer{Kind: tokenize.Space}, Training: embedding.Training{Kind: Kind, Items: true},
-		Arrays: (&content{d.texts, counts.invert()}).arrays(),
+		Arrays: c.arrays(),
 		Labels: embedding.NewLabels([]string{"text"}, &d.ids, func(id string) []string {
 			doc, _ := d.ids.ID(id)
 			return []string{title(d.texts.text(doc))}
 		}),
 	})
 	return m, stats, err
-}
-
-// content is what an index holds besides its vectors.
-type content struct {
-	texts    texts
-	postings postings
-}
-
-// ErrNoIndex is the error for searching a model whose keys are not documents.
-var ErrNoIndex = errors.New("this is no index of documents; make one with the command index")
-
-// The names of the arrays.
-const (
-	textsArray    = embedding.DocumentArrays + "texts"
-	textEndsArray = embedding.DocumentArrays + "ends"
-	termsArrays   = embedding.DocumentArrays + "terms"
-	startsArray   = embedding.DocumentArrays + "postings.starts"
-	docsArray     = embedding.DocumentArrays + "postings.documents"
-	impactsArray  = embedding.DocumentArrays + "postings.impacts"
-)
-
-func (c *content) arrays() map[string]embedding.Array {
-	p := &c.postings
-	return map[string]embedding.Array{
-		textsArray: embedding.ArrayOf(c.texts.bytes), textEndsArray: embedding.ArrayOf(c.texts.ends),
-		termsArrays + ".text": embedding.ArrayOf(p.terms.Text), termsArrays + ".ends": embedding.ArrayOf(p.terms.Ends),
-		termsArrays + ".counts": embedding.ArrayOf(p.terms.Counts), termsArrays + ".slots": embedding.ArrayOf(p.terms.Slots),
-		startsArray: embedding.ArrayOf(p.starts), docsArray: embedding.ArrayOf(p.docs), impactsArray: embedding.ArrayOf(p.impacts),
-	}
-}
-
-// contentOf takes the content from a model's data, without copying, and checks that it fits together.
-func contentOf(d *embedding.Data) (*content, error) {
-	c, n := &content{}, d.Vocab.Len()
-	p := &c.postings
-	err := errors.Join(
-		take(d, textsArray, &c.texts.bytes), take(d, textEndsArray, &c.texts.ends),
-		take(d, termsArrays+".text", &p.terms.Text), take(d, termsArrays+".ends", &p.terms.Ends),
-		take(d, termsArrays+".counts", &p.terms.Counts), take(d, termsArrays+".slots", &p.terms.Slots),
-		take(d, startsArray, &p.starts), take(d, docsArray, &p.docs), take(d, impactsArray, &p.impacts))
-	p.documents = n
-	if err != nil || p.terms.Validate() != nil ||
-		!areOffsets(c.texts.ends, n, len(c.texts.bytes)) || !areOffsets(p.starts, p.terms.Len()+1, len(p.docs)) || len(p.impacts) != len(p.docs) {
-		return nil, fmt.Errorf("%w: its texts and terms do not fit its documents; index them again", embedding.ErrDamaged)
-	}
-	return c, nil
-}
-
-func take[T uint8 | uint32 | uint64](d *embedding.Data, name string, to *[]T) (err error) {
-	*to, err = embedding.ValuesOf[T](d.Arrays[name])
-	return err
-}
-
-// areOffsets reports whether there are count offsets, which rise to size.
-func areOffsets(offsets []uint64, count, size int) bool {
-	return len(offsets) == count && slices.IsSorted(offsets) && offsets[count-1] == uint64(size)
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/internal/topk"
 	"github.com/wordloom/wordloom/text/vocab"
@@ -31,9 +30,7 @@ const (
 type termCounts struct {
 	analyzer
 	terms   vocab.Vocabulary
-	ids     []uint32
-	counts  []uint8
-	ends    []int
+	blocks  []termLists
 	lengths []int // in terms, without function words
 	scratch []uint32
 }
@@ -44,56 +41,39 @@ func newTermCounts() *termCounts {
 	return c
 }
 
-// add adds a document, and reports whether it has a term.
-func (c *termCounts) add(text string) bool {
-	c.scratch = c.appendTerms(c.scratch[:0], text)
-	slices.Sort(c.scratch)
-	length := 0
-	for i, id := range c.scratch {
-		if i == 0 || id != c.scratch[i-1] {
-			c.ids = append(c.ids, id)
-			c.counts = append(c.counts, 0)
+// add adds some documents, and returns how many have no term.
+func (c *termCounts) add(texts []string) (empty int) {
+	var block termLists
+	for _, text := range texts {
+		c.scratch = c.appendTerms(c.scratch[:0], text)
+		block.add(c.scratch)
+		length := 0
+		for _, id := range c.scratch {
+			c.terms.Counts[id]++
+			if !isFunctionTerm(raw.String(c.terms.Bytes(int(id)))) {
+				length++
+			}
 		}
-		if count := &c.counts[len(c.counts)-1]; *count < math.MaxUint8 {
-			*count++
-		}
-		c.terms.Counts[id]++
-		if !isFunctionTerm(raw.String(c.terms.Bytes(int(id)))) {
-			length++
+		c.lengths = append(c.lengths, length)
+		if len(c.scratch) == 0 {
+			empty++
 		}
 	}
-	c.ends = append(c.ends, len(c.ids))
-	c.lengths = append(c.lengths, length)
-	return len(c.scratch) > 0
+	c.blocks = append(c.blocks, slices.Clone(block))
+	return empty
 }
 
-func (c *termCounts) invert() postings {
+func (c *termCounts) postings() postings {
 	c.cache = nil
-	machine.Release(5 * uint64(len(c.ids)))
-	p := postings{
-		documents: len(c.ends), terms: c.terms, starts: make([]uint64, c.terms.Len()+1),
-		docs: make([]uint32, len(c.ids)), impacts: make([]uint8, len(c.ids)),
-	}
-	for _, id := range c.ids {
-		p.starts[id+1]++
-	}
-	for id := range c.terms.Len() {
-		p.starts[id+1] += p.starts[id]
-	}
 	total := 1
 	for _, length := range c.lengths {
 		total += length
 	}
-	next, i := slices.Clone(p.starts), 0
-	for doc, end := range c.ends {
-		damping := bm25K1 * (1 - bm25B + bm25B*float64(c.lengths[doc])*float64(p.documents)/float64(total))
-		for ; i < end; i++ {
-			tf, at := float64(c.counts[i]), &next[c.ids[i]]
-			p.docs[*at] = uint32(doc)
-			p.impacts[*at] = uint8(max(1, math.Round(fullImpact*tf/(tf+damping))))
-			*at++
-		}
-	}
+	p := postings{documents: len(c.lengths), terms: c.terms}
+	p.starts, p.docs, p.impacts = invert(c.blocks, c.terms.Len(), func(doc int, count uint8) uint8 {
+		tf, damping := float64(count), bm25K1*(1-bm25B+bm25B*float64(c.lengths[doc])*float64(p.documents)/float64(total))
+		return uint8(max(1, math.Round(fullImpact*tf/(tf+damping))))
+	})
 	return p
 }
 

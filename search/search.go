@@ -199,7 +199,7 @@ func (q *query) rank(n int) []candidate {
 	defer q.analyzers.Put(a)
 	for i := range best {
 		var coverage float32
-		best[i].sentence, coverage = q.bestSentence(a, q.texts.text(best[i].doc))
+		best[i].sentence, coverage = q.bestSentence(a, best[i].doc)
 		if i < reread {
 			best[i].score += sentenceWeight * coverage
 		}
@@ -209,7 +209,11 @@ func (q *query) rank(n int) []candidate {
 }
 
 // bestSentence returns the first sentence that has the greatest share of the weight of the query's terms.
-func (q *query) bestSentence(a *analyzer, text string) (start int, coverage float32) {
+func (q *query) bestSentence(a *analyzer, doc int) (start int, coverage float32) {
+	text := q.texts.text(doc)
+	if len(text) > longDocument && len(q.sentences.places) > 0 {
+		return q.sentences.best(q.terms, q.allWeights, q.texts.start(doc), q.texts.ends[doc])
+	}
 	var ids []uint32
 	for from, to := range sentences(text) {
 		ids = a.appendTerms(ids[:0], text[from:to])

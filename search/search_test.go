@@ -124,9 +124,25 @@ func TestTheMatchingSentenceIsShown(t *testing.T) {
 	}
 }
 
+func TestIndexedSentencesGiveWhatReadingThemDoes(t *testing.T) {
+	var texts []string
+	for some := range slices.Chunk(randomTexts(3000), 400) {
+		texts = append(texts, strings.Join(some, ". "), some[0])
+	}
+	m, indexed := indexOf(t, texts...)
+	reading := testenv.Must(New(m))(t)
+	reading.sentences = sentenceIndex{}
+	for _, query := range append(randomTexts(30), "automobile", "n59 n58") {
+		if got, want := find(t, indexed, query, 20), find(t, reading, query, 20); !reflect.DeepEqual(got, want) || len(indexed.sentences.places) != 3000 {
+			t.Fatalf("%q finds %v, want %v", query, got, want)
+		}
+	}
+}
+
 func FuzzSearch(f *testing.F) {
 	f.Add("A car. 서울\xff ー\u0301 ™", "\u0301car ﷺ ㈜")
 	f.Add(strings.Repeat("é", 1000), "e")
+	f.Add(strings.Repeat("A car. ", 400), "car")
 	f.Fuzz(func(t *testing.T, text, query string) {
 		_, s := indexOf(t, text, "bread")
 		for _, hit := range find(t, s, query, 2) {
