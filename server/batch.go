@@ -44,13 +44,24 @@ func each[Request, Result any](about string, answer func(*served, context.Contex
 
 // ranking makes a call whose requests share a pass over the vectors.
 func ranking[Request any](about string, answer func(*served, context.Context, []*Request) []wordloom.Answer) call {
-	return call{about, reflect.TypeFor[Request](), reflect.TypeFor[[]wordloom.Neighbor](), func(ctx context.Context, m *served, entries []*entry) {
+	return batched(about, func(m *served, ctx context.Context, requests []*Request) (results [][]wordloom.Neighbor, errs []error) {
+		for _, a := range answer(m, ctx, requests) {
+			results, errs = append(results, a.Neighbors), append(errs, a.Err)
+		}
+		return results, errs
+	})
+}
+
+// batched makes a call whose requests are answered together. Each has a result, or an error.
+func batched[Request, Result any](about string, answer func(*served, context.Context, []*Request) ([]Result, []error)) call {
+	return call{about, reflect.TypeFor[Request](), reflect.TypeFor[Result](), func(ctx context.Context, m *served, entries []*entry) {
 		requests := make([]*Request, len(entries))
 		for i, e := range entries {
 			requests[i] = e.request.(*Request)
 		}
-		for i, a := range answer(m, ctx, requests) {
-			entries[i].result, entries[i].err = a.Neighbors, a.Err
+		results, errs := answer(m, ctx, requests)
+		for i, e := range entries {
+			e.result, e.err = results[i], errs[i]
 		}
 	}}
 }

@@ -17,7 +17,7 @@ func calls() map[string]call {
 		"recommend":  ranking("The likeliest items after a history", (*served).recommend),
 		"vector":     each("The vectors of words or texts", (*served).vectors),
 		"embed":      each("A vector for each text, or null if none of its words is known", (*served).embed),
-		"search":     each("The documents of an index that match a text", (*served).search),
+		"search":     batched("The documents of an index that match a text", (*served).search),
 		"predict":    each("A classifier's labels for a text", (*served).predict),
 		"tokenize":   each("The tokens of a text", (*served).tokenize),
 		"word":       each("A word's rank and count", (*served).lookup),

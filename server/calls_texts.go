@@ -2,9 +2,11 @@ package server
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/wordloom/wordloom"
+	"github.com/wordloom/wordloom/internal/parallel"
 )
 
 // pooling is the parameter for how the vector of a text is made.
@@ -85,8 +87,38 @@ func (r *searchRequest) check() error {
 	return nil
 }
 
-func (m *served) search(ctx context.Context, r *searchRequest) ([]wordloom.Hit, error) {
-	return m.Search(ctx, r.Search)
+// search answers the requests that differ only in their text as one batch.
+func (m *served) search(ctx context.Context, requests []*searchRequest) ([][]wordloom.Hit, []error) {
+	type options struct {
+		n                  int
+		minScore           float64
+		hasMinScore, exact bool
+	}
+	alike := map[options][]int{}
+	for i, r := range requests {
+		o := options{n: r.N, exact: r.Exact}
+		if r.MinScore != nil {
+			o.minScore, o.hasMinScore = *r.MinScore, true
+		}
+		alike[o] = append(alike[o], i)
+	}
+	hits, errs := make([][]wordloom.Hit, len(requests)), make([]error, len(requests))
+	batches := slices.Collect(maps.Values(alike))
+	parallel.For(0, len(batches), func(_, b int) {
+		var texts []string
+		for _, i := range batches[b] {
+			texts = append(texts, requests[i].Text)
+		}
+		q := requests[batches[b][0]].Search
+		q.Text = ""
+		found, err := m.SearchBatch(ctx, texts, q)
+		for k, i := range batches[b] {
+			if errs[i] = err; err == nil {
+				hits[i] = found[k]
+			}
+		}
+	})
+	return hits, errs
 }
 
 type predictRequest struct {

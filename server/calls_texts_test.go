@@ -22,6 +22,8 @@ func TestSearchAndPooling(t *testing.T) {
 	address := serveModel(t, testenv.Must(wordloom.Index(t.Context(), wordloom.Texts(slices.Values(texts)), wordloom.Options{}))(t))
 	expect(t, request{url: address + "search?text=needle&n=1"}, http.StatusOK, `[{"id":"1","score":`)
 	expect(t, request{url: address + "search", body: `[{},{"text":"needle"}]`}, http.StatusOK, `"status":400},{"result":[{"id":"1"`)
+	mixed := `[{"text":"t2w1","n":1},{"text":"t2w1","n":-1},{"text":"needle","min_score":2},{"text":"needle","n":1}]`
+	expect(t, request{url: address + "search", body: mixed}, http.StatusOK, `"status":400},{"result":[]},{"result":[{"id":"1"`)
 
 	address = serveModel(t, royals(t, 0))
 	expect(t, request{url: address + "search?text=king"}, http.StatusBadRequest, "index")
