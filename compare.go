@@ -76,12 +76,16 @@ func (c Comparison) step(ctx context.Context, models []*Model, k int, all []Neig
 	if errors.Is(err, study.ErrNothingShared) {
 		return nil
 	}
-	for i := k; i < len(all) && err == nil; i += len(models) {
-		before, now := &all[i-1], &all[i]
+	if err != nil {
+		return err
+	}
+	shifts, err := both.Shifts(ctx, c.Word...)
+	for i, shift := range shifts {
+		before, now := &all[i*len(models)+k-1], &all[i*len(models)+k]
 		if before.Known && now.Known {
 			now.Lost = without(wordsOf(before.Neighbors), wordsOf(now.Neighbors))
 			now.Gained = without(wordsOf(now.Neighbors), wordsOf(before.Neighbors))
-			now.Shift, err = both.Shift(ctx, now.Word)
+			now.Shift = shift
 		}
 	}
 	return err

@@ -104,20 +104,40 @@ func (c *Comparison) Differences(ctx context.Context, n int) ([]Difference, erro
 	return differences, nil
 }
 
-// Shift returns that of one word, or nil unless both models have it.
-func (c *Comparison) Shift(ctx context.Context, word string) (*Shift, error) {
-	id, known := c.lists[0].find(word)
+// Shifts returns those of some words, with nil for any that either model lacks.
+func (c *Comparison) Shifts(ctx context.Context, words ...string) ([]*Shift, error) {
+	found := make([]*Shift, len(words))
 	for _, pairs := range [][]pair{c.common, c.all} {
-		if i := slices.IndexFunc(pairs, func(p pair) bool { return known && p[0] == id }); i >= 0 {
-			from, to := peersOf(i, len(pairs))
-			shifts, _, err := c.shifts(ctx, pairs[from:to], 0)
-			if err != nil {
-				return nil, err
+		places := map[int]int{} // in pairs, by the place in words
+		var needed []int        // those and their peers, so each has the same peers among these
+		for k, word := range words {
+			id, known := c.lists[0].find(word)
+			if i := slices.IndexFunc(pairs, func(p pair) bool { return known && p[0] == id }); i >= 0 && found[k] == nil {
+				places[k] = i
+				for peer, end := peersOf(i, len(pairs)); peer < end; peer++ {
+					needed = append(needed, peer)
+				}
 			}
-			return &shifts[i-from], nil
+		}
+		if len(needed) == 0 {
+			continue
+		}
+		slices.Sort(needed)
+		needed = slices.Compact(needed)
+		measured := make([]pair, len(needed))
+		for at, i := range needed {
+			measured[at] = pairs[i]
+		}
+		shifts, _, err := c.shifts(ctx, measured, 0)
+		if err != nil {
+			return nil, err
+		}
+		for k, i := range places {
+			at, _ := slices.BinarySearch(needed, i)
+			found[k] = &shifts[at]
 		}
 	}
-	return nil, nil
+	return found, nil
 }
 
 // shifts measures some words, which are in the order of their frequency. It also

@@ -136,11 +136,14 @@ func TestSwappedWordsLeadThoughRareOnesMoveMore(t *testing.T) {
 	if d := all[700]; len(d.Gained) != len(d.Lost) || math.Abs(d.Overlap+float64(len(d.Lost))/10-1) > 1e-9 || slices.Contains(d.Neighbors[0], d.Gained[0]) {
 		t.Errorf("%+v", d)
 	}
-	if alone := testenv.Must(c.Shift(t.Context(), all[0].Word))(t); math.Abs(alone.Change-all[0].Change) > 1e-6 {
-		t.Errorf("alone its change is %v, and in the list %v", alone.Change, all[0].Change)
+	some := testenv.Must(c.Shifts(t.Context(), all[0].Word, all[700].Word, all[1399].Word, "w1499", "zz"))(t)
+	for k, i := range []int{0, 700, 1399} {
+		if math.Abs(some[k].Change-all[i].Change) > 1e-6 {
+			t.Errorf("by name the change is %v, and in the list %v", some[k].Change, all[i].Change)
+		}
 	}
-	if rare := testenv.Must(c.Shift(t.Context(), "w1499"))(t); rare == nil || rare.Changed {
-		t.Errorf("a word beyond the top: %+v", rare)
+	if rare := some[3]; rare == nil || rare.Changed || some[4] != nil {
+		t.Errorf("a word beyond the top has %+v, and an unknown one %+v", rare, some[4])
 	}
 }
 
