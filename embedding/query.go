@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/wordloom/wordloom/index"
-
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/simd"
 )
@@ -237,7 +236,11 @@ func (m *Model) encode(q Query, method Method) (encoded index.Query, terms []Ter
 		encoded.Plus, encoded.Minus = vectors[:plus], vectors[plus:]
 		return encoded, terms, nil
 	}
-	encoded.Vector, err = signedSum(vectors, plus)
+	var length float64
+	encoded.Vector, length, err = signedSum(vectors, plus)
+	if encoded.Columns != nil && err == nil {
+		encoded.Terms = rowTerms(terms, plus, length)
+	}
 	return encoded, terms, err
 }
 
@@ -257,8 +260,8 @@ func (q Query) validate(dim int) error {
 	return nil
 }
 
-// signedSum returns the direction of Σ ±v/|v|, where the first plus vectors are added.
-func signedSum(vectors [][]float32, plus int) ([]float32, error) {
+// signedSum returns the direction and length of Σ ±v/|v|, where the first plus vectors are added.
+func signedSum(vectors [][]float32, plus int) (direction []float32, length float64, err error) {
 	sum := make([]float32, len(vectors[0]))
 	for _, v := range vectors[:plus] {
 		addUnit(sum, v, 1)
@@ -266,9 +269,9 @@ func signedSum(vectors [][]float32, plus int) ([]float32, error) {
 	for _, v := range vectors[plus:] {
 		addUnit(sum, v, -1)
 	}
-	if simd.Norm(sum) < 1e-5 {
-		return nil, errZero
+	if length = simd.Norm(sum); length < 1e-5 {
+		return nil, 0, errZero
 	}
 	Normalize(sum)
-	return sum, nil
+	return sum, length, nil
 }

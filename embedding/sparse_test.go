@@ -3,6 +3,7 @@ package embedding
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -54,6 +55,31 @@ func TestASparseModelAnswersAsItsDenseTwinDoes(t *testing.T) {
 					t.Fatalf("%v, %+v: got %v, want %v", queries[i], s.Method, got[i].Neighbors, w.Neighbors)
 				}
 			}
+		}
+	}
+}
+
+func TestAnalogiesThatShareWordsGetTheBitsThatEachGetsAlone(t *testing.T) {
+	const n = 700
+	r, words, cells := rand.New(rand.NewPCG(1, 2)), &vocab.Vocabulary{}, &matrix.Sparse{Width: n}
+	for id := range n {
+		words.Add(strconv.Itoa(id), 1)
+		for column := range n {
+			if id%100 != 9 && r.IntN(4) == 0 {
+				cells.Add(uint32(column), r.Float32())
+			}
+		}
+		cells.EndRow()
+	}
+	m := testenv.Must(New(Data{Vocab: words, Dim: n, Sparse: (*index.Sparse)(cells)}))(t)
+	var queries []Query
+	for i := range 900 {
+		word := func() string { return strconv.Itoa(i/300*100 + r.IntN(60)) }
+		queries = append(queries, Analogy(word(), word(), word()))
+	}
+	for i, got := range testenv.Must(m.SimilarBatch(t.Context(), queries, Search{Top: 650}))(t) {
+		if want, _ := m.Similar(queries[i], Search{Top: 650}); !slices.Equal(got.Neighbors, want.Neighbors) {
+			t.Fatalf("%v: got %v, want %v", queries[i], got.Neighbors, want.Neighbors)
 		}
 	}
 }

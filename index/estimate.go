@@ -28,9 +28,8 @@ type estimates struct {
 	scales, errors []float32
 }
 
-// An estimator sets e to the estimates for rows [from, to). It serves one goroutine,
-// and one matrix of vectors.
-type estimator func(e *estimates, vectors *simd.Matrix, from, to int)
+// An estimator sets e to the estimates for rows [from, to). It serves one goroutine.
+type estimator func(e *estimates, from, to int)
 
 // estimatorsFor returns what makes the estimators that these probes gain most from, or nil.
 func (x *Index) estimatorsFor(rows selection, probes []*probe, n int) func() estimator {
@@ -49,22 +48,34 @@ func (x *Index) estimatorsFor(rows selection, probes []*probe, n int) func() est
 			x.sketch.Store(x.newSketch())
 		}
 		if s := x.sketch.Load(); s != nil {
-			return func() estimator { return s.estimate }
+			return func() estimator { return s.estimator(x.vectorsOf(probes)) }
 		}
 	}
 	if vectors > fewColumns {
 		return nil
 	}
-	return x.newRowEstimator
+	return func() estimator { return x.newRowEstimator(x.vectorsOf(probes)) }
+}
+
+// vectorsOf returns the probes' vectors as rows.
+func (x *Index) vectorsOf(probes []*probe) *simd.Matrix {
+	vectors, row := simd.NewMatrix(countVectors(probes), x.store.Dim), 0
+	for _, p := range probes {
+		for _, v := range p.vectors {
+			p.spread(vectors.Line(row), 1, v)
+			row++
+		}
+	}
+	return vectors
 }
 
 // newRowEstimator estimates from the rows themselves, summed in the fastest order.
-func (x *Index) newRowEstimator() estimator {
+func (x *Index) newRowEstimator(vectors *simd.Matrix) estimator {
 	reader := rowReader{store: &x.store}
-	errors := slices.Repeat([]float32{x.roundingError()}, estimateRows)
+	errors := slices.Repeat([]float32{roundingError(x.store.Dim)}, estimateRows)
 	var scales []float32
 	var lines []*simd.Matrix // each of the vectors by itself
-	return func(e *estimates, vectors *simd.Matrix, from, to int) {
+	return func(e *estimates, from, to int) {
 		e.scales, e.errors = x.scales[from:to], errors
 		var block simd.Dense
 		if x.store.Int8 == nil {
@@ -88,7 +99,7 @@ func (x *Index) newRowEstimator() estimator {
 
 // roundingError bounds how far two float32 sums of one cosine can differ by
 // their order: each is within dim·2⁻²⁴ of the truth.
-func (x *Index) roundingError() float32 { return 1e-5 + 1.2e-7*float32(x.store.Dim) }
+func roundingError(dim int) float32 { return 1e-5 + 1.2e-7*float32(dim) }
 
 // sketch is the unit rows rounded to bytes. A lone query waits for memory, not
 // for arithmetic, so an index that is asked many of them keeps this copy.
@@ -106,15 +117,17 @@ func (x *Index) newSketch() *sketch {
 			x.readUnit(unit, id)
 			// By Cauchy and Schwarz, a cosine is off by at most the length of what was lost.
 			s.steps[id], s.errors[id] = s.rows.Set(id, unit)
-			s.errors[id] += x.roundingError()
+			s.errors[id] += roundingError(dim)
 		}
 	})
 	return s
 }
 
-func (s *sketch) estimate(e *estimates, vectors *simd.Matrix, from, to int) {
-	e.scales, e.errors = s.steps[from:to], s.errors[from:to]
-	for v := range vectors.Rows() {
-		s.rows.Dots(e.dots.Line(v)[:simd.Stride(to-from)], from, vectors.Line(v))
+func (s *sketch) estimator(vectors *simd.Matrix) estimator {
+	return func(e *estimates, from, to int) {
+		e.scales, e.errors = s.steps[from:to], s.errors[from:to]
+		for v := range vectors.Rows() {
+			s.rows.Dots(e.dots.Line(v)[:simd.Stride(to-from)], from, vectors.Line(v))
+		}
 	}
 }

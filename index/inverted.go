@@ -41,7 +41,7 @@ func (x *Index) searchSparse(ctx context.Context, rows selection, probes []*prob
 			narrow[i].finish(x.followPostings(rows, narrow[i], dots[core], n))
 		}
 	})
-	x.scan(ctx, rows, broad, n)
+	x.scanSums(ctx, rows, broad, n)
 	return nil
 }
 

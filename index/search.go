@@ -20,8 +20,17 @@ type Query struct {
 	// vector stand for. All others are zero. It spares a sparse store's queries
 	// the store's whole width.
 	Columns []uint32
+	// Terms, if not nil, says that Vector is the sum of these, but for rounding. A
+	// batch whose queries share their terms, as analogies do, is then faster on a sparse store.
+	Terms []Term
 	// Exclude lists rows that must not be answers.
 	Exclude []int
+}
+
+// Term is a row at unit length, times a weight.
+type Term struct {
+	ID     int
+	Weight float32
 }
 
 // productEpsilon keeps 3CosMul from dividing by zero.
@@ -55,7 +64,7 @@ func (x *Index) Search(ctx context.Context, queries []Query, o Options) ([][]Hit
 	var exact, approximate []*probe
 	for i, q := range queries {
 		probes[i] = newProbe(q)
-		if err := probes[i].validate(x.store.Dim); err != nil {
+		if err := probes[i].validate(x.store.Dim, len(x.scales)); err != nil {
 			return nil, fmt.Errorf("query %d %w", i, err)
 		}
 		if probes[i].isCosine() && x.Approximates(o) {
@@ -95,11 +104,7 @@ func (x *Index) search(ctx context.Context, rows selection, probes []*probe, n i
 		x.scan(ctx, rows, probes, n)
 		return nil
 	}
-	for i, ids := range x.shortlists(ctx, newEstimator, rows, probes, n) {
-		if len(ids) > 0 {
-			x.scan(ctx, newSelection(&Filter{ids: ids}, rows.end), probes[i:i+1], n)
-		}
-	}
+	x.scanShortlists(ctx, newEstimator, rows, probes, n)
 	return nil
 }
 
@@ -129,7 +134,7 @@ func countVectors(probes []*probe) (count int) {
 
 func (p *probe) isCosine() bool { return p.Vector != nil }
 
-func (p *probe) validate(dim int) error {
+func (p *probe) validate(dim, rows int) error {
 	if len(p.vectors) == 0 {
 		return errors.New("has no vector")
 	}
@@ -141,6 +146,9 @@ func (p *probe) validate(dim int) error {
 		if len(v) != length {
 			return fmt.Errorf("has a vector of %d numbers, not %d", len(v), length)
 		}
+	}
+	if slices.ContainsFunc(p.Terms, func(t Term) bool { return t.ID < 0 || t.ID >= rows }) {
+		return errors.New("has a term that is no row")
 	}
 	for k, column := range p.Columns {
 		if int64(column) >= int64(dim) || k > 0 && column <= p.Columns[k-1] {

@@ -9,14 +9,22 @@ import (
 	"github.com/wordloom/wordloom/internal/topk"
 )
 
+// scanShortlists is [Index.scan] of just the rows that estimates leave.
+func (x *Index) scanShortlists(ctx context.Context, newEstimator func() estimator, rows selection, probes []*probe, n int) {
+	lists := x.shortlists(ctx, newEstimator, rows, probes, n)
+	parallel.Ranges(0, len(probes), 16, func(_, from, to int) {
+		for i := from; i < to; i++ {
+			if len(lists[i]) > 0 {
+				x.scan(ctx, newSelection(&Filter{ids: lists[i]}, rows.end), probes[i:i+1], n)
+			}
+		}
+	})
+}
+
 // shortlists returns for each probe, in order, the rows that can be among its n best.
 func (x *Index) shortlists(ctx context.Context, newEstimator func() estimator, rows selection, probes []*probe, n int) [][]int {
-	vectors := simd.NewMatrix(countVectors(probes), x.store.Dim)
 	firstVectors := make([]int, len(probes)+1)
 	for i, p := range probes {
-		for k, v := range p.vectors {
-			p.spread(vectors.Line(firstVectors[i]+k), 1, v)
-		}
 		firstVectors[i+1] = firstVectors[i] + len(p.vectors)
 	}
 	partRows := simd.Stride(rows.end/x.partsOf(rows.end) + 1)
@@ -28,9 +36,9 @@ func (x *Index) shortlists(ctx context.Context, newEstimator func() estimator, r
 		}
 		parts[from/partRows] = lists
 		estimate := newEstimator()
-		e := &estimates{dots: simd.NewMatrix(vectors.Rows(), estimateRows)}
+		e := &estimates{dots: simd.NewMatrix(firstVectors[len(probes)], estimateRows)}
 		for ; from < to && ctx.Err() == nil; from += estimateRows {
-			estimate(e, vectors, from, min(to, from+estimateRows))
+			estimate(e, from, min(to, from+estimateRows))
 			for i := range lists {
 				lists[i].consider(e, from)
 			}
