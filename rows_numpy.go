@@ -19,42 +19,38 @@ func (o Output) isNumPy() bool {
 }
 
 // writeMatrix writes rows as a .npy file, with zeros for those without a vector.
-// Its header counts the rows, so they wait in a temporary file.
 func writeMatrix(ctx context.Context, to Output, in inputs, dim int, batches iter.Seq2[[]Row, error]) error {
 	path := cmp.Or(to.Path, "-")
 	if err := firstError(reject(to, "on a matrix", "escape"), to.check(path, in, isMatrixOfRows)); err != nil {
 		return err
 	}
-	scratch, err := fileio.NewScratch()
-	if err != nil {
-		return err
-	}
-	defer scratch.Close()
 	var (
 		count   int
-		numbers []float32
+		readErr error // which is no fault of the output
+		zeros   = make([]float32, dim)
 	)
-	for rows, err := range batches {
-		if err != nil {
+	header := func() []byte { return format.NumPyHeader(count, dim) } // of one length for any count
+	err := fileio.WriteFiles(ctx, fileio.Output{Path: path, Head: header, Write: func(w io.Writer) error {
+		if _, err := w.Write(header()); err != nil {
 			return err
 		}
-		numbers = numbers[:0]
-		for _, row := range rows {
-			numbers = append(numbers, row.Vector...)
-			numbers = append(numbers, make([]float32, dim-len(row.Vector))...)
+		for rows, err := range batches {
+			if readErr = err; err != nil {
+				return err
+			}
+			for _, row := range rows {
+				if row.Vector == nil {
+					row.Vector = zeros
+				}
+				if _, err := w.Write(raw.Bytes(row.Vector)); err != nil {
+					return err
+				}
+			}
+			count += len(rows)
 		}
-		if _, err := scratch.Append(raw.Bytes(numbers)); err != nil {
-			return err
-		}
-		count += len(rows)
-	}
-	return fileio.WriteFile(ctx, path, func(w io.Writer) error {
-		if _, err := w.Write(format.NumPyHeader(count, dim)); err != nil {
-			return err
-		}
-		_, err := io.Copy(w, io.NewSectionReader(scratch, 0, 4*int64(count)*int64(dim)))
-		return err
-	})
+		return nil
+	}})
+	return firstError(readErr, err)
 }
 
 // isMatrixOfRows tells an earlier result from a model's .npy file, which has its words beside it.

@@ -44,9 +44,14 @@ func newDraft(out Output) (*draft, error) {
 	return d, nil
 }
 
-func (d *draft) fill(ctx context.Context, write func(io.Writer) error) error {
-	if err := writeBuffered(&pacedWriter{ctx: ctx, file: d.file}, write); err != nil {
+func (d *draft) fill(ctx context.Context, out Output) error {
+	if err := writeBuffered(&pacedWriter{ctx: ctx, file: d.file}, out.Write); err != nil {
 		return err
+	}
+	if out.Head != nil {
+		if _, err := d.file.WriteAt(out.Head(), 0); err != nil {
+			return err
+		}
 	}
 	if err := d.file.Sync(); err != nil {
 		return err

@@ -17,6 +17,8 @@ import (
 type Output struct {
 	Path  string
 	Write func(io.Writer) error
+	// Head, if set, returns what replaces the first bytes once all are written, such as a header that counts them.
+	Head func() []byte
 	// ModeOf names a file whose permissions Path takes if it is new.
 	ModeOf string
 }
@@ -32,7 +34,7 @@ func WriteFile(ctx context.Context, path string, write func(io.Writer) error) er
 // until all are written.
 func WriteFiles(ctx context.Context, outputs ...Output) error {
 	if len(outputs) == 1 && IsStream(outputs[0].Path) {
-		return writeError(outputs[0].Path, writeStream(ctx, outputs[0]))
+		return writeError(outputs[0].Path, writeStream(ctx, outputs[0].inOrder()))
 	}
 	drafts := make([]*draft, len(outputs))
 	for i, out := range outputs {
@@ -41,7 +43,7 @@ func WriteFiles(ctx context.Context, outputs ...Output) error {
 			return writeError(out.Path, err)
 		}
 		defer d.discard()
-		if err := d.fill(ctx, out.Write); err != nil {
+		if err := d.fill(ctx, out); err != nil {
 			return writeError(out.Path, err)
 		}
 		drafts[i] = d
@@ -52,6 +54,28 @@ func WriteFiles(ctx context.Context, outputs ...Output) error {
 		}
 	}
 	return nil
+}
+
+// inOrder returns an output that a stream can take. If it has a Head, the rest waits in a temporary file.
+func (out Output) inOrder() Output {
+	if out.Head == nil {
+		return out
+	}
+	return Output{Path: out.Path, Write: func(w io.Writer) error {
+		scratch, err := NewScratch()
+		if err != nil {
+			return err
+		}
+		defer scratch.Close()
+		if err := writeBuffered(io.NewOffsetWriter(scratch, 0), out.Write); err != nil {
+			return err
+		}
+		if _, err := scratch.WriteAt(out.Head(), 0); err != nil {
+			return err
+		}
+		_, err = io.Copy(w, scratch.file)
+		return err
+	}}
 }
 
 // CheckWritable reports now whether [WriteFile] could write path later.
