@@ -60,7 +60,14 @@ func sequenceOf(steps []*step) (_ func(string) string, err error) {
 }
 
 func (s *step) normalizeAsBERT(text string) string {
+	if isPrintableASCII(text) {
+		if s.Lowercase {
+			return strings.ToLower(text)
+		}
+		return text
+	}
 	var spaced strings.Builder
+	spaced.Grow(len(text))
 	for _, r := range text {
 		if ' ' <= r && r <= '~' {
 			spaced.WriteByte(byte(r))
@@ -85,6 +92,10 @@ func (s *step) normalizeAsBERT(text string) string {
 		text = lower(text)
 	}
 	return text
+}
+
+func isPrintableASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' })
 }
 
 // isIdeograph is true within the blocks that BERT takes for Chinese.

@@ -54,10 +54,17 @@ func classOf(r rune, isSpecial bool, special class) class {
 }
 
 func byClass(classify func(rune) class) splitter {
+	var ascii [utf8.RuneSelf]class
+	for r := range ascii {
+		ascii[r] = classify(rune(r))
+	}
 	return func(text string, _ bool, visit func(string)) {
 		start, current := 0, spaces
 		for i, r := range text {
-			next := classify(r)
+			next := ascii[r%utf8.RuneSelf]
+			if r >= utf8.RuneSelf {
+				next = classify(r)
+			}
 			if next == current && next != alone {
 				continue
 			}
