@@ -17,7 +17,18 @@ import (
 func eachLine(r io.Reader, visit func(at Place, line string) error) error {
 	scanner := bufio.NewScanner(r)
 	scanner.Buffer(nil, longestRow)
-	scanner.Split(splitLines)
+	searched := 0 // of a long line, which arrives in many reads
+	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		if searched > 0 && !atEOF && !bytes.ContainsAny(data[searched-1:], "\r\n") {
+			searched = len(data)
+			return 0, nil, nil
+		}
+		advance, line, err := splitLines(data, atEOF)
+		if searched = 0; advance == 0 {
+			searched = len(data)
+		}
+		return advance, line, err
+	})
 	at := Place{Unit: "line", Number: 1}
 	for ; scanner.Scan(); at.Number++ {
 		// A failure to read leaves a last line that is cut short.
