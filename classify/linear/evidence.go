@@ -38,18 +38,28 @@ func (m *Model) lead(id uint32, label int) float32 {
 }
 
 func (m *Model) addShares(evidence []classify.Evidence, r *Reader, g Group, label int) {
-	shares, counts := map[uint32]float32{}, map[uint32]float32{}
-	for k, to := r.bag.Span(g); k < to; k++ {
-		shares[r.bag.IDs[k]] = r.bag.Values[k] * m.lead(r.bag.IDs[k], label)
+	from, to := r.bag.Span(g)
+	places := make(map[uint32]int, to-from) // in the bag
+	for k := from; k < to; k++ {
+		places[r.bag.IDs[k]] = k - from
 	}
-	for _, f := range r.features[g] {
-		counts[f.key]++
+	counts, placeOf := make([]float32, to-from), make([]int, len(r.features[g]))
+	for i, f := range r.features[g] {
+		id, known := m.index.find(f.key)
+		place, inBag := places[id]
+		if placeOf[i] = -1; known && inBag {
+			placeOf[i] = place
+			counts[place]++
+		}
 	}
-	for _, f := range r.features[g] {
-		if id, known := m.index.find(f.key); known {
-			half := shares[id] / counts[f.key] / 2
-			evidence[f.first].Weight += half
-			evidence[f.last].Weight += half
+	halves := make([]float32, to-from)
+	for k := range halves {
+		halves[k] = r.bag.Values[from+k] * m.lead(r.bag.IDs[from+k], label) / counts[k] / 2
+	}
+	for i, f := range r.features[g] {
+		if place := placeOf[i]; place >= 0 {
+			evidence[f.first].Weight += halves[place]
+			evidence[f.last].Weight += halves[place]
 		}
 	}
 }
