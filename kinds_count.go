@@ -20,7 +20,7 @@ var (
 )
 
 // deriver makes a model from counts.
-type deriver func(ctx context.Context, counts *embedding.Model, control train.Control) (*embedding.Model, error)
+type deriver func(ctx context.Context, counts count.Source, control train.Control) (*embedding.Model, error)
 
 // counted completes a kind that counts contexts, by default as usual says, and
 // then derives its model from the counts.
@@ -38,17 +38,13 @@ func counted(k kind, usual count.Config, prepare func(Options) (deriver, error))
 		derive, err := prepare(o)
 		return func(ctx context.Context, in lesson) (*embedding.Model, error) {
 			if saved != nil {
-				return derive(ctx, saved, in.control)
+				return derive(ctx, count.FromModel(saved, o.Memory, o.Threads), in.control)
 			}
 			cfg := counting
 			if o.Sample == nil {
 				cfg.Sample = train.FitSample(usual.Sample, in.corpus.Vocab.Total())
 			}
-			counts, err := count.Contexts(ctx, in.corpus, cfg)
-			if err != nil {
-				return nil, err
-			}
-			return derive(ctx, counts, in.control)
+			return derive(ctx, count.FromCorpus(in.corpus, cfg), in.control)
 		}, firstError(counting.Validate(), err)
 	}
 	return k
@@ -90,8 +86,8 @@ func factors(o Options) count.Factors {
 func countsKind() kind {
 	k := kind{name: "counts", about: "counts of contexts, as sparse vectors that ppmi, svd and glove can start from", sparse: true}
 	return counted(k, count.Plain, func(Options) (deriver, error) {
-		return func(_ context.Context, counts *embedding.Model, _ train.Control) (*embedding.Model, error) {
-			return counts, nil
+		return func(ctx context.Context, counts count.Source, _ train.Control) (*embedding.Model, error) {
+			return counts.Model(ctx)
 		}, nil
 	})
 }
@@ -103,8 +99,8 @@ func ppmiKind() kind {
 	}
 	return counted(k, count.Plain, func(o Options) (deriver, error) {
 		cfg := ppmiConfig(o)
-		return func(_ context.Context, counts *embedding.Model, _ train.Control) (*embedding.Model, error) {
-			return count.PPMI(counts, cfg)
+		return func(ctx context.Context, counts count.Source, _ train.Control) (*embedding.Model, error) {
+			return counts.PPMI(cfg).Model(ctx)
 		}, cfg.Validate()
 	})
 }
@@ -125,9 +121,9 @@ func svdKind() kind {
 		if o.DampRare != nil {
 			cfg.DampRare = cmp.Or(*o.DampRare, 1) // no word is seen less than once
 		}
-		return func(ctx context.Context, counts *embedding.Model, control train.Control) (*embedding.Model, error) {
+		return func(ctx context.Context, counts count.Source, control train.Control) (*embedding.Model, error) {
 			cfg.Progress = control.Progress
-			return count.SVD(ctx, counts, cfg)
+			return counts.SVD(ctx, cfg)
 		}, firstError(cfg.Validate(), rejectPPMI(o, cfg.Matrix))
 	})
 }
@@ -144,9 +140,9 @@ func gloveKind() kind {
 			Dim: o.Dim, Epochs: o.Epochs, Rate: o.Rate, XMax: o.XMax, Matrix: cmp.Or(count.Matrix(o.Matrix), d.Matrix),
 			PPMI: ppmiConfig(o), Vectors: count.Vectors(o.Vectors), Seed: o.Seed, Threads: o.Threads,
 		}
-		return func(ctx context.Context, counts *embedding.Model, control train.Control) (*embedding.Model, error) {
+		return func(ctx context.Context, counts count.Source, control train.Control) (*embedding.Model, error) {
 			cfg.Control = control
-			return glove.Train(ctx, counts, cfg)
+			return glove.Fit(ctx, counts, cfg)
 		}, firstError(cfg.Validate(), rejectPPMI(o, cfg.Matrix))
 	})
 }

@@ -26,6 +26,12 @@ func Memory() uint64 {
 	return min(least/10*9, uint64(min(math.MaxInt, debug.SetMemoryLimit(-1))))
 }
 
+// Budget returns the bytes that work on so many cores takes by default, before it spills to disk.
+func Budget(cores int) int64 {
+	const perCore = 128 << 20
+	return min(int64(Memory()/4), int64(cores)*perCore)
+}
+
 // confined is set once the program has handed its memory over to this package.
 var confined atomic.Bool
 

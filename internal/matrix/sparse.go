@@ -40,6 +40,12 @@ func (s *Sparse) Row(i int) (columns []uint32, values []float32) {
 	return s.Columns[from:to], s.Values[from:to]
 }
 
+// Reset leaves no rows, and keeps the room for new ones.
+func (s *Sparse) Reset() {
+	s.Starts = append(s.Starts[:0], 0)
+	s.truncate(0)
+}
+
 // Add adds a cell to the row that is being built.
 func (s *Sparse) Add(column uint32, value float32) {
 	s.Columns = append(s.Columns, column)
@@ -138,33 +144,6 @@ func (s *Sparse) Permute(order []uint32) *Sparse {
 		out.Values = append(out.Values, values...)
 		out.EndRow()
 	}
-	return out
-}
-
-// Map returns the matrix of f's values, without the cells that f refuses.
-func (s *Sparse) Map(threads int, f func(row int, column uint32, value float32) (float32, bool)) *Sparse {
-	out := newSparse(s.Width, len(s.Values))
-	out.Starts = make([]uint64, len(s.Starts))
-	// Each row first stays where it starts in s, with its length in Starts.
-	s.EachRow(threads, func(i int) {
-		columns, values := s.Row(i)
-		at := s.Starts[i]
-		for k, column := range columns {
-			if value, keep := f(i, column, values[k]); keep {
-				out.Columns[at], out.Values[at] = column, value
-				at++
-			}
-		}
-		out.Starts[i+1] = at - s.Starts[i]
-	})
-	for i := range s.Rows() { // close the gaps
-		from, to := s.Starts[i], out.Starts[i]
-		n := out.Starts[i+1]
-		copy(out.Columns[to:], out.Columns[from:from+n])
-		copy(out.Values[to:], out.Values[from:from+n])
-		out.Starts[i+1] += to
-	}
-	out.truncate(out.Starts[s.Rows()])
 	return out
 }
 

@@ -59,14 +59,15 @@ func transform(m *simd.Matrix, columns, threads int, element func(i, k int) floa
 			t.Row(uint32(i))[k] = float32(element(i, k))
 		}
 	}
-	parallel.Ranges(threads, m.Rows(), 16*tallBlock, func(_, first, end int) {
-		product := simd.NewMatrix(tallBlock, n)
-		for from := first; from < end; from += tallBlock {
-			block := m.Slice(from, min(end, from+tallBlock))
-			clear(product.Data)
-			simd.MulAdd(product, block.Dense(), t)
-			copy(block.Data, product.Data)
+	products := make([]*simd.Matrix, parallel.Cores(threads))
+	parallel.Ranges(threads, m.Rows(), tallBlock, func(core, from, to int) {
+		if products[core] == nil {
+			products[core] = simd.NewMatrix(tallBlock, n)
 		}
+		block, product := m.Slice(from, to), products[core]
+		clear(product.Data)
+		simd.MulAdd(product, block.Dense(), t)
+		copy(block.Data, product.Data)
 	})
 }
 

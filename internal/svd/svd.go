@@ -56,29 +56,46 @@ type Options struct {
 func Basis(dim int) int { return simd.Stride(dim + max(10, dim/16)) }
 
 // Bytes returns the memory that [Decompose] takes.
-func Bytes(a *matrix.Sparse, dim int) uint64 {
-	basis := uint64(min(Basis(dim), a.Rows(), a.Width))
-	return a.Bytes() + (4*basis+8)*uint64(a.Rows()+a.Width) + 8*(gramParts+6)*basis*basis
+func Bytes(a *matrix.Sparse, dim int) uint64 { return a.Bytes() + DenseBytes(a.Rows(), a.Width, dim) }
+
+// DenseBytes returns the memory that [Streams.Decompose] takes.
+func DenseBytes(rows, columns, dim int) uint64 {
+	basis := min(Basis(dim), rows, columns)
+	return uint64(4*basis+8)*uint64(rows+columns) + squareBytes(basis)
+}
+
+// squareBytes returns the memory of an iteration's small square matrices.
+func squareBytes(basis int) uint64 { return 8 * (gramParts + 6) * uint64(basis) * uint64(basis) }
+
+// Decompose is [Streams.Decompose] for a matrix in memory.
+func Decompose(ctx context.Context, a *matrix.Sparse, o Options) (*Result, error) {
+	return Streams{a.Stream(nil, o.Threads), a.Transpose(o.Threads).Stream(nil, o.Threads)}.Decompose(ctx, o)
+}
+
+// Streams is a matrix, and its transpose.
+type Streams struct{ Rows, Columns *matrix.Stream }
+
+// Close closes both.
+func (a *Streams) Close() {
+	a.Rows.Close()
+	a.Columns.Close()
 }
 
 // Decompose finds the leading singular vectors by subspace iteration from a
 // random start (Halko, Martinsson and Tropp 2011).
-func Decompose(ctx context.Context, a *matrix.Sparse, o Options) (*Result, error) {
-	width := min(Basis(o.Dim), a.Rows(), a.Width)
+func (a Streams) Decompose(ctx context.Context, o Options) (*Result, error) {
+	rows, columns := a.Rows.Rows(), a.Columns.Rows()
+	width := min(Basis(o.Dim), rows, columns)
 	if width < o.Dim {
 		return nil, &RankError{width, o.Dim}
 	}
-	transposed := a.Transpose(o.Threads)
-	left, right := simd.NewMatrix(a.Rows(), width), simd.NewMatrix(a.Width, width)
-	random.New(o.Seed).Fill(right, a.Width, 1, o.Threads)
+	left, right := simd.NewMatrix(rows, width), simd.NewMatrix(columns, width)
+	random.New(o.Seed).Fill(right, columns, 1, o.Threads)
 	for i := 0; i <= o.Iterations; i++ {
-		if err := ctx.Err(); err != nil {
+		if err := a.iterate(ctx, left, right, i == o.Iterations, o.Threads); err != nil {
 			return nil, err
 		}
-		if err := iterate(a, transposed, left, right, i == o.Iterations, o.Threads); err != nil {
-			return nil, err
-		}
-		machine.Release(8 * uint64(len(left.Data))) // or garbage would pile up as high as the matrices
+		machine.Release(squareBytes(width)) // or garbage would pile up as high as the matrices
 		if o.Progress != nil {
 			o.Progress(i + 1)
 		}
@@ -91,8 +108,10 @@ func Decompose(ctx context.Context, a *matrix.Sparse, o Options) (*Result, error
 
 // iterate sets left to an orthonormal basis of A·right, and then right to one of
 // Aᵀ·left, or the last time to that product itself.
-func iterate(a, transposed *matrix.Sparse, left, right *simd.Matrix, last bool, threads int) error {
-	a.EachRow(threads, func(row int) { a.MulRow(left, row, row, right) })
+func (a Streams) iterate(ctx context.Context, left, right *simd.Matrix, last bool, threads int) error {
+	if err := a.Rows.Mul(ctx, left, right); err != nil {
+		return err
+	}
 	passes := 1 // in float32 it leaves the basis only roughly orthonormal, which is enough until the end
 	if last {
 		passes = 3
@@ -102,9 +121,8 @@ func iterate(a, transposed *matrix.Sparse, left, right *simd.Matrix, last bool, 
 			return err
 		}
 	}
-	transposed.EachRow(threads, func(row int) { transposed.MulRow(right, row, row, left) })
-	if last {
-		return nil
+	if err := a.Columns.Mul(ctx, right, left); err != nil || last {
+		return err
 	}
 	return orthonormalize(right, threads)
 }

@@ -4,22 +4,20 @@ import (
 	"context"
 	"math"
 	"slices"
-	"sync"
 
-	"github.com/wordloom/wordloom/internal/fileio"
 	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/matrix"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/raw"
+	"github.com/wordloom/wordloom/internal/spool"
 	"github.com/wordloom/wordloom/text/corpus"
+	"github.com/wordloom/wordloom/train/internal/derive"
 	"github.com/wordloom/wordloom/train/internal/pairs"
 )
 
 // unit is a weight of 1. Weights are whole numbers, so that their sum is the
 // same in any order; this one is divisible by every distance up to 16.
 const unit = 720720
-
-const smallerMatrix = "raise `min_count` or lower `window`"
 
 // counter counts a stretch of the corpus at a time. It sorts the stretch's
 // positions by word, and so finishes one row before it starts the next. If there
@@ -32,51 +30,44 @@ type counter struct {
 	keep    []float32 // by word
 	bounds  []int     // span i is the rows [bounds[i], bounds[i+1])
 	sums    []*rowSum // by core
-
-	ids       []uint32 // the stretch, with a window's worth on either side
-	starts    []uint32 // word i is at positions[starts[i]:starts[i+1]]
-	positions []uint32
+	stretch
 
 	// spilled has, by span, what reads each of its spills.
 	spilled [][]func() ([]uint64, error)
-
-	mu            sync.Mutex
-	finishedSpans int
-	finishedBytes uint64
-	growth        machine.Use
 }
 
-func countContexts(ctx context.Context, c *corpus.Corpus, cfg Config) (_ *matrix.Sparse, err error) {
+// countContexts returns the counts, to be closed even after an error.
+func countContexts(ctx context.Context, c *corpus.Corpus, cfg Config) (cells *matrix.Stream, err error) {
 	cfg.Window, err = pairs.Span(ctx, c, cfg.Window)
 	if err != nil {
 		return nil, err
 	}
 	k := newCounter(c, cfg)
-	parts := make([]matrix.Sparse, len(k.bounds)-1)
+	cells = matrix.NewStream(c.Vocab.Len(), k.bounds, derive.Budget(c.Memory), cfg.Threads)
 	switch {
 	case c.Cluster != nil:
+		var parts []matrix.Sparse
 		parts, err = k.onCluster(ctx)
-	case c.Len() > k.stretch():
-		err = k.countThroughFile(ctx, parts)
+		for span := 0; span < len(parts) && err == nil; span++ {
+			err = cells.Set(span, &parts[span])
+		}
+	case c.Len() > k.stretchLength():
+		err = k.countThroughFile(ctx, cells)
 	default:
 		err = k.count(ctx, 0, c.Len(), func(sum *rowSum, span int) error {
-			parts[span] = k.finish(sum, span, func(word int) { k.addRow(sum, word) })
-			return k.account(&parts[span])
+			return cells.Set(span, k.finish(sum, span, func(word int) { k.addRow(sum, word, k.weights) }))
 		})
 	}
-	if err != nil {
-		return nil, err
-	}
 	machine.Release(8 * uint64(c.Len()))
-	return matrix.Stack(cfg.Threads, c.Vocab.Len(), parts), nil
+	return cells, err
 }
 
-// stretch is how many tokens are counted at a time: 8 bytes each, and room for the rest.
-func (k *counter) stretch() int64 { return min(k.corpus.Memory/12, math.MaxInt32/2) }
+// stretchLength is how many tokens are counted at a time: 8 bytes each, and room for the rest.
+func (k *counter) stretchLength() int64 { return min(k.corpus.Memory/12, math.MaxInt32/2) }
 
 // count calls do for each span of each stretch of the positions [start, stop).
 func (k *counter) count(ctx context.Context, start, stop int64, do func(sum *rowSum, span int) error) error {
-	defer func() { k.ids, k.positions = nil, nil }()
+	defer func() { k.stretch = stretch{} }()
 	before, err := k.margin(start, -1)
 	if err != nil {
 		return err
@@ -85,11 +76,11 @@ func (k *counter) count(ctx context.Context, start, stop int64, do func(sum *row
 	if err != nil {
 		return err
 	}
-	k.ids = raw.Grow(k.ids, int(min(stop-start, k.stretch()))+4*k.Window)
+	k.ids = raw.Grow(k.ids, int(min(stop-start, k.stretchLength()))+4*k.Window)
 	k.ids = append(k.ids, before...)
 	first := len(before) // ids[first:end] are counted, and the others are only their contexts
-	for from := start; from < stop; from += k.stretch() {
-		to := min(stop, from+k.stretch())
+	for from := start; from < stop; from += k.stretchLength() {
+		to := min(stop, from+k.stretchLength())
 		if k.ids, err = k.read(k.ids, from, to); err != nil {
 			return err
 		}
@@ -99,7 +90,7 @@ func (k *counter) count(ctx context.Context, start, stop int64, do func(sum *row
 		} else {
 			k.ids = append(k.ids, after...)
 		}
-		k.sortPositions(first, end)
+		k.sortPositions(first, end, k.corpus.Vocab.Len(), k.Threads)
 		if err := k.eachSpan(ctx, do); err != nil {
 			return err
 		}
@@ -110,62 +101,28 @@ func (k *counter) count(ctx context.Context, start, stop int64, do func(sum *row
 	return nil
 }
 
-// margin returns a window's worth of ids before or after a position, as far as there are any.
-func (k *counter) margin(at, direction int64) (ids []uint32, err error) {
-	for reach := int64(k.Window); ; reach *= 2 {
-		far := max(0, min(k.corpus.Len(), at+direction*reach))
-		ids, err = k.read(nil, min(at, far), max(at, far)) // without the rare words there may be too few
-		atCorpusEnd := far != at+direction*reach
-		if err != nil || len(ids) >= k.Window || atCorpusEnd {
-			return ids, err
-		}
-	}
-}
-
-func (k *counter) countThroughFile(ctx context.Context, parts []matrix.Sparse) error {
-	file, err := fileio.NewScratch()
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	err = k.count(ctx, 0, k.corpus.Len(), func(sum *rowSum, span int) error {
-		cells := k.spill(sum, span)
-		offset, err := file.Append(raw.Bytes(cells))
-		length := len(cells)
-		k.spilled[span] = append(k.spilled[span], func() ([]uint64, error) {
-			cells := make([]uint64, length)
-			_, err := file.ReadAt(raw.Bytes(cells), offset)
-			return cells, err
-		})
+func (k *counter) countThroughFile(ctx context.Context, cells *matrix.Stream) error {
+	spills := spool.New(spool.NewBudget(0))
+	defer spills.Close()
+	err := k.count(ctx, 0, k.corpus.Len(), func(sum *rowSum, span int) error {
+		spill, err := spool.Put(spills, k.spill(sum, span))
+		k.spilled[span] = append(k.spilled[span], func() ([]uint64, error) { return spill.Load(new([]uint64)) })
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	return k.eachSpan(ctx, func(sum *rowSum, span int) (err error) {
-		parts[span], err = k.merge(sum, span)
+	return k.eachSpan(ctx, func(sum *rowSum, span int) error {
+		part, err := k.merge(sum, span)
 		if err != nil {
 			return err
 		}
-		return k.account(&parts[span])
+		return cells.Set(span, &part)
 	})
-}
-
-// account checks that the matrix still fits, with one more part finished.
-func (k *counter) account(part *matrix.Sparse) error {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	k.finishedSpans++
-	k.finishedBytes += part.Bytes()
-	return k.growth.Grown(k.finishedBytes)
 }
 
 func newCounter(c *corpus.Corpus, cfg Config) *counter {
 	k := &counter{Config: cfg, corpus: c, weights: make([]uint64, cfg.Window+1), sums: make([]*rowSum, parallel.Cores(cfg.Threads))}
-	k.growth = machine.Use{
-		What: "the matrix of counts", Remedy: smallerMatrix,
-		Done: func() float64 { return float64(k.finishedSpans) / float64(len(k.bounds)) },
-	}
 	for d := 1; d <= cfg.Window; d++ {
 		k.weights[d] = uint64(math.Round(unit * cfg.Weights.at(d, cfg.Window)))
 	}
@@ -182,10 +139,7 @@ func newCounter(c *corpus.Corpus, cfg Config) *counter {
 }
 
 func (k *counter) eachSpan(ctx context.Context, do func(sum *rowSum, span int) error) error {
-	return parallel.Try(k.Threads, len(k.bounds)-1, func(core, span int) error {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
+	return parallel.InOrder(ctx, k.Threads, len(k.bounds)-1, func(core, span int) error {
 		if k.sums[core] == nil {
 			k.sums[core] = newRowSum(k.corpus.Vocab.Len())
 		}
@@ -193,63 +147,10 @@ func (k *counter) eachSpan(ctx context.Context, do func(sum *rowSum, span int) e
 	})
 }
 
-// read appends a stretch of the corpus to ids.
-func (k *counter) read(ids []uint32, from, to int64) ([]uint32, error) {
-	have := len(ids)
-	ids = slices.Grow(ids, int(to-from))[:have+int(to-from)]
-	if err := k.corpus.ReadAt(ids[have:], from); err != nil || k.KeepGaps {
-		return ids, err
-	}
-	return slices.DeleteFunc(ids, func(id uint32) bool { return id == corpus.Rare }), nil
-}
-
-// sortPositions sorts the positions [first, end) by their word. It is a counting sort
-// in which starts[i+1] is the next place of word i, and so ends as the start of word i + 1.
-func (k *counter) sortPositions(first, end int) {
-	words := uint32(k.corpus.Vocab.Len())
-	k.starts = append(k.starts[:0], make([]uint32, words+2)...)
-	k.positions = raw.Grow(k.positions, end-first)[:end-first]
-	for _, id := range k.ids[first:end] {
-		if id < words {
-			k.starts[id+2]++
-		}
-	}
-	for i := range words {
-		k.starts[i+2] += k.starts[i+1]
-	}
-	for p := first; p < end; p++ {
-		if id := k.ids[p]; id < words {
-			k.positions[k.starts[id+1]] = uint32(p)
-			k.starts[id+1]++
-		}
-	}
-}
-
-// addRow adds the contexts of each occurrence of a word in the stretch.
-func (k *counter) addRow(sum *rowSum, word int) {
-	ids, weights := k.ids, k.weights
-	for group := range slices.Chunk(k.positions[k.starts[word]:k.starts[word+1]], 32) {
-		for _, p := range group { // reading ahead overlaps the cache misses
-			sum.sink += ids[max(0, int(p)-len(weights)+1)] + ids[min(len(ids), int(p)+len(weights))-1]
-		}
-		for _, p := range group {
-			for step := -1; step <= 1; step += 2 {
-				for d, at := 1, int(p)+step; d < len(weights) && uint(at) < uint(len(ids)); d, at = d+1, at+step {
-					if id := ids[at]; id < corpus.FileEnd { // a word
-						sum.add(id, weights[d])
-					} else if id != corpus.Rare {
-						break
-					}
-				}
-			}
-		}
-	}
-}
-
-// finish makes the rows of a span, each from what fill adds to sum.
-func (k *counter) finish(sum *rowSum, span int, fill func(word int)) matrix.Sparse {
+// finish makes the rows of a span, each from what fill adds to sum. They are valid until sum is used again.
+func (k *counter) finish(sum *rowSum, span int, fill func(word int)) *matrix.Sparse {
 	part := &sum.part
-	part.Starts, part.Columns, part.Values = nil, part.Columns[:0], part.Values[:0]
+	part.Reset()
 	for word := k.bounds[span]; word < k.bounds[span+1]; word++ {
 		fill(word)
 		for column, total := range sum.drain {
@@ -257,14 +158,14 @@ func (k *counter) finish(sum *rowSum, span int, fill func(word int)) matrix.Spar
 		}
 		part.EndRow()
 	}
-	return matrix.Sparse{Starts: part.Starts, Columns: slices.Clone(part.Columns), Values: slices.Clone(part.Values)}
+	return part
 }
 
 // spill returns, for each row of a span, the number of its cells and then each
 // cell as a column and a sum.
 func (k *counter) spill(sum *rowSum, span int) (cells []uint64) {
 	for word := k.bounds[span]; word < k.bounds[span+1]; word++ {
-		k.addRow(sum, word)
+		k.addRow(sum, word, k.weights)
 		head := len(cells)
 		cells = append(cells, 0)
 		for column, total := range sum.drain {
@@ -299,5 +200,5 @@ func (k *counter) merge(sum *rowSum, span int) (matrix.Sparse, error) {
 			}
 		}
 	})
-	return part, err
+	return matrix.Sparse{Starts: slices.Clone(part.Starts), Columns: slices.Clone(part.Columns), Values: slices.Clone(part.Values)}, err
 }

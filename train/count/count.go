@@ -5,20 +5,21 @@
 //
 //	counts, err := count.Contexts(ctx, corpus, count.ForSVD)
 //	model, err := count.SVD(ctx, counts, count.SVDConfig{Factors: count.Factors{Dim: 300}})
+//
+// A [Source] takes the same steps without the models between them:
+//
+//	model, err := count.FromCorpus(corpus, count.ForSVD).SVD(ctx, count.SVDConfig{})
 package count
 
 import (
 	"cmp"
 	"context"
-	"fmt"
 
 	"github.com/wordloom/wordloom/embedding"
-	"github.com/wordloom/wordloom/index"
 	"github.com/wordloom/wordloom/internal/matrix"
 	"github.com/wordloom/wordloom/option"
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/train"
-	"github.com/wordloom/wordloom/train/internal/derive"
 	"github.com/wordloom/wordloom/train/internal/pairs"
 	"github.com/wordloom/wordloom/train/internal/provenance"
 )
@@ -89,26 +90,9 @@ func (c Config) Validate() error {
 	)
 }
 
-// Contexts returns the sparse model whose vector for a word counts the words
-// around it. Counting stays within the corpus's memory budget by spilling to
-// disk; the result, at 8 bytes a cell, is in memory. Neither the budget nor the
-// threads change it.
+// Contexts returns the sparse model whose vector for a word counts the words around it.
 func Contexts(ctx context.Context, c *corpus.Corpus, cfg Config) (*embedding.Model, error) {
-	if err := cfg.Validate(); err != nil {
-		return nil, err
-	}
-	if err := pairs.Check(ctx, c); err != nil {
-		return nil, err
-	}
-	cfg = cfg.withDefaults()
-	cells, err := countContexts(ctx, c, cfg)
-	if err != nil {
-		return nil, err
-	}
-	if len(cells.Values) == 0 {
-		return nil, fmt.Errorf("%w: rare words fill every window; leave out `keep_gaps`, or raise `window`", train.ErrNoPairs)
-	}
-	return sparseModel(c, cells, provenance.Record(derive.CountsKind, c, cfg))
+	return FromCorpus(c, cfg).Model(ctx)
 }
 
 // OneHot returns the sparse model in which each word is its own dimension.
@@ -118,9 +102,5 @@ func OneHot(c *corpus.Corpus) (*embedding.Model, error) {
 		identity.Add(uint32(id), 1)
 		identity.EndRow()
 	}
-	return sparseModel(c, identity, provenance.Record("onehot", c))
-}
-
-func sparseModel(c *corpus.Corpus, cells *matrix.Sparse, record embedding.Training) (*embedding.Model, error) {
-	return embedding.New(embedding.Data{Vocab: c.Vocab, Dim: cells.Width, Sparse: (*index.Sparse)(cells), Tokenizer: c.Tokenizer, Training: record})
+	return sparseModel(embedding.Data{Vocab: c.Vocab, Tokenizer: c.Tokenizer, Training: provenance.Record("onehot", c)}, identity)
 }

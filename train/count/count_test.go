@@ -17,7 +17,6 @@ import (
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/format"
-	"github.com/wordloom/wordloom/index"
 	"github.com/wordloom/wordloom/internal/matrix"
 	"github.com/wordloom/wordloom/internal/svd"
 	"github.com/wordloom/wordloom/internal/testenv"
@@ -111,35 +110,89 @@ func sparse(dense ...[]float32) *matrix.Sparse {
 	return s
 }
 
-func denseRows(s *matrix.Sparse) (all [][]float32) {
-	for i := range s.Rows() {
-		all = append(all, (&embedding.Data{Sparse: (*index.Sparse)(s), Dim: s.Width}).Row(i))
-	}
-	return all
+// countsModel returns a model of three words with these counts.
+func countsModel(t *testing.T, cells *matrix.Sparse) *embedding.Model {
+	c := load(t, "a b c", 1)
+	defer c.Close()
+	return testenv.Must(sparseModel(embedding.Data{Vocab: c.Vocab, Tokenizer: c.Tokenizer, Training: embedding.Training{Kind: "counts"}}, cells))(t)
 }
 
 func TestGoldenPPMI(t *testing.T) {
-	counts := sparse([]float32{0, 2, 1}, []float32{2, 0, 3}, []float32{1, 3, 0})
+	counts := countsModel(t, sparse([]float32{0, 2, 1}, []float32{2, 0, 3}, []float32{1, 3, 0}))
 	for cfg, want := range map[PPMIConfig][][]float32{
 		{Smoothing: 1}:              {{0, .470004, 0}, {.470004, 0, .587787}, {0, .587787, 0}},
 		{Additive: 0.1}:             {{0, .296465, 0}, {.078740, 0, .322365}, {0, .414248, 0}},
 		{Smoothing: 1, MinPMI: 0.5}: {{0, 0, 0}, {0, 0, .587787}, {0, .587787, 0}},
 		{Smoothing: 1, Shift: 1.7}:  {{0, 0, 0}, {0, 0, .057158}, {0, .057158, 0}},
 	} {
-		assertRows(t, denseRows(testenv.Must(cfg.apply(counts))(t)), want)
+		assertRows(t, rows(t, testenv.Must(PPMI(counts, cfg))(t)), want)
+	}
+}
+
+func TestCountsNeedNotBeSymmetric(t *testing.T) {
+	counts := countsModel(t, sparse([]float32{0, 3, 1}, []float32{1, 0, 0}, []float32{1, 1, 1}))
+	ln := func(x float64) float32 { return float32(math.Log(x)) }
+	assertRows(t, rows(t, testenv.Must(PPMI(counts, PPMIConfig{Smoothing: 1}))(t)), [][]float32{{0, ln(1.5), 0}, {ln(4), 0, 0}, {ln(4. / 3), 0, ln(4. / 3)}})
+	m := testenv.Must(SVD(t.Context(), counts, SVDConfig{Matrix: RawCounts, Dim: 3}))(t)
+	var exact mat.SVD
+	exact.Factorize(mat.NewDense(3, 3, []float64{0, 3, 1, 1, 0, 0, 1, 1, 1}), mat.SVDNone)
+	for k, got := range singularValues(t, m) {
+		if want := exact.Values(nil)[k]; math.Abs(float64(got)/want-1) > 1e-3 {
+			t.Errorf("singular value %d is %v, want %v", k, got, want)
+		}
+	}
+}
+
+func TestMemoryDoesNotChangeTheBytes(t *testing.T) {
+	ctx, c := t.Context(), load(t, testenv.Topics(5000), 2)
+	defer c.Close()
+	counted := FromCorpus(c, ForSVD)
+	saved := testenv.Must(counted.Model(ctx))(t)
+	for kind, train := range map[string]func(Source) (*embedding.Model, error){
+		"counts": func(s Source) (*embedding.Model, error) { return s.Model(ctx) },
+		"ppmi":   func(s Source) (*embedding.Model, error) { return s.PPMI(PPMIConfig{}).Model(ctx) },
+		"svd":    func(s Source) (*embedding.Model, error) { return s.SVD(ctx, SVDConfig{Dim: 8, Iterations: 1}) },
+		"normalized": func(s Source) (*embedding.Model, error) {
+			return s.SVD(ctx, SVDConfig{Dim: 8, Iterations: 1, Matrix: Normalized})
+		},
+		"lsa": func(Source) (*embedding.Model, error) { return LSA(ctx, c, LSAConfig{Dim: 8, Iterations: 1}) },
+	} {
+		files := map[string]bool{}
+		for _, c.Memory = range []int64{1e9, 1e5} {
+			for _, source := range []Source{counted, FromModel(saved, c.Memory, 1)} {
+				var file strings.Builder
+				testenv.Check(t, testenv.Must(train(source))(t).Write(&file))
+				files[file.String()] = true
+			}
+		}
+		if len(files) > 1 {
+			t.Errorf("%s has %d results", kind, len(files))
+		}
 	}
 }
 
 func TestDocumentWeights(t *testing.T) {
-	documents := sparse([]float32{3, 1, 1}, []float32{0, 1, 1}, []float32{0, 0, 2})
+	c := load(t, "a a a b c\nb c\nc c", 1) // the ids are c, a, b
+	defer c.Close()
+	first := func(weights TermWeights) [][]float32 {
+		documents := testenv.Must(LSAConfig{Weights: weights, Documents: "lines"}.documents(t.Context(), c))(t)
+		defer documents.Close()
+		columns, values, err := documents.Reader().Row(0)
+		testenv.Check(t, err)
+		row := make([]float32, 3)
+		for k, column := range columns {
+			row[column] = values[k]
+		}
+		return [][]float32{row}
+	}
 	unit := func(v ...float64) []float32 {
 		row := []float32{float32(v[0]), float32(v[1]), float32(v[2])}
 		embedding.Normalize(row)
 		return row
 	}
 	ln := math.Log
-	assertRows(t, denseRows(LSAConfig{Weights: TFIDF}.weigh(documents))[:1], [][]float32{unit(3*ln(3), ln(1.5), 0)})
-	assertRows(t, denseRows(LSAConfig{Weights: LogEntropy}.weigh(documents))[:1], [][]float32{unit(ln(4), ln(2)*0.5, ln(2)*0.25)})
+	assertRows(t, first(TFIDF), [][]float32{unit(0, 3*ln(3), ln(1.5))})
+	assertRows(t, first(LogEntropy), [][]float32{unit(ln(2)*0.25, ln(4), ln(2)*0.5)})
 }
 
 func singularValues(t *testing.T, m *embedding.Model) (values []float32) {

@@ -7,10 +7,11 @@ import (
 	"math"
 
 	"github.com/wordloom/wordloom/embedding"
-	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/matrix"
+	"github.com/wordloom/wordloom/internal/svd"
 	"github.com/wordloom/wordloom/option"
 	"github.com/wordloom/wordloom/text/corpus"
+	"github.com/wordloom/wordloom/train/internal/derive"
 	"github.com/wordloom/wordloom/train/internal/provenance"
 )
 
@@ -49,80 +50,106 @@ func LSA(ctx context.Context, c *corpus.Corpus, cfg LSAConfig) (*embedding.Model
 	if cfg.Documents, err = c.ChooseDocuments(ctx, cfg.Documents, 2*cmp.Or(cfg.Dim, DefaultDim)); err != nil {
 		return nil, err
 	}
-	documents, err := countDocuments(ctx, c, cfg.Documents.End())
-	if err != nil {
+	var a svd.Streams
+	defer a.Close()
+	if a.Columns, err = cfg.documents(ctx, c); err != nil {
+		return nil, err
+	}
+	if a.Rows, err = a.Columns.Transpose(ctx); err != nil {
 		return nil, err
 	}
 	d := embedding.Data{Vocab: c.Vocab, Tokenizer: c.Tokenizer}
-	if err := cfg.factorize(ctx, cfg.weigh(documents).Transpose(cfg.Threads), WordVectors, &d); err != nil {
-		return nil, fmt.Errorf("with %d documents (`documents=%s`): %w", documents.Rows(), cfg.Documents, err)
+	if err := cfg.factorize(ctx, a, WordVectors, &d); err != nil {
+		return nil, fmt.Errorf("with %d documents (`documents=%s`): %w", a.Columns.Rows(), cfg.Documents, err)
 	}
 	d.Training = provenance.Record("lsa", c, cfg)
 	return embedding.New(d)
 }
 
-// countDocuments returns a row of word counts for each document that has a word.
-func countDocuments(ctx context.Context, c *corpus.Corpus, end uint32) (*matrix.Sparse, error) {
-	documents := &matrix.Sparse{Width: c.Vocab.Len(), Starts: []uint64{0}}
-	sum := newRowSum(c.Vocab.Len())
-	endDocument := func() {
-		before := len(documents.Values)
-		for word, count := range sum.drain {
-			documents.Add(word, float32(count))
-		}
-		if len(documents.Values) > before {
-			documents.EndRow()
-		}
+// documents returns a weighted row for each document that has a word.
+func (c LSAConfig) documents(ctx context.Context, text *corpus.Corpus) (*matrix.Stream, error) {
+	counts := matrix.NewStream(text.Vocab.Len(), []int{0}, derive.Budget(text.Memory), c.Threads)
+	defer counts.Close()
+	terms, err := countDocuments(ctx, text, c.Documents.End(), counts)
+	if err != nil {
+		return nil, err
 	}
-	read := 0
-	growth := machine.Use{
-		What: "the matrix of documents", Remedy: "raise `min_count`, or give less text",
-		Done: func() float64 { return float64(read) / float64(c.Len()) },
+	global := make([]float64, len(terms))
+	for word, t := range terms {
+		global[word] = c.Weights.global(t, float64(counts.Rows()))
+	}
+	return counts.Map(ctx, func(_ int, words []uint32, values []float32) {
+		for k, word := range words {
+			values[k] = float32(c.Weights.local(float64(values[k])) * max(0, global[word]))
+		}
+		if length := lengthOf(values); length > 0 {
+			divide(values, length)
+		}
+	})
+}
+
+// countDocuments appends a row of word counts for each document that has a word, and returns each word's term.
+func countDocuments(ctx context.Context, c *corpus.Corpus, end uint32, documents *matrix.Stream) ([]term, error) {
+	const spanCells = 1 << 16
+	terms, sum := make([]term, c.Vocab.Len()), newRowSum(c.Vocab.Len())
+	var span matrix.Sparse
+	endDocument := func() error {
+		before := len(span.Values)
+		for word, count := range sum.drain {
+			span.Add(word, float32(count))
+			terms[word].add(float64(float32(count)))
+		}
+		if len(span.Values) > before {
+			span.EndRow()
+		}
+		if len(span.Values) < spanCells {
+			return nil
+		}
+		defer span.Reset()
+		return documents.Append(&span)
 	}
 	err := c.Sentences(ctx, func(ids []uint32) error {
-		read += len(ids)
 		for _, id := range ids {
 			if id < corpus.FileEnd { // a word
 				sum.add(id, 1)
 			} else if id <= end {
-				endDocument()
+				if err := endDocument(); err != nil {
+					return err
+				}
 			}
 		}
-		return growth.Grown(2 * documents.Bytes()) // it is weighed into a copy
+		return nil
 	})
-	return documents, err
+	if err != nil || span.Rows() == 0 {
+		return terms, err
+	}
+	return terms, documents.Append(&span)
 }
 
-// globalWeights returns the factor of each word that all documents share; see [TermWeights].
-func (c LSAConfig) globalWeights(documents *matrix.Sparse) []float64 {
-	words := make([]struct{ df, count, tfLogTF float64 }, documents.Width)
-	for k, word := range documents.Columns {
-		w, tf := &words[word], float64(documents.Values[k])
-		w.df++
-		w.count += tf
-		if tf > 1 {
-			w.tfLogTF += tf * math.Log(tf)
-		}
+// term has the sums of 1, tf and tf·ln tf over the documents that have a word.
+type term struct{ df, count, tfLogTF float64 }
+
+func (t *term) add(tf float64) {
+	t.df++
+	t.count += tf
+	if tf > 1 {
+		t.tfLogTF += tf * math.Log(tf)
 	}
-	global, n := make([]float64, len(words)), float64(documents.Rows())
-	for i, w := range words {
-		if c.Weights == LogEntropy {
-			pLogP := w.tfLogTF/w.count - math.Log(w.count)
-			global[i] = 1 + pLogP/math.Log(n+1)
-		} else {
-			global[i] = math.Log(n / w.df)
-		}
-	}
-	return global
 }
 
-func (c LSAConfig) weigh(documents *matrix.Sparse) *matrix.Sparse {
-	global := c.globalWeights(documents)
-	return unitRows(documents.Map(c.Threads, func(_ int, word uint32, tf float32) (float32, bool) {
-		local := float64(tf)
-		if c.Weights == LogEntropy {
-			local = math.Log1p(local)
-		}
-		return float32(local * global[word]), global[word] > 0
-	}), c.Threads)
+// global returns the factor of a word that all n documents share.
+func (w TermWeights) global(t term, n float64) float64 {
+	if w == TFIDF {
+		return math.Log(n / t.df)
+	}
+	pLogP := t.tfLogTF/t.count - math.Log(t.count)
+	return 1 + pLogP/math.Log(n+1)
+}
+
+// local returns the factor of a word's count in one document.
+func (w TermWeights) local(tf float64) float64 {
+	if w == TFIDF {
+		return tf
+	}
+	return math.Log1p(tf)
 }

@@ -2,12 +2,11 @@ package count
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"math"
 
 	"github.com/wordloom/wordloom/embedding"
-	"github.com/wordloom/wordloom/index"
-	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/matrix"
 	"github.com/wordloom/wordloom/option"
 	"github.com/wordloom/wordloom/train/internal/derive"
@@ -47,63 +46,94 @@ func (c PPMIConfig) Validate() error {
 
 // PPMI returns the sparse model of a model of counts' PPMI.
 func PPMI(counts *embedding.Model, cfg PPMIConfig) (*embedding.Model, error) {
-	d, err := derive.FromCounts(counts, func(cells *matrix.Sparse, d *embedding.Data) error {
-		d.Dim = cells.Width
-		d.Training = provenance.Extend(d.Training, "ppmi", cfg.WithDefaults())
-		ppmi, err := cfg.apply(cells)
-		d.Sparse = (*index.Sparse)(ppmi)
-		return err
-	})
+	return FromModel(counts, 0, cfg.Threads).PPMI(cfg).Model(context.Background())
+}
+
+// PPMI is the PPMI of a source of counts.
+func (s Source) PPMI(cfg PPMIConfig) Source {
+	return Source(derive.NewSource(func(ctx context.Context, use func(derive.Table) error) error {
+		if err := cfg.Validate(); err != nil {
+			return err
+		}
+		return derive.Source(s).LendCounts(ctx, func(t derive.Table) error {
+			transposed, err := t.Transpose(ctx)
+			if err != nil {
+				return err
+			}
+			p, err := cfg.fit(ctx, t.Cells, transposed)
+			transposed.Close()
+			if err != nil {
+				return err
+			}
+			if t.Cells, err = t.Cells.Map(ctx, p.ofRow); err != nil {
+				return err
+			}
+			defer t.Cells.Close()
+			if t.Cells.Cells() == 0 {
+				return errNoPMI
+			}
+			t.Symmetric, t.Data.Training = false, provenance.Extend(t.Data.Training, "ppmi", cfg.WithDefaults())
+			return use(t)
+		})
+	}))
+}
+
+var errNoPMI = errors.New("no pair of words has a PMI above the threshold; lower `shift`, `min_pmi` or `add_smoothing`, or add text")
+
+// pmi turns counts into PPMI, by e^PMI(i, j) = count·byRow[i]·byColumn[j].
+type pmi struct {
+	byRow, byColumn []float64
+	threshold       float64 // of e^PMI
+}
+
+// fit returns the pmi of some counts, given with their transpose.
+func (c PPMIConfig) fit(ctx context.Context, counts, transposed *matrix.Stream) (*pmi, error) {
+	c = c.WithDefaults()
+	byRow, err := byRows(ctx, counts, func(values []float32) float64 { return 1 / sumOf(values) })
 	if err != nil {
 		return nil, err
 	}
-	return embedding.New(d)
-}
-
-// apply returns the PPMI of a matrix of counts.
-func (c PPMIConfig) apply(counts *matrix.Sparse) (*matrix.Sparse, error) {
-	if err := c.Validate(); err != nil {
+	byColumn, err := byRows(ctx, transposed, func(values []float32) float64 { return math.Pow(sumOf(values), c.Smoothing) })
+	if err != nil {
 		return nil, err
 	}
-	if err := machine.Need(counts.Bytes(), "the matrix of PPMI", smallerMatrix); err != nil {
-		return nil, err
-	}
-	c = c.WithDefaults()
-	byRow, byColumn := c.factors(counts)
-	threshold := math.Exp(c.MinPMI) * (1 + 1e-9) // so that rounding keeps no cell of PMI 0
-	ppmi := counts.Map(c.Threads, func(i int, j uint32, x float32) (float32, bool) {
-		if ratio := float64(x) * byRow[i] * byColumn[j]; ratio > threshold {
-			return float32(math.Log(ratio)), true
-		}
-		return 0, false
-	})
-	if len(ppmi.Values) == 0 {
-		return nil, errors.New("no pair of words has a PMI above the threshold; lower `shift`, `min_pmi` or `add_smoothing`, or add text")
-	}
-	return ppmi, nil
-}
-
-// factors returns those in e^PMI(i, j) = count·byRow[i]·byColumn[j].
-func (c PPMIConfig) factors(counts *matrix.Sparse) (byRow, byColumn []float64) {
-	byRow = make([]float64, counts.Rows())
-	columnSums := make([]float64, counts.Width)
-	for i := range byRow {
-		columns, values := counts.Row(i)
-		rowSum := 0.0
-		for k, x := range values {
-			rowSum += float64(x)
-			columnSums[columns[k]] += float64(x)
-		}
-		byRow[i] = 1 / rowSum
-	}
-	total := 0.0
-	for j, sum := range columnSums {
-		columnSums[j] = math.Pow(sum, c.Smoothing)
-		total += columnSums[j]
-	}
-	byColumn = make([]float64, counts.Width)
-	for j, smoothed := range columnSums {
+	total := sumOf(byColumn)
+	for j, smoothed := range byColumn {
 		byColumn[j] = 1 / ((smoothed/total + c.Additive) * c.Shift)
 	}
-	return byRow, byColumn
+	return &pmi{byRow, byColumn, math.Exp(c.MinPMI) * (1 + 1e-9)}, nil // so that rounding keeps no cell of PMI 0
+}
+
+// ofRow turns the counts of row i into their PPMI.
+func (p *pmi) ofRow(i int, columns []uint32, values []float32) {
+	for k, j := range columns {
+		values[k] = p.positive(float64(values[k]) * p.byRow[i] * p.byColumn[j])
+	}
+}
+
+// ofColumn turns the counts of column j into their PPMI.
+func (p *pmi) ofColumn(j int, rows []uint32, values []float32) {
+	for k, i := range rows {
+		values[k] = p.positive(float64(values[k]) * p.byRow[i] * p.byColumn[j])
+	}
+}
+
+func (p *pmi) positive(ratio float64) float32 {
+	if ratio > p.threshold {
+		return float32(math.Log(ratio))
+	}
+	return 0
+}
+
+// byRows returns a figure for each row.
+func byRows(ctx context.Context, m *matrix.Stream, figure func(values []float32) float64) ([]float64, error) {
+	figures := make([]float64, m.Rows())
+	return figures, m.EachRow(ctx, func(i int, _ []uint32, values []float32) { figures[i] = figure(values) })
+}
+
+func sumOf[T float32 | float64](values []T) (sum float64) {
+	for _, x := range values {
+		sum += float64(x)
+	}
+	return sum
 }

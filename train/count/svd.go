@@ -6,12 +6,9 @@ import (
 	"math"
 
 	"github.com/wordloom/wordloom/embedding"
-	"github.com/wordloom/wordloom/internal/machine"
-	"github.com/wordloom/wordloom/internal/matrix"
+	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/svd"
 	"github.com/wordloom/wordloom/option"
-	"github.com/wordloom/wordloom/train"
-	"github.com/wordloom/wordloom/train/internal/check"
 	"github.com/wordloom/wordloom/train/internal/derive"
 	"github.com/wordloom/wordloom/train/internal/provenance"
 )
@@ -36,36 +33,6 @@ const (
 	SumVectors  Vectors = "sum"
 )
 
-// Factors holds the options of a truncated SVD. A zero field takes its default.
-type Factors struct {
-	Dim int `json:"dim"`
-	// Exponent is p in the vectors U·S^p.
-	Exponent *float64 `json:"exponent"`
-	// Iterations is the number of power iterations. By default a small matrix
-	// gets more, which makes its singular values nearly exact.
-	Iterations int                  `json:"iterations"`
-	Seed       uint64               `json:"seed"`
-	Threads    int                  `json:"-"`
-	Progress   func(train.Progress) `json:"-"`
-}
-
-// Defaults of [Factors] and [SVDConfig].
-const (
-	DefaultDim      = 100
-	DefaultShift    = 0.5
-	DefaultDampRare = 1000
-	DefaultExponent = 0.3
-)
-
-// Validate reports the first option that is out of range.
-func (f Factors) Validate() error {
-	const maxDim = 4096 // the small dense algebra is cubic in it
-	return cmp.Or(
-		option.InRange("dim", cmp.Or(f.Dim, DefaultDim), 1, maxDim), option.InRange("iterations", f.Iterations, 0, 1000),
-		option.InRange("exponent", *cmp.Or(f.Exponent, new(DefaultExponent)), 0, 2),
-	)
-}
-
 // SVDConfig holds the options of [SVD]. A zero field takes its default.
 type SVDConfig struct {
 	Factors
@@ -88,125 +55,125 @@ func (c SVDConfig) Validate() error {
 
 // SVD returns the dense model of a model of counts' truncated SVD.
 func SVD(ctx context.Context, counts *embedding.Model, cfg SVDConfig) (*embedding.Model, error) {
+	return FromModel(counts, 0, cfg.Threads).SVD(ctx, cfg)
+}
+
+// SVD returns the dense model of a source of counts' truncated SVD.
+func (s Source) SVD(ctx context.Context, cfg SVDConfig) (*embedding.Model, error) {
 	if err := cfg.Validate(); err != nil {
 		return nil, err
 	}
 	cfg.Matrix = cmp.Or(cfg.Matrix, PPMIMatrix)
 	cfg.Vectors = cmp.Or(cfg.Vectors, WordVectors)
-	cfg.PPMI.Threads = cfg.Threads
-	// Only a copy leaves this step, so that counts that the caller no longer
-	// needs are not in memory beside the SVD.
-	var cells *matrix.Sparse
-	d, err := derive.FromCounts(counts, func(counted *matrix.Sparse, d *embedding.Data) (err error) {
-		machine.Release(counted.Bytes())
-		if err := check.Memory(counted.Bytes(), counted.Rows(), cmp.Or(cfg.Dim, DefaultDim)); err != nil {
+	var (
+		d embedding.Data
+		a svd.Streams
+	)
+	defer a.Close()
+	// Only copies leave this step, so that the counts take no room beside the SVD.
+	err := derive.Source(s).LendCounts(ctx, func(counts derive.Table) (err error) {
+		d = counts.Data
+		if err := cfg.checkMemory(counts.Cells); err != nil {
 			return err
 		}
-		cells, err = cfg.weigh(counted, d)
+		a, err = cfg.weigh(ctx, counts, &d)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	machine.Release(cells.Bytes())
-	if err := cfg.factorize(ctx, cells, cfg.Vectors, &d); err != nil {
+	if err := cfg.factorize(ctx, a, cfg.Vectors, &d); err != nil {
 		return nil, err
 	}
 	d.Training = provenance.Extend(d.Training, "svd", cfg)
 	return embedding.New(d)
 }
 
-// weigh returns the matrix to factorise, and records how it was made.
-func (c *SVDConfig) weigh(counts *matrix.Sparse, d *embedding.Data) (*matrix.Sparse, error) {
+// weighting changes the cells of a matrix in place, by its rows or by its columns to the same effect.
+type weighting struct {
+	ofRow, ofColumn func(at int, others []uint32, values []float32)
+}
+
+// weigh returns the matrix to factorise, to be closed even after an error, and records how it was made.
+func (c *SVDConfig) weigh(ctx context.Context, counts derive.Table, d *embedding.Data) (a svd.Streams, err error) {
+	transposed, err := counts.Transpose(ctx)
+	if err != nil {
+		return a, err
+	}
+	defer transposed.Close()
+	w, err := c.weighting(ctx, svd.Streams{Rows: counts.Cells, Columns: transposed}, d)
+	if err != nil {
+		return a, err
+	}
+	if a.Rows, err = counts.Cells.Map(ctx, w.ofRow); err != nil {
+		return a, err
+	}
+	if a.Rows.Cells() == 0 {
+		return a, errNoPMI
+	}
+	a.Columns, err = transposed.Map(ctx, w.ofColumn)
+	return a, err
+}
+
+func (c *SVDConfig) weighting(ctx context.Context, counts svd.Streams, d *embedding.Data) (weighting, error) {
 	switch c.Matrix {
 	case RawCounts:
-		return counts.Map(c.Threads, func(_ int, _ uint32, x float32) (float32, bool) { return x, true }), nil
+		unchanged := func(int, []uint32, []float32) {}
+		return weighting{unchanged, unchanged}, nil
 	case Normalized:
-		return unitRows(counts, c.Threads), nil
+		lengths, err := byRows(ctx, counts.Rows, lengthOf)
+		return weighting{
+			ofRow: func(i int, _ []uint32, values []float32) { divide(values, lengths[i]) },
+			ofColumn: func(_ int, rows []uint32, values []float32) {
+				for k, i := range rows {
+					divide(values[k:k+1], lengths[i])
+				}
+			},
+		}, err
 	default:
 		c.PPMI.Shift = cmp.Or(c.PPMI.Shift, DefaultShift)
 		c.DampRare = cmp.Or(c.DampRare, DefaultDampRare)
 		d.Training = provenance.Extend(d.Training, "", c.PPMI.WithDefaults())
-		ppmi, err := c.PPMI.apply(counts)
-		if err != nil {
-			return nil, err
-		}
-		dampRare(ppmi, d.Vocab.Counts, c.DampRare, c.Threads)
-		return ppmi, nil
+		p, err := c.PPMI.fit(ctx, counts.Rows, counts.Columns)
+		return c.dampRare(p, d.Vocab.Counts), err
 	}
 }
 
-func dampRare(m *matrix.Sparse, counts []uint64, full, threads int) {
-	share := func(id int) float64 { return min(1, float64(counts[id])/float64(full)) }
-	byColumn := make([]float32, len(counts))
-	for id := range counts {
-		byColumn[id] = float32(math.Pow(share(id), 0.15))
-	}
-	m.EachRow(threads, func(i int) {
-		columns, values := m.Row(i)
-		byRow := float32(math.Pow(share(i), 0.35))
-		for k, column := range columns {
-			values[k] *= byRow * byColumn[column]
+// dampRare returns the weighting by PPMI, with the factors of [SVDConfig.DampRare].
+func (c *SVDConfig) dampRare(p *pmi, counts []uint64) weighting {
+	byRow, byColumn := make([]float32, len(counts)), make([]float32, len(counts))
+	parallel.Ranges(c.Threads, len(counts), 1024, func(_, from, to int) {
+		for id := from; id < to; id++ {
+			share := min(1, float64(counts[id])/float64(c.DampRare))
+			byRow[id], byColumn[id] = float32(math.Pow(share, 0.35)), float32(math.Pow(share, 0.15))
 		}
 	})
-}
-
-func unitRows(m *matrix.Sparse, threads int) *matrix.Sparse {
-	squares := make([]float64, m.Rows())
-	m.EachRow(threads, func(i int) {
-		_, values := m.Row(i)
-		for _, x := range values {
-			squares[i] += float64(x) * float64(x)
-		}
-	})
-	return m.Map(threads, func(i int, _ uint32, x float32) (float32, bool) {
-		return float32(float64(x) / math.Sqrt(squares[i])), x != 0
-	})
-}
-
-// affordableIterations returns as many as a fixed amount of work allows, from 4 to 40.
-func affordableIterations(m *matrix.Sparse, dim int) int {
-	const budget = 4e9
-	basis := svd.Basis(dim)
-	// For each vector of the basis: a sparse product, and dense ones that run 8 times as fast.
-	sparse, dense := float64(len(m.Values)), float64(basis)*float64(m.Rows()+m.Width+50*basis)
-	work := float64(basis) * (sparse + dense/8)
-	return int(max(4, min(40, budget/work)))
-}
-
-// factorize fills d's vectors from the rows of m, and f's zero fields.
-func (f *Factors) factorize(ctx context.Context, m *matrix.Sparse, vectors Vectors, d *embedding.Data) error {
-	f.Dim = cmp.Or(f.Dim, DefaultDim)
-	f.Exponent = cmp.Or(f.Exponent, new(DefaultExponent))
-	f.Iterations = cmp.Or(f.Iterations, affordableIterations(m, f.Dim))
-	if err := check.Memory(svd.Bytes(m, f.Dim), m.Rows(), f.Dim); err != nil {
-		return err
-	}
-	result, err := svd.Decompose(ctx, m, svd.Options{
-		Dim: f.Dim, Iterations: f.Iterations, Threads: f.Threads, Seed: f.Seed,
-		Progress: func(done int) {
-			if f.Progress != nil {
-				steps := f.Iterations + 1
-				f.Progress(train.Progress{Epoch: done, Epochs: steps, EpochEnded: true, Done: float64(done) / float64(steps)})
+	return weighting{
+		ofRow: func(i int, columns []uint32, values []float32) {
+			p.ofRow(i, columns, values)
+			for k, j := range columns {
+				values[k] *= byRow[i] * byColumn[j]
 			}
 		},
-	})
-	if err != nil {
-		return err
-	}
-	singular, scales := make([]float32, f.Dim), make([]float32, f.Dim)
-	for k, s := range result.Values {
-		singular[k], scales[k] = float32(s), float32(math.Pow(s, *f.Exponent))
-	}
-	d.Dim, d.Vectors = f.Dim, result.U.Data[:m.Rows()*f.Dim] // packed in place
-	for i := range m.Rows() {
-		for k, x := range result.U.Row(uint32(i))[:f.Dim] {
-			if vectors == SumVectors {
-				x += result.V.Row(uint32(i))[k]
+		ofColumn: func(j int, rows []uint32, values []float32) {
+			p.ofColumn(j, rows, values)
+			for k, i := range rows {
+				values[k] *= byRow[i] * byColumn[j]
 			}
-			d.Vectors[i*f.Dim+k] = x * scales[k]
-		}
+		},
 	}
-	d.Arrays = map[string]embedding.Array{embedding.SingularArray: embedding.ArrayOf(singular)}
-	return nil
+}
+
+func lengthOf(values []float32) float64 {
+	squares := 0.0
+	for _, x := range values {
+		squares += float64(x) * float64(x)
+	}
+	return math.Sqrt(squares)
+}
+
+func divide(values []float32, by float64) {
+	for k, x := range values {
+		values[k] = float32(float64(x) / by)
+	}
 }

@@ -17,7 +17,6 @@ import (
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/machine"
-	"github.com/wordloom/wordloom/internal/matrix"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/internal/sgd"
@@ -59,7 +58,6 @@ func (c Config) withDefaults() Config {
 	c.XMax = cmp.Or(c.XMax, Defaults.XMax)
 	c.Matrix = cmp.Or(c.Matrix, Defaults.Matrix)
 	c.Vectors = cmp.Or(c.Vectors, Defaults.Vectors)
-	c.PPMI.Threads = c.Threads
 	return c
 }
 
@@ -75,77 +73,74 @@ func (c Config) Validate() error {
 
 // Train returns the vectors of a model of counts; see [count.Contexts].
 func Train(ctx context.Context, counts *embedding.Model, cfg Config) (*embedding.Model, error) {
+	return Fit(ctx, count.FromModel(counts, 0, cfg.Threads), cfg)
+}
+
+// Fit returns the vectors of a source of counts.
+func Fit(ctx context.Context, counts count.Source, cfg Config) (*embedding.Model, error) {
 	if err := cfg.Validate(); err != nil {
 		return nil, err
 	}
-	cfg = cfg.withDefaults()
-	// Before the long SVD.
-	err := counts.View(func(d *embedding.Data) error {
-		return cfg.checkMemory(cmp.Or((*matrix.Sparse)(d.Sparse), &matrix.Sparse{}))
+	var (
+		f = &fit{Config: cfg.withDefaults()}
+		d embedding.Data
+	)
+	defer func() { f.spool.Close() }()
+	// Only the blocks leave this step, so that the counts take no room beside the training.
+	err := derive.Source(counts).LendCounts(ctx, func(t derive.Table) (err error) {
+		d, err = f.prepare(ctx, t)
+		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	var first *embedding.Model
-	if !cfg.Checkpoint.Resumes() {
-		if first, err = firstVectors(ctx, counts, cfg); err != nil {
-			return nil, err
-		}
+	l := f.newLoop(&d)
+	resumed, err := l.Resume()
+	if err == nil && !resumed {
+		err = f.fitBiases(ctx)
 	}
-	d, err := derive.FromCounts(counts, func(cells *matrix.Sparse, d *embedding.Data) (err error) {
-		if cfg.Matrix == count.PPMIMatrix {
-			d.Training = provenance.Extend(d.Training, "", cfg.PPMI.WithDefaults())
-			if cells, err = ppmiOf(counts, cfg.PPMI); err != nil {
-				return err
-			}
-		}
-		d.Training = provenance.Extend(d.Training, "glove", cfg)
-		return cfg.train(ctx, cells, first, d)
-	})
 	if err != nil {
+		return nil, err
+	}
+	if d.Training.Loss, err = l.Run(ctx); err != nil {
+		return nil, err
+	}
+	if err := f.export(&d); err != nil {
 		return nil, err
 	}
 	return embedding.New(d)
 }
 
-func ppmiOf(counts *embedding.Model, cfg count.PPMIConfig) (cells *matrix.Sparse, err error) {
-	ppmi, err := count.PPMI(counts, cfg)
-	if err != nil {
-		return nil, err
+// prepare makes the parameters and the blocks, and returns the model's words and record.
+func (f *fit) prepare(ctx context.Context, t derive.Table) (d embedding.Data, err error) {
+	n := t.Cells.Rows()
+	// The parameters and their copy in the model, checked before the long SVD.
+	parameterBytes := uint64(n) * uint64(8*simd.Stride(f.Dim)+128)
+	if err := check.Memory(parameterBytes+uint64(n)*uint64(8*f.Dim), n, f.Dim); err != nil {
+		return d, err
 	}
-	err = ppmi.View(func(d *embedding.Data) error {
-		cells = (*matrix.Sparse)(d.Sparse) // no file is behind them, so they outlive the view
-		return nil
-	})
-	return cells, err
-}
-
-// train fits cells, and fills d with the result.
-func (c Config) train(ctx context.Context, cells *matrix.Sparse, first *embedding.Model, d *embedding.Data) error {
-	machine.Release(cells.Bytes())
-	if err := c.checkMemory(cells); err != nil {
-		return err
-	}
-	f := newFit(cells, c)
-	l := f.newLoop(d)
-	resumed, err := l.Resume()
-	if err != nil {
-		return err
-	}
-	if !resumed {
-		if err := f.start(first); err != nil {
-			return err
+	var first *embedding.Model
+	source := count.Source(t.Source())
+	if !f.Checkpoint.Resumes() {
+		if first, err = firstVectors(ctx, source, f.Config); err != nil {
+			return d, err
 		}
 	}
-	if d.Training.Loss, err = l.Run(ctx); err != nil {
-		return err
+	machine.Release(parameterBytes)
+	f.allocate(n)
+	if err := f.start(first); err != nil {
+		return d, err
 	}
-	return f.export(d)
-}
-
-// checkMemory allows for the blocks, the parameters and their copy in the model.
-func (c Config) checkMemory(cells *matrix.Sparse) error {
-	return check.Memory(2*cells.Bytes()+uint64(cells.Rows())*uint64(16*c.Dim+128), cells.Rows(), c.Dim)
+	machine.Release(parameterBytes)
+	if f.Matrix == count.PPMIMatrix {
+		source = source.PPMI(f.PPMI)
+	}
+	err = derive.Source(source).Lend(ctx, func(t derive.Table) error {
+		d = t.Data
+		d.Training = provenance.Extend(d.Training, "glove", f.Config)
+		return f.cut(ctx, t)
+	})
+	return d, err
 }
 
 // newLoop takes the diagonals of blocks in a new order each epoch.
@@ -154,15 +149,19 @@ func (f *fit) newLoop(d *embedding.Data) *loop.Loop {
 	return &loop.Loop{
 		Control: f.Control, Epochs: f.Epochs, Steps: f.bands, MaxLoss: 1e4, Rate: &f.Rate,
 		State: [][]byte{raw.Bytes(f.matrix.Slice(0, len(f.states)).Data), raw.Memory(f.states)},
-		Step: func(epoch, step int) (total sgd.Loss, _ error) {
+		Step: func(epoch, step int) (total sgd.Loss, err error) {
 			shift := rand.New(rand.NewPCG(f.Seed, ^uint64(epoch))).Perm(f.bands)[step]
-			parallel.For(f.Threads, f.bands, func(core, column int) {
-				byBlock[column] = f.workers[core].train(f.block((column+shift)%f.bands, column))
+			err = parallel.Try(f.Threads, f.bands, func(core, column int) error {
+				b, err := f.workers[core].load((column+shift)%f.bands, column)
+				if err == nil {
+					byBlock[column] = f.workers[core].train(b)
+				}
+				return err
 			})
 			for _, loss := range byBlock {
 				total.Add(loss)
 			}
-			return total, nil
+			return total, err
 		},
 		Snapshot: func() (*embedding.Model, error) {
 			snapshot := *d
@@ -172,33 +171,39 @@ func (f *fit) newLoop(d *embedding.Data) *loop.Loop {
 			return embedding.New(snapshot)
 		},
 		Identify: func() (loop.Identity, error) {
-			hash := func() (uint64, error) { return f.hashBlocks(d.Vocab.Hash()), nil }
+			hash := func() (uint64, error) { return f.hashBlocks(d.Vocab.Hash()) }
 			return loop.Identify(d.Training, map[string]loop.Hasher{"the corpus, or the way to count it,": hash})
 		},
 	}
 }
 
-func (f *fit) hashBlocks(hash uint64) uint64 {
-	for _, b := range f.blocks {
+func (f *fit) hashBlocks(hash uint64) (uint64, error) {
+	for i := range f.blocks {
+		b, err := f.workers[0].load(i/f.bands, i%f.bands)
+		if err != nil {
+			return 0, err
+		}
 		hash = xxh3.HashSeed(raw.Memory(b.cells), hash)
 		hash = xxh3.HashSeed(raw.Memory(b.runs), hash)
 	}
-	return hash
+	return hash, nil
 }
 
 func (f *fit) export(d *embedding.Data) error {
 	n := d.Vocab.Len()
-	vectors, outputs := make([]float32, 0, n*f.Dim), make([]float32, 0, n*f.Dim)
+	vectors, outputs := make([]float32, n*f.Dim), make([]float32, n*f.Dim)
 	biases, outputBiases := make([]float32, n), make([]float32, n)
-	for id := range n {
-		word, context := f.wordRow(id), f.contextRow(id)
-		vectors = append(vectors, f.matrix.Row(word)...)
-		outputs = append(outputs, f.matrix.Row(context)...)
-		biases[id], outputBiases[id] = f.states[word].bias, f.states[context].bias
-	}
-	if f.Vectors == count.SumVectors {
-		simd.Mix(vectors, outputs, 1, 1)
-	}
+	parallel.Ranges(f.Threads, n, 512, func(_, from, to int) {
+		for id := from; id < to; id++ {
+			word, context := f.wordRow(id), f.contextRow(id)
+			copy(vectors[id*f.Dim:], f.matrix.Row(word))
+			copy(outputs[id*f.Dim:], f.matrix.Row(context))
+			biases[id], outputBiases[id] = f.states[word].bias, f.states[context].bias
+		}
+		if f.Vectors == count.SumVectors {
+			simd.Mix(vectors[from*f.Dim:to*f.Dim], outputs[from*f.Dim:], 1, 1)
+		}
+	})
 	for _, rows := range []simd.Dense{simd.Packed(vectors, f.Dim), simd.Packed(outputs, f.Dim), simd.Packed(biases, 1), simd.Packed(outputBiases, 1)} {
 		if err := check.Lengths(rows, f.Rate); err != nil {
 			return err

@@ -17,6 +17,7 @@ import (
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/train"
 	"github.com/wordloom/wordloom/train/count"
+	"github.com/wordloom/wordloom/train/internal/derive"
 	"github.com/wordloom/wordloom/train/internal/looptest"
 )
 
@@ -29,7 +30,10 @@ func TestStepsFollowFiniteDifferences(t *testing.T) {
 	for range n {
 		counts.EndRow()
 	}
-	f := newFit(counts, Config{Dim: 7, Rate: rate, XMax: 10}.withDefaults())
+	f := &fit{Config: Config{Dim: 7, Rate: rate, XMax: 10}.withDefaults()}
+	f.allocate(n)
+	testenv.Check(t, f.cut(t.Context(), derive.Table{Cells: counts.Stream(derive.Budget(1e6), 1)}))
+	defer f.spool.Close()
 	random.New(1).Fill(f.matrix, len(f.states), 0.5, 1)
 	read := func() (rows [][]float64) { // each ends with its bias
 		for row, state := range f.states {
@@ -56,7 +60,7 @@ func TestStepsFollowFiniteDifferences(t *testing.T) {
 		}
 		return sum
 	}
-	if got, want := f.workers[0].train(&f.blocks[0]).Sum, objective(); math.Abs(got/want-1) > 0.01 {
+	if got, want := f.workers[0].train(testenv.Must(f.workers[0].load(0, 0))(t)).Sum, objective(); math.Abs(got/want-1) > 0.01 {
 		t.Errorf("the loss is %v, want %v", got, want)
 	}
 	for i, after := range read() {
@@ -96,6 +100,21 @@ func TestTraining(t *testing.T) {
 	}
 	if _, err := Train(t.Context(), counts, Config{Rate: 1e4}); !errors.Is(err, train.ErrDiverged) {
 		t.Errorf("a huge rate gave %v", err)
+	}
+}
+
+func TestMemoryDoesNotChangeTheBytes(t *testing.T) {
+	c := testenv.Must(corpus.Read(t.Context(), strings.NewReader(testenv.Topics(3000)), corpus.Config{}))(t)
+	defer c.Close()
+	for _, cfg := range []Config{{Dim: 9}, {Dim: 9, Matrix: count.PPMIMatrix}} {
+		var files [2]bytes.Buffer
+		for i, memory := range []int64{1e9, 1e5} {
+			c.Memory = memory
+			testenv.Check(t, testenv.Must(Fit(t.Context(), count.FromCorpus(c, Counting), cfg))(t).Write(&files[i]))
+		}
+		if !bytes.Equal(files[0].Bytes(), files[1].Bytes()) {
+			t.Errorf("%+v: the memory changes the result", cfg)
+		}
 	}
 }
 

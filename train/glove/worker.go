@@ -20,7 +20,8 @@ const maxStepShare = 0.5
 // worker steps through blocks.
 type worker struct {
 	*fit
-	zeros [4]uint32 // the row of zeros, four times
+	zeros  [4]uint32 // the row of zeros, four times
+	buffer block     // for one that is in a file
 
 	// Arguments of the kernels, which would otherwise be allocated in each step.
 	rows               [4]uint32
@@ -36,7 +37,7 @@ func newWorker(f *fit, zero uint32) *worker {
 }
 
 // train returns the block's weighted squared errors, and their weight.
-func (w *worker) train(b *block) (loss sgd.Loss) {
+func (w *worker) train(b block) (loss sgd.Loss) {
 	for i, r := range b.runs {
 		if i+2 < len(b.runs) {
 			w.next[0] = b.runs[i+2].row
