@@ -45,7 +45,7 @@ func counted(k kind, usual count.Config, prepare func(Options) (deriver, error))
 				cfg.Sample = train.FitSample(usual.Sample, in.corpus.Vocab.Total())
 			}
 			return derive(ctx, count.FromCorpus(in.corpus, cfg), in.control)
-		}, firstError(counting.Validate(), err)
+		}, firstError(counting.Validate(), notNegative("memory", int(o.Memory)), err)
 	}
 	return k
 }

@@ -108,7 +108,7 @@ func (r *run) checkOptions(s Source) error {
 	case r.local && r.Spark != "":
 		return option.Errorf("spark", "is given, but %s cannot use a cluster; leave it out, or train skipgram, cbow, fasttext or a count-based model", name)
 	}
-	corpusOptions := slices.Concat(countingOptions, vocabularyOptions, tokenizerOptions, fileOptions, eventOptions, []string{"layout", "holdout", "memory", "spark"})
+	corpusOptions := slices.Concat(countingOptions, vocabularyOptions, tokenizerOptions, fileOptions, eventOptions, []string{"layout", "holdout", "spark"})
 	return firstError(
 		allowOnly(r.Options, "on "+name, append(r.options(), "kind")...),
 		rejectIf(s.empty(), r.Options, "on saved counts", corpusOptions...),

@@ -34,6 +34,8 @@ var criticalCases = []criticalCase{
 	{name: "skipgram", corpus: english, run: wordloom.Train, options: wordloom.Options{Kind: "skipgram"}},
 	{name: "cbow", corpus: english, run: wordloom.Train, options: wordloom.Options{Kind: "cbow"}},
 	{name: "default", corpus: english, run: wordloom.Train},
+	{name: "counts", corpus: english, run: wordloom.Train, options: wordloom.Options{Kind: "counts"}},
+	{name: "ppmi", corpus: english, run: wordloom.Train, options: wordloom.Options{Kind: "ppmi"}},
 	{name: "svd", corpus: english, run: wordloom.Train, options: wordloom.Options{Kind: "svd"}},
 	{name: "glove", corpus: english, run: wordloom.Train, options: wordloom.Options{Kind: "glove"}},
 	{name: "index", corpus: rawParagraphs, run: wordloom.Index},

@@ -98,7 +98,7 @@ var optionHelp = map[string]string{
 	"resume":           "go on from MODEL.checkpoint, if a stopped run left one",
 	"checkpoint_every": "the time between checkpoints (default 30s, or more for a large model)",
 	"threads":          "how many workers to use (default one for each core)",
-	"memory":           "what counting may use before it spills to disk (default 128MiB a core)",
+	"memory":           "what counting and matrices of counts may use before they spill to disk (default 128MiB a core)",
 
 	"spark":         "train on the Spark cluster at this `address`, such as spark://host:7077",
 	"partitions":    "how many Spark tasks share the work (default 8, and more for billions of words)",

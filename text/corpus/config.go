@@ -27,8 +27,7 @@ const (
 	// maxToken is the length of the longest token, in bytes.
 	maxToken = 16 << 20
 
-	defaultMemoryPerCore = 128 << 20
-	maxPhrasePasses      = 4
+	maxPhrasePasses = 4
 )
 
 // Layout says what ends a sentence.
@@ -133,8 +132,7 @@ func (cfg Config) withDefaults() (Config, error) {
 	cfg.MinCount = cmp.Or(cfg.MinCount, DefaultMinCount)
 	cfg.Threads = parallel.Cores(cfg.Threads)
 	if cfg.Memory == 0 {
-		quarter := max(minMemory, int64(machine.Memory()/4))
-		cfg.Memory = min(quarter, int64(cfg.Threads)*defaultMemoryPerCore)
+		cfg.Memory = max(minMemory, machine.Budget(cfg.Threads))
 	}
 	cfg.Threads = int(min(int64(cfg.Threads), cfg.Memory/minMemory))
 	if cfg.Progress == nil {

@@ -20,7 +20,10 @@ import (
 // Source says where a matrix of words by contexts comes from. It is made anew for
 // each use, and streamed from scratch files as far as it outgrows the memory
 // budget. Neither the budget nor the threads change a result.
-type Source derive.Source
+type Source opaque
+
+// opaque has no exported field, and a Source none of its methods.
+type opaque = derive.Source
 
 // FromCorpus is the counts of the words around each word, within the corpus's memory budget.
 func FromCorpus(c *corpus.Corpus, cfg Config) Source {
