@@ -8,7 +8,6 @@ import (
 	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/matrix"
 	"github.com/wordloom/wordloom/internal/parallel"
-	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/internal/spool"
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/train/internal/derive"
@@ -26,11 +25,11 @@ const unit = 720720
 type counter struct {
 	Config
 	corpus  *corpus.Corpus
-	weights []uint64  // by distance
+	weights []uint64  // by distance − 1
 	keep    []float32 // by word
 	bounds  []int     // span i is the rows [bounds[i], bounds[i+1])
 	sums    []*rowSum // by core
-	stretch
+	pieces  []piece   // of the stretch
 
 	// spilled has, by span, what reads each of its spills.
 	spilled [][]func() ([]uint64, error)
@@ -55,7 +54,7 @@ func countContexts(ctx context.Context, c *corpus.Corpus, cfg Config) (cells *ma
 		err = k.countThroughFile(ctx, cells)
 	default:
 		err = k.count(ctx, 0, c.Len(), func(sum *rowSum, span int) error {
-			return cells.Set(span, k.finish(sum, span, func(word int) { k.addRow(sum, word, k.weights) }))
+			return cells.Set(span, k.finish(sum, span, func(word int) { k.addRow(sum, word) }))
 		})
 	}
 	machine.Release(8 * uint64(c.Len()))
@@ -67,38 +66,29 @@ func (k *counter) stretchLength() int64 { return min(k.corpus.Memory/12, math.Ma
 
 // count calls do for each span of each stretch of the positions [start, stop).
 func (k *counter) count(ctx context.Context, start, stop int64, do func(sum *rowSum, span int) error) error {
-	defer func() { k.stretch = stretch{} }()
-	before, err := k.margin(start, -1)
-	if err != nil {
-		return err
-	}
-	after, err := k.margin(stop, 1)
-	if err != nil {
-		return err
-	}
-	k.ids = raw.Grow(k.ids, int(min(stop-start, k.stretchLength()))+4*k.Window)
-	k.ids = append(k.ids, before...)
-	first := len(before) // ids[first:end] are counted, and the others are only their contexts
-	for from := start; from < stop; from += k.stretchLength() {
-		to := min(stop, from+k.stretchLength())
-		if k.ids, err = k.read(k.ids, from, to); err != nil {
+	// Each core loads a piece, as long as their tables of words cost at most a byte a token.
+	length := min(stop-start, k.stretchLength())
+	pieces := max(1, min(int64(len(k.sums)), length/int64(4*k.corpus.Vocab.Len())))
+	k.pieces = make([]piece, pieces)
+	defer func() { k.pieces = nil }()
+	for from := start; from < stop; from += length {
+		bound := func(i int) int64 { return from + min(length, stop-from)*int64(i)/pieces }
+		err := parallel.Try(k.Threads, len(k.pieces), func(_, i int) error { return k.load(&k.pieces[i], bound(i), bound(i+1)) })
+		if err != nil {
 			return err
 		}
-		end := len(k.ids)
-		if to < stop { // the last positions wait for their contexts
-			end = max(first, end-k.Window)
-		} else {
-			k.ids = append(k.ids, after...)
-		}
-		k.sortPositions(first, end, k.corpus.Vocab.Len(), k.Threads)
 		if err := k.eachSpan(ctx, do); err != nil {
 			return err
 		}
-		// Keep the positions that wait, and a window before them.
-		first = min(end, k.Window)
-		k.ids = k.ids[:copy(k.ids, k.ids[end-first:])]
 	}
 	return nil
+}
+
+// addRow adds the contexts of each occurrence of a word in the stretch.
+func (k *counter) addRow(sum *rowSum, word int) {
+	for i := range k.pieces {
+		k.pieces[i].addRow(sum, word, k.weights)
+	}
 }
 
 func (k *counter) countThroughFile(ctx context.Context, cells *matrix.Stream) error {
@@ -122,9 +112,9 @@ func (k *counter) countThroughFile(ctx context.Context, cells *matrix.Stream) er
 }
 
 func newCounter(c *corpus.Corpus, cfg Config) *counter {
-	k := &counter{Config: cfg, corpus: c, weights: make([]uint64, cfg.Window+1), sums: make([]*rowSum, parallel.Cores(cfg.Threads))}
+	k := &counter{Config: cfg, corpus: c, weights: make([]uint64, cfg.Window), sums: make([]*rowSum, parallel.Cores(cfg.Threads))}
 	for d := 1; d <= cfg.Window; d++ {
-		k.weights[d] = uint64(math.Round(unit * cfg.Weights.at(d, cfg.Window)))
+		k.weights[d-1] = uint64(math.Round(unit * cfg.Weights.at(d, cfg.Window)))
 	}
 	total := float64(c.Vocab.Total())
 	for _, count := range c.Vocab.Counts {
@@ -165,7 +155,7 @@ func (k *counter) finish(sum *rowSum, span int, fill func(word int)) *matrix.Spa
 // cell as a column and a sum.
 func (k *counter) spill(sum *rowSum, span int) (cells []uint64) {
 	for word := k.bounds[span]; word < k.bounds[span+1]; word++ {
-		k.addRow(sum, word, k.weights)
+		k.addRow(sum, word)
 		head := len(cells)
 		cells = append(cells, 0)
 		for column, total := range sum.drain {
