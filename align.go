@@ -9,7 +9,6 @@ import (
 	"github.com/wordloom/wordloom/format"
 	"github.com/wordloom/wordloom/option"
 	"github.com/wordloom/wordloom/study"
-	"github.com/wordloom/wordloom/text/source"
 )
 
 // Alignment says how [Align] turns one model into another's space. The default is by the words that they share.
@@ -42,7 +41,7 @@ func Align(ctx context.Context, m, to *Model, a Alignment) (*Model, Aligned, err
 	}
 	method = cmp.Or(a.Method, method)
 	err := firstError(option.OneOf("method", method, "procrustes", "refined"),
-		rejectIf(a.Pairs == "" && a.Test == "", a, "without `pairs` or `test`", "column", "header", "separator", "sheet", "encoding"))
+		rejectIf(a.Pairs == "" && a.Test == "", a, "without `pairs` or `test`", tableOptions...))
 	if err != nil {
 		return nil, Aligned{}, err
 	}
@@ -74,9 +73,9 @@ func (a Alignment) read(ctx context.Context, path string) ([][2]string, error) {
 	if path == "" {
 		return nil, nil
 	}
-	opts := source.Options{Columns: a.Column, Header: a.Header, Separator: a.Separator, Sheet: a.Sheet, Encoding: a.Encoding}
-	if err := opts.Validate(); err != nil {
-		return nil, option.Blame(err)
+	opts, err := checkedTable(a.Column, a.Header, a.Separator, a.Sheet, a.Encoding)
+	if err != nil {
+		return nil, err
 	}
 	return study.ReadPairs(ctx, path, opts)
 }

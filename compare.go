@@ -51,7 +51,7 @@ func Compare(ctx context.Context, c Comparison, models ...*Model) ([]Neighborhoo
 		var unknown []error
 		for k, m := range models {
 			near, err := m.Similar(ctx, Query{Plus: []string{word}, N: c.N, Top: c.Top, Exact: true})
-			if _, ok := errors.AsType[*UnknownWordError](err); ok {
+			if isUnknown(err) {
 				unknown = append(unknown, err)
 			} else if err != nil {
 				return nil, fmt.Errorf("%s: %w", names[k], err)

@@ -1,4 +1,5 @@
-// Package wordloom trains, queries, tests and draws word vectors.
+// Package wordloom turns text and logs into vectors, to find related words, search,
+// classify and recommend.
 //
 //	m, err := wordloom.Train(ctx, wordloom.Files("reviews.csv"), wordloom.Options{})
 //	err = m.Save(ctx, "reviews.wl")

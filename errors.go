@@ -77,3 +77,6 @@ func (m *Model) named(err error) error {
 	}
 	return fmt.Errorf("%s: %w", m.Name, err)
 }
+
+// isUnknown reports whether an error is about a word that a model lacks.
+func isUnknown(err error) bool { return errors.As(err, new(*UnknownWordError)) }

@@ -44,14 +44,18 @@ func Evaluate(ctx context.Context, e Evaluation, models ...*Model) ([]Score, err
 	if len(e.Set) == 0 {
 		return nil, option.Errorf("set", "must name a test set")
 	}
+	table, err := checkedTable(e.Column, e.Header, e.Separator, e.Sheet, e.Encoding)
+	if err != nil {
+		return nil, err
+	}
 	if e.isOfLabels(ctx, models) {
-		return evaluateLabels(ctx, e, models)
+		return evaluateLabels(ctx, e, table, models)
 	}
 	method, err := parseMethod(e.Method)
 	if err := firstError(err, notNegative("top", e.Top), checkPooling(e.Pooling)); err != nil {
 		return nil, err
 	}
-	sets, err := readSets(ctx, e.Set, source.Options{Columns: e.Column, Header: e.Header, Separator: e.Separator, Sheet: e.Sheet, Encoding: e.Encoding})
+	sets, err := readSets(ctx, e.Set, table)
 	if err != nil {
 		return nil, err
 	}
@@ -69,9 +73,6 @@ func Evaluate(ctx context.Context, e Evaluation, models ...*Model) ([]Score, err
 }
 
 func readSets(ctx context.Context, paths []string, opts source.Options) ([]eval.Set, error) {
-	if err := opts.Validate(); err != nil {
-		return nil, option.Blame(err)
-	}
 	sets, notes, err := eval.Read(ctx, paths, opts)
 	noteAll(ctx, notes)
 	return sets, err

@@ -45,9 +45,8 @@ func startsWithLabels(ctx context.Context, path string) bool {
 }
 
 // evaluateLabels is [Evaluate] for classifiers.
-func evaluateLabels(ctx context.Context, e Evaluation, models []*Model) (scores []Score, err error) {
-	files, err := Source{}.fileOptions(Options{Column: e.Column, Header: e.Header, Separator: e.Separator, Sheet: e.Sheet, Encoding: e.Encoding})
-	if err := firstError(err, reject(e, "on labelled texts", "method", "top", "pooling")); err != nil {
+func evaluateLabels(ctx context.Context, e Evaluation, files source.Options, models []*Model) (scores []Score, err error) {
+	if err := reject(e, "on labelled texts", "method", "top", "pooling"); err != nil {
 		return nil, err
 	}
 	files.Label = e.Label

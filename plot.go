@@ -132,6 +132,11 @@ func (p *plot) check(to Output) error {
 
 func (p *plot) neighbors() int { return *cmp.Or(p.N, new(15)) }
 
+// around asks for the neighbours that are drawn with a word.
+func (p *plot) around(word string) Query {
+	return Query{Plus: []string{word}, N: p.neighbors(), Top: p.Top, Among: p.Among, Nouns: p.Nouns, Where: p.Where, Exact: true}
+}
+
 func (p *plot) tsne() project.TSNEConfig {
 	return project.TSNEConfig{Perplexity: p.Perplexity, Seed: p.Seed}
 }

@@ -66,10 +66,7 @@ func (p *pathPlot) space(ctx context.Context) (*project.Space, error) {
 			return nil, err
 		}
 	}
-	var words []string
-	for _, w := range p.chart.Words {
-		words = append(words, w.Text)
-	}
+	words := p.words()
 	placed, err := New(words, p.vectors, nil)
 	if err != nil {
 		return nil, err
@@ -103,7 +100,7 @@ func (p *pathPlot) addNeighbors(ctx context.Context, m *Model, word string, grou
 	if p.neighbors() == 0 {
 		return nil
 	}
-	near, err := m.Similar(ctx, Query{Plus: []string{word}, N: p.neighbors(), Top: p.Top, Among: p.Among, Nouns: p.Nouns, Where: p.Where, Exact: true})
+	near, err := m.Similar(ctx, p.around(word))
 	if err != nil {
 		return err
 	}

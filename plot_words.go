@@ -16,11 +16,7 @@ func (p *plot) space(ctx context.Context) (*project.Space, error) {
 	if err := p.addNamedWords(ctx); err != nil {
 		return nil, err
 	}
-	var words []string
-	for _, w := range p.chart.Words {
-		words = append(words, w.Text)
-	}
-	return project.Of(ctx, p.model.vectors, words)
+	return project.Of(ctx, p.model.vectors, p.words())
 }
 
 func (p *plot) frequentWords(ctx context.Context) (*project.Space, error) {
@@ -63,7 +59,7 @@ func (p *plot) addNamedWords(ctx context.Context) error {
 		return nil
 	}
 	for group, word := range p.Word {
-		near, err := p.model.Similar(ctx, Query{Plus: []string{word}, N: p.neighbors(), Top: p.Top, Among: p.Among, Nouns: p.Nouns, Where: p.Where, Exact: true})
+		near, err := p.model.Similar(ctx, p.around(word))
 		if err != nil {
 			return err
 		}
@@ -91,4 +87,11 @@ func (p *plot) add(word chart.Word) int {
 	}
 	p.chart.Words = append(p.chart.Words, word)
 	return len(p.chart.Words) - 1
+}
+
+func (p *plot) words() (words []string) {
+	for _, w := range p.chart.Words {
+		words = append(words, w.Text)
+	}
+	return words
 }

@@ -171,3 +171,20 @@ func (m *Model) label(word string) string {
 }
 
 func (m *Model) hasLabels() bool { return m.vectors.LabelColumns() != nil }
+
+func wordsOf(neighbors []Neighbor) []string {
+	words := make([]string, len(neighbors))
+	for i, n := range neighbors {
+		words[i] = n.Word
+	}
+	return words
+}
+
+// without returns the words that are not among some others, in their order.
+func without(words, others []string) []string {
+	others = slices.Sorted(slices.Values(others))
+	return slices.DeleteFunc(slices.Clone(words), func(word string) bool {
+		_, found := slices.BinarySearch(others, word)
+		return found
+	})
+}

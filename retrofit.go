@@ -7,7 +7,6 @@ import (
 
 	"github.com/wordloom/wordloom/format"
 	"github.com/wordloom/wordloom/option"
-	"github.com/wordloom/wordloom/text/source"
 	"github.com/wordloom/wordloom/thesaurus"
 )
 
@@ -32,7 +31,7 @@ type Synonyms struct {
 // (Faruqui et al. 2015), and the number that moved.
 func Retrofit(ctx context.Context, m *Model, s Synonyms) (fitted *Model, moved int, err error) {
 	err = firstError(option.InRange("strength", s.Strength, 0, 100),
-		rejectIf(s.Lexicon == "", s, "without `lexicon`", "column", "header", "separator", "sheet", "encoding"),
+		rejectIf(s.Lexicon == "", s, "without `lexicon`", tableOptions...),
 		rejectIf(s.Lexicon != "", s, "with `lexicon`", "wordnet"))
 	if err != nil {
 		return nil, 0, err
@@ -55,9 +54,9 @@ func (s Synonyms) open(ctx context.Context) (thesaurus.Lexicon, error) {
 	if s.Lexicon == "" {
 		return thesaurus.Open(s.WordNet)
 	}
-	opts := source.Options{Columns: s.Column, Header: s.Header, Separator: s.Separator, Sheet: s.Sheet, Encoding: s.Encoding}
-	if err := opts.Validate(); err != nil {
-		return nil, option.Blame(err)
+	opts, err := checkedTable(s.Column, s.Header, s.Separator, s.Sheet, s.Encoding)
+	if err != nil {
+		return nil, err
 	}
 	list, notes, err := thesaurus.ReadList(ctx, s.Lexicon, opts)
 	noteAll(ctx, notes)

@@ -120,3 +120,12 @@ func (s Source) rowOptions(o Options, where string) (source.Options, error) {
 	opts, err := s.documentOptions(o)
 	return opts, firstError(err, allowOnly(o, where, slices.Concat(fileOptions, []string{"id", "documents"})...))
 }
+
+// tableOptions are those of a request that reads a small table, such as a list of pairs.
+var tableOptions = []string{"column", "header", "separator", "sheet", "encoding"}
+
+// checkedTable returns the [tableOptions] as package source takes them.
+func checkedTable(column []string, header int, separator, sheet, encoding string) (source.Options, error) {
+	opts := source.Options{Columns: column, Header: header, Separator: separator, Sheet: sheet, Encoding: encoding}
+	return opts, option.Blame(opts.Validate())
+}

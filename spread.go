@@ -2,8 +2,6 @@ package wordloom
 
 import (
 	"context"
-	"errors"
-	"slices"
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/stats"
@@ -83,14 +81,6 @@ func (t recurrence) spread(neighbors []Neighbor, bound float64) {
 	}
 }
 
-func wordsOf(neighbors []Neighbor) []string {
-	words := make([]string, len(neighbors))
-	for i, n := range neighbors {
-		words[i] = n.Word
-	}
-	return words
-}
-
 // spreadAnswers repeats some queries in each run. Their answers are at the given places.
 func (m *Model) spreadAnswers(ctx context.Context, queries []embedding.Query, s embedding.Search, answers []Answer, places []int) (err error) {
 	var among []string
@@ -158,16 +148,4 @@ func (m *Model) spreadSimilarity(ctx context.Context, s Similarity) (Similarity,
 	})
 	s.Interval = interval(float64(s.Score), scores, 1)
 	return s, err
-}
-
-// isUnknown reports whether an error is about a word that a model lacks.
-func isUnknown(err error) bool { return errors.As(err, new(*UnknownWordError)) }
-
-// without returns the words that are not among some others, in their order.
-func without(words, others []string) []string {
-	others = slices.Sorted(slices.Values(others))
-	return slices.DeleteFunc(slices.Clone(words), func(word string) bool {
-		_, found := slices.BinarySearch(others, word)
-		return found
-	})
 }

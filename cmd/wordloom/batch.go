@@ -112,3 +112,6 @@ func splitWords(line string) []string {
 	}
 	return strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(separators, r) })
 }
+
+// wholeLine takes a line for one text.
+func wholeLine(line string) []string { return []string{strings.Trim(line, " \t")} }

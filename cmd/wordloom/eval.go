@@ -19,7 +19,7 @@ func (a *app) evalCommand() *cobra.Command {
 	)
 	cmd := &cobra.Command{
 		Use:   "eval MODEL... --set FILE_OR_FOLDER",
-		Short: "Score models on analogies and rated word pairs",
+		Short: "Score models on analogies, rated pairs or labelled texts",
 		Long: `Score models on test sets, which are told apart by content:
 
   analogies     four words a line; ": name" or "# name" opens a section

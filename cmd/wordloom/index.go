@@ -8,8 +8,6 @@ import (
 	"github.com/wordloom/wordloom"
 )
 
-const idHelp = "the `column` that identifies a row (default id, or the row's number)"
-
 func (a *app) indexCommand() *cobra.Command {
 	var options wordloom.Options
 	cmd := &cobra.Command{

@@ -1,5 +1,5 @@
-// Command wordloom trains, queries and tests word vectors. It only parses and
-// prints, with a file for each command: the work is done by package wordloom.
+// Command wordloom turns text and logs into vectors, and puts them to use. It only
+// parses and prints, with a file for each command: the work is done by package wordloom.
 package main
 
 import (
@@ -98,7 +98,10 @@ func (a *app) rootCommand() *cobra.Command {
 		Example: `  wordloom demo
   wordloom train corpus.txt -o model.wl
   wordloom similar model.wl king woman --minus man
-  wordloom explore model.wl`,
+  wordloom index notes.zip -o notes.wl
+  wordloom search notes.wl "a question"
+  wordloom train reviews.csv --column review --label verdict -o c.wl
+  wordloom train clicks.csv --column item --group-by user --order-by time -o items.wl`,
 		Version:       version() + " (" + simd.Name() + " kernels)",
 		SilenceErrors: true,
 		SilenceUsage:  true,

@@ -63,3 +63,8 @@ func suggestions(err error) string {
 	}
 	return strings.Join(words, ", ")
 }
+
+func isUnknown(err error) bool {
+	_, unknown := errors.AsType[*wordloom.UnknownWordError](err)
+	return unknown
+}

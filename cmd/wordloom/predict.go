@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -33,10 +32,7 @@ With --table, or with --column and files for TEXT, it writes a table: id, label 
 	flags.flag("min_probability", "give only the labels that are at least this likely, such as 0.5")
 	flags.flag("explain", "also list the words that spoke most for each label")
 	flags.flag("always", "guess even for a text with no known word")
-	cmd.Flags().StringArrayVar(&tables, "table", nil, "a `file` of rows or lines, or a folder, in any format of a corpus; can be repeated")
-	bind(cmd, &options).flag("id", "the `column` that identifies a row (default id, or the row's number)")
-	bindTable(cmd, &to, "--table")
-	bind(cmd, &options).usual(append([]string{"documents"}, fileOptions...)...)
+	bindRows(cmd, rowsHelp, &tables, &options, &to)
 	return a.command(cmd, 1, func(args []string) error {
 		tables, texts, err := tablesOrTexts(cmd, tables, args[1:], options)
 		if err != nil {
@@ -77,7 +73,7 @@ func (a *app) printPredictions(m *wordloom.Model, texts []string, l wordloom.Lab
 	}()
 	if len(texts) == 0 {
 		a.answersBlank = !a.typing
-		return a.askStdin(func(line string) []string { return []string{strings.Trim(line, " \t")} }, answer)
+		return a.askStdin(wholeLine, answer)
 	}
 	questions := make([]question, len(texts))
 	for i, text := range texts {
@@ -87,11 +83,6 @@ func (a *app) printPredictions(m *wordloom.Model, texts []string, l wordloom.Lab
 		}
 	}
 	return a.askTyped(questions, answer)
-}
-
-func isUnknown(err error) bool {
-	_, unknown := errors.AsType[*wordloom.UnknownWordError](err)
-	return unknown
 }
 
 func (a *app) predictionResult(predictions []wordloom.Prediction, err error) result {

@@ -30,10 +30,7 @@ With --table it writes a table for many queries: each one's id, and a document's
 	flags.flag("min_score", "list only those that score at least this")
 	flags.flag("exact", "compare the meaning of every document, even among 100,000 or more")
 	flags.flag("whole", "show each document's whole text, and not the part that matches best")
-	cmd.Flags().StringArrayVar(&tables, "table", nil, "a `file` of queries, in any format of a corpus; can be repeated")
-	bind(cmd, &options).flag("id", idHelp)
-	bindTable(cmd, &to, "--table")
-	bind(cmd, &options).usual(append([]string{"documents"}, fileOptions...)...)
+	bindRows(cmd, "a `file` of queries, in any format of a corpus; can be repeated", &tables, &options, &to)
 	return a.command(cmd, 1, func(args []string) error {
 		if err := checkTableFlags(cmd, tables, args[1:]); err != nil {
 			return err

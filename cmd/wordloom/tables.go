@@ -2,6 +2,8 @@ package main
 
 import (
 	"cmp"
+	"os"
+	"regexp"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -38,4 +40,32 @@ func checkTableFlags(cmd *cobra.Command, tables, texts []string) error {
 		flags = append(flags, flagName(option))
 	}
 	return rejectFlags(cmd, "without --table", flags...)
+}
+
+const idHelp = "the `column` that identifies a row (default id, or the row's number)"
+
+// tablesOrTexts takes a command's texts for files, if its options or their names say so.
+func tablesOrTexts(cmd *cobra.Command, tables, texts []string, o wordloom.Options) (_, _ []string, err error) {
+	if len(tables) == 0 && (len(o.Column) > 0 || o.ID != "" || len(texts) == 1 && isTableFile(texts[0])) {
+		tables, texts = texts, nil
+		if len(tables) == 0 {
+			tables = []string{"-"}
+		}
+	}
+	return tables, texts, checkTableFlags(cmd, tables, texts)
+}
+
+func isTableFile(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil && regexp.MustCompile(`(?i)\.(csv|tsv|xlsx|jsonl|parquet)(\.\w+)?$`).MatchString(path)
+}
+
+const rowsHelp = "a `file` of rows or lines, or a folder, in any format of a corpus; can be repeated"
+
+// bindRows adds the flags of a command that answers each row of --table, in a table.
+func bindRows(cmd *cobra.Command, help string, tables *[]string, o *wordloom.Options, to *wordloom.Output) {
+	cmd.Flags().StringArrayVar(tables, "table", nil, help)
+	bind(cmd, o).flag("id", idHelp)
+	bindTable(cmd, to, "--table")
+	bind(cmd, o).usual(append([]string{"documents"}, fileOptions...)...)
 }

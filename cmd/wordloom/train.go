@@ -15,7 +15,7 @@ import (
 func (a *app) trainCommand() *cobra.Command {
 	kinds := wordloom.Kinds()
 	cmd := a.kindCommand(kinds[0])
-	cmd.Short = "Train a model on text"
+	cmd.Short = "Train word vectors, a classifier, or a recommender"
 	cmd.Long = "Train the recommended model, or the kind that is named first. The recommended model\n" +
 		"fits its defaults to the corpus, and the summary shows what it chose.\n\n" + corpusHelp
 	cmd.Args = cobra.ArbitraryArgs

@@ -1,10 +1,6 @@
 package main
 
 import (
-	"os"
-	"regexp"
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"github.com/wordloom/wordloom"
@@ -30,12 +26,9 @@ Each text file in a folder is a row. A .npy file has the vectors alone, in order
   wordloom vector ko.wl --table reviews.csv --column review -o vectors.csv
   wordloom vector wiki.wl --table notes/ -o notes.parquet`,
 	}
-	cmd.Flags().StringArrayVar(&tables, "table", nil, "a `file` of rows or lines, or a folder, in any format of a corpus; can be repeated")
-	bind(cmd, &options).flag("id", idHelp)
 	bindPooling(cmd, &pooling)
-	bindTable(cmd, &to, "--table")
+	bindRows(cmd, rowsHelp, &tables, &options, &to)
 	cmd.Flags().Lookup("output").Usage = "the .csv, .tsv, .jsonl, .parquet or .npy `file` for --table (default CSV on standard output)"
-	bind(cmd, &options).usual(append([]string{"documents"}, fileOptions...)...)
 	return a.command(cmd, 1, func(args []string) error {
 		tables, texts, err := tablesOrTexts(cmd, tables, args[1:], options)
 		if err != nil {
@@ -66,26 +59,10 @@ func (a *app) openPooled(path, pooling string) (*wordloom.Model, error) {
 	return m.WithPooling(pooling)
 }
 
-// tablesOrTexts takes a command's texts for files, if its options or their names say so.
-func tablesOrTexts(cmd *cobra.Command, tables, texts []string, o wordloom.Options) (_, _ []string, err error) {
-	if len(tables) == 0 && (len(o.Column) > 0 || o.ID != "" || len(texts) == 1 && isTableFile(texts[0])) {
-		tables, texts = texts, nil
-		if len(tables) == 0 {
-			tables = []string{"-"}
-		}
-	}
-	return tables, texts, checkTableFlags(cmd, tables, texts)
-}
-
-func isTableFile(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil && regexp.MustCompile(`(?i)\.(csv|tsv|xlsx|jsonl|parquet)(\.\w+)?$`).MatchString(path)
-}
-
 func (a *app) printVectors(m *wordloom.Model, texts []string) error {
 	answer := oneByOne(func(q question) result { return a.vectorResult(m.Vector(a.ctx, q.words[0])) })
 	if len(texts) == 0 {
-		return a.askStdin(func(line string) []string { return []string{strings.Trim(line, " \t")} }, answer)
+		return a.askStdin(wholeLine, answer)
 	}
 	var questions []question
 	for _, text := range texts {

@@ -1,4 +1,4 @@
-"""Train, query, test and draw word vectors.
+"""Turn text and logs into vectors: find related words, search, classify and recommend.
 
     m = wordloom.train("reviews.csv", column="review")
     m.most_similar("film")

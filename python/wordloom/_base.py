@@ -1,21 +1,16 @@
 """What models and tokenizers share: a file, which can be saved, pickled and closed, and its tokenizer."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import tempfile
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, overload
+from typing import Any, Self, overload
 
 from . import _pool, _wire
 from ._engine import Engine, Progress
 from ._modelfile import ModelFile
 from ._sources import Corpus, Path, Source, source_of, text_batches, with_word_lists
 from .display import progress_of
-
-if TYPE_CHECKING:
-    from typing import Self
 
 
 class Stored:
@@ -46,8 +41,8 @@ class Stored:
     def save(self, path: Path, **options: Any) -> None:
         """Writes the format of the path's extension; only .wl keeps everything.
 
-        It takes the keywords of the command convert: to, top, among, dim, precision, approximate, escape
-        and force.
+        It takes the keywords of the command convert: to, top, among, where, labels, dim, precision, approximate,
+        escape and force.
         """
         self._call("save", {"output": path, **options})
 
@@ -101,7 +96,7 @@ def read(
 
 
 def learn(op: str, corpus: Corpus, options: Mapping[str, Any], progress: bool | Progress | None) -> _wire.Reply:
-    """Is read on an engine of its own, whose memory all comes back when it ends."""
+    """Runs read on an engine of its own, whose memory all comes back when it ends."""
     with contextlib.closing(Engine()) as engine:
         return read(op, corpus, options, progress, engine=engine)
 

@@ -1,19 +1,15 @@
 """What shows in a notebook: progress, plots and the explorer."""
 
-from __future__ import annotations
-
 import html
 import sys
-from collections.abc import Mapping, Sequence
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from . import _pool
 from ._engine import Engine, Progress
 from ._modelfile import ModelFile
-
-if TYPE_CHECKING:
-    from typing import Self
 
 
 def progress_of(wanted: bool | Progress | None) -> Progress | None:
@@ -52,6 +48,13 @@ class Plot:
 
     def __init__(self, svg: str) -> None:
         self.svg = svg
+
+    @classmethod
+    def _drawn_by(cls, write: Callable[[Path], object]) -> Self:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "map.svg")
+            write(path)
+            return cls(path.read_text(encoding="utf-8"))
 
     def save(self, path: str | Path) -> None:
         """Writes an .svg file. For PNG or CSV, give plot the path."""

@@ -3,9 +3,7 @@
 import base64
 import itertools
 import os
-import tempfile
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path as FilePath
 from typing import Any
 
 import numpy as np
@@ -174,10 +172,7 @@ class Model(KeyedVectors, Items, Labeller):
         if output is not None:
             self._call("plot", {"output": output, **options}, progress=progress_of(progress))
             return None
-        with tempfile.TemporaryDirectory() as folder:
-            path = FilePath(folder, "map.svg")
-            self.plot(path, progress=progress, **options)
-            return Plot(path.read_text(encoding="utf-8"))
+        return Plot._drawn_by(lambda path: self.plot(path, progress=progress, **options))
 
     def clusters(self, **options: Any) -> list[dict[str, Any]]:
         """Returns the size and typical words of each cluster that plot draws with the same keywords."""
@@ -201,7 +196,9 @@ def train(
     Keywords are the flags of the command train with underscores, such as dim and min_count; --from is from_.
     """
     if isinstance(options.get("label"), Iterable) and not isinstance(options["label"], str):
-        raise TypeError("label names a column; for texts and labels apart, use wordloom.Classifier().fit(texts, labels)")
+        raise TypeError(
+            "label names a column; for texts and labels apart, use wordloom.Classifier().fit(texts, labels)"
+        )
     return Model.__new__(Model)._adopt(learn("train", corpus, {"kind": kind, **options}, progress))
 
 

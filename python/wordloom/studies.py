@@ -1,9 +1,7 @@
 """Aligned models, paths through time, and results as records, which hold the intervals of a model with runs."""
 
 import os
-import tempfile
 from collections.abc import Iterable, Mapping
-from pathlib import Path as FilePath
 from typing import Any
 
 from . import _pool
@@ -52,7 +50,4 @@ def plot(models: Models, word: Words, output: Path | None = None, **options: Any
         files, names = _files_and_names(models)
         _pool.call("plot_path", files, {"word": listed(word), "output": output, **options}, texts=names)
         return None
-    with tempfile.TemporaryDirectory() as folder:
-        path = FilePath(folder, "path.svg")
-        plot(models, word, path, **options)
-        return Plot(path.read_text(encoding="utf-8"))
+    return Plot._drawn_by(lambda path: plot(models, word, path, **options))
