@@ -20,7 +20,7 @@ import (
 )
 
 // Train reads a source and trains a model on it. The same source and options give
-// the same bytes; see the README for the limits of that. [Model.Summary] tells
+// the same bytes; the README has the limits of that. [Model.Summary] tells
 // what was read and chosen.
 func Train(ctx context.Context, s Source, o Options) (*Model, error) {
 	if o.Kind == "" && o.Label != "" && o.GroupBy == "" {

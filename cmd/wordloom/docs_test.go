@@ -50,7 +50,7 @@ func ratedReviews(rows int) string {
 }
 
 func TestTheDocsCommandsRun(t *testing.T) {
-	blocks, commands := regexp.MustCompile("(?s)```(sh|console)\n.*?```"), regexp.MustCompile(`(?m)^(?:\$ )?(wordloom .*)`)
+	blocks, commands := regexp.MustCompile("(?s)```(sh|console)\n.*?```"), regexp.MustCompile(`(?m)^(?:\$ )?(wordloom .*?)(?: +# .*)?$`)
 	files := docFiles(t)
 	for _, page := range append(testenv.Must(filepath.Glob("../../docs/*.md"))(t), "../../README.md") {
 		text := strings.Join(blocks.FindAllString(string(testenv.Must(os.ReadFile(page))(t)), -1), "\n")

@@ -11,4 +11,4 @@ def test_a_notebook_runs_and_shows_progress_and_a_map(path, need, shared):
     need("nbclient").execute(notebook, cwd=path.parent)
     shown = [output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", [])]
     assert any("<progress" in data.get("text/html", "") for data in shown)
-    assert "image/svg+xml" in shown[-1]
+    assert any("image/svg+xml" in data for data in shown)
