@@ -134,35 +134,28 @@ func (r *reading) prefixes(ctx context.Context) ([]WordScore, error) {
 	if err := needRoomToScore(2 * c.Vocab.Len()); err != nil {
 		return nil, err
 	}
-	var (
-		scores  []korean.WordScore
-		lexicon *korean.Lexicon
-	)
-	parallel.For(0, 2, func(_, task int) {
-		if task == 0 {
-			scores = korean.Score(c.Vocab, minCount)
-		} else {
-			lexicon, err = korean.Learn(ctx, c.Vocab)
-		}
-	})
+	lexicon, err := korean.Learn(ctx, c.Vocab)
 	if err != nil {
 		return nil, err
 	}
-	words := []WordScore{}
-	for _, s := range scores {
-		w := newWordScore(s, lexicon.IsNoun(s.Word))
-		isListed := w.Noun || w.Cohesion > 0
-		if tokenize.IsUnspaced(w.Word) && !korean.HasSyllable(w.Word) {
-			id, isToken := c.Vocab.ID(w.Word)
-			if isListed = isToken && c.Vocab.Counts[id] >= uint64(minCount); isListed {
-				w.Count = c.Vocab.Counts[id]
+	scores := korean.Score(c.Vocab, minCount)
+	words := make([]WordScore, len(scores))
+	parallel.Ranges(0, len(scores), 1<<10, func(_, from, to int) {
+		for i := from; i < to; i++ {
+			w := newWordScore(scores[i], lexicon.IsNoun(scores[i].Word))
+			isListed := w.Noun || w.Cohesion > 0
+			if tokenize.IsUnspaced(w.Word) && !korean.HasSyllable(w.Word) {
+				id, isToken := c.Vocab.ID(w.Word)
+				if isListed = isToken && c.Vocab.Counts[id] >= uint64(minCount); isListed {
+					w.Count = c.Vocab.Counts[id]
+				}
+			}
+			if isListed {
+				words[i] = w
 			}
 		}
-		if isListed {
-			words = append(words, w)
-		}
-	}
-	return words, nil
+	})
+	return slices.DeleteFunc(words, func(w WordScore) bool { return w.Word == "" }), nil
 }
 
 // nouns counts the tokens of a tokenizer that keeps only nouns.

@@ -82,7 +82,7 @@ func (b *bench) criticalPaths() error {
 				continue
 			}
 			t.row("", count, seconds(tr.work), seconds(tr.serial), strconv.Itoa(tr.barriers), seconds(tr.now),
-				fmt.Sprintf("%.1f×", alone.Seconds()/tr.now.Seconds()), tr.worst(6))
+				fmt.Sprintf("%.1f×", alone.Seconds()/tr.now.Seconds()), tr.worst(8))
 		}
 	}
 	return nil

@@ -15,6 +15,7 @@ type builder struct {
 	cfg                 Config
 	streamFile, runFile *fileio.Scratch
 	documents           *documentFile // nil without Config.KeepDocuments
+	size                int64         // of the files, or 0 if it is not known
 
 	mu      sync.Mutex
 	batches []batch

@@ -5,30 +5,67 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/wordloom/wordloom/internal/machine"
+	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/text/vocab"
 )
 
 var errEmpty = errors.New("there are no words to read")
 
-// mergeCounts visits each distinct word of the batches with its total count.
-func (b *builder) mergeCounts(ctx context.Context, visit func(word []byte, count uint64) error) error {
+// runs returns the batches' tables.
+func (b *builder) runs() []run {
 	runs := make([]run, len(b.batches))
 	for i, batch := range b.batches {
 		runs[i] = batch.table
 	}
-	return mergeRuns(ctx, runs, b.cfg.Memory, visit)
+	return runs
+}
+
+// mergeCounts visits each distinct word of the batches with its total count.
+func (b *builder) mergeCounts(ctx context.Context, visit func(word []byte, count uint64) error) error {
+	return mergeRuns(ctx, b.runs(), b.cfg.Threads, visit)
 }
 
 // countTokens returns the sum of all counts.
 func (b *builder) countTokens(ctx context.Context) (total uint64, err error) {
-	err = b.mergeCounts(ctx, func(_ []byte, count uint64) error {
-		total += count
-		return nil
-	})
+	err = parallel.Try(b.cfg.Threads, len(b.batches), func(_, i int) error { return cmp.Or(ctx.Err(), b.batches[i].table.index()) })
+	for _, batch := range b.batches {
+		total += batch.table.tokens
+	}
 	return total, err
+}
+
+// choice is what a shard of the counts adds to the vocabulary and its Stats.
+type choice struct {
+	kept                 vocab.Vocabulary // without an index
+	pending              []pendingWord
+	distinct, stopped    int64
+	tokens, highestCount uint64 // of words that are not stopped
+}
+
+func (b *builder) choose(totals *vocab.Vocabulary, minCount uint64, rare *tally, isStopped func(string) bool) *choice {
+	c := &choice{}
+	for id, count := range totals.Counts {
+		if count == 0 { // a word that was wholly joined into phrases
+			continue
+		}
+		spelling := totals.Bytes(id)
+		c.distinct++
+		if isStopped(raw.String(spelling)) {
+			c.stopped += int64(count)
+			continue
+		}
+		c.tokens += count
+		c.highestCount = max(c.highestCount, count)
+		if count >= minCount || b.keepsRare(raw.String(spelling)) || rare.reaches(minCount, spelling, count, &c.pending) {
+			c.kept.Append(spelling, count)
+		}
+	}
+	slices.SortFunc(c.pending, comparePending) // as the shards are, which spares sorting them all
+	return c
 }
 
 // chooseWords returns the vocabulary, and sets what is pending in c. It adds to c's
@@ -49,28 +86,27 @@ func (b *builder) chooseWords(ctx context.Context, c *Corpus, maxWords int, isSt
 		tokens, highestCount uint64 // of words that are not stopped
 		growth               = machine.Use{What: "the vocabulary", Remedy: "raise `min_count` or give `max_words`"}
 	)
-	err := b.mergeCounts(ctx, func(spelling []byte, count uint64) error {
-		if count == 0 { // a word that was wholly joined into phrases
-			return nil
-		}
-		word := raw.String(spelling)
-		stats.Distinct++
-		stats.Tokens += int64(count)
-		if isStopped(word) {
-			stats.Stopped += int64(count)
-			return nil
-		}
-		tokens += count
-		highestCount = max(highestCount, count)
-		if least := uint64(stats.MinCount); count >= least || b.keepsRare(word) || rare.reaches(least, spelling, count) {
-			kept.Add(word, count)
-		}
-		if kept.Len()/2 > maxWords+1000 { // pruning only so seldom keeps it cheap
-			kept = kept.ByCount(maxWords)
-		}
-		const sortKeySize = 24
-		return growth.Grown(uint64(kept.Size() + sortKeySize*kept.Len()))
-	})
+	err := merge[*choice]{
+		sift: func(totals *vocab.Vocabulary) *choice {
+			return b.choose(totals, uint64(stats.MinCount), rare, isStopped)
+		},
+		collect: func(shard *choice) error {
+			stats.Distinct += shard.distinct
+			stats.Stopped += shard.stopped
+			stats.Tokens += shard.stopped + int64(shard.tokens)
+			tokens += shard.tokens
+			highestCount = max(highestCount, shard.highestCount)
+			rare.add(shard.pending)
+			for id, count := range shard.kept.Counts {
+				kept.Append(shard.kept.Bytes(id), count)
+			}
+			if kept.Len()/2 > maxWords+1000 { // pruning only so seldom keeps it cheap
+				kept = kept.ByCount(maxWords)
+			}
+			const sortKeysSize = 2 * 24
+			return growth.Grown(uint64(kept.Size() + sortKeysSize*kept.Len()))
+		},
+	}.of(ctx, b.runs(), b.cfg.Threads)
 	switch {
 	case err != nil:
 		return nil, err

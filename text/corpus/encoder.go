@@ -55,10 +55,12 @@ var keyMasks = func() (masks [keySize + 1][keySize / 8]uint64) {
 func (b *builder) tableLimit() int { return int(b.cfg.Memory) / b.cfg.Threads / 4 }
 
 func (b *builder) newEncoder() *encoder {
-	const slotSize, maxSlots = keySize + 2*4, 1 << 18
-	affordable := b.tableLimit() / 2 / slotSize
-	slots := min(maxSlots, 1<<(bits.Len(uint(affordable))-1)) // a power of two
-	return &encoder{builder: b, limit: b.tableLimit(), cache: raw.Make[cachedChunk](slots)}
+	const slotSize, minSlots, maxSlots, textPerSlot = keySize + 2*4, 1 << 12, 1 << 18, 32
+	slots := min(maxSlots, b.tableLimit()/2/slotSize)
+	if b.size > 0 {
+		slots = int(min(int64(slots), minSlots+b.size/int64(b.cfg.Threads)/textPerSlot))
+	}
+	return &encoder{builder: b, limit: b.tableLimit(), cache: raw.Make[cachedChunk](1 << (bits.Len(uint(slots)) - 1))}
 }
 
 func (e *encoder) addBlock(b *block) error {

@@ -22,7 +22,6 @@ type input struct {
 	documents *documentFile     // nil without Config.KeepDocuments
 	// rows, if set, is what FromDocuments writes. It stands in for the only file.
 	rows io.Reader
-	size int64 // of all the files
 
 	bytesRead, filesOpened, tablesOpened, bytesReplaced atomic.Int64
 }
@@ -35,7 +34,7 @@ func (in *input) encode(ctx context.Context, b *builder) error {
 	if err := in.Unpack(ctx, in.cfg.Options); err != nil {
 		return err
 	}
-	in.documents, in.size = b.documents, in.Size()
+	in.documents, b.size = b.documents, in.Size()
 	turns := newTurns(len(in.Entries), in.cfg.KeepDocuments)
 	defer turns.close()
 	ctx, fail := context.WithCancelCause(ctx)
@@ -93,7 +92,7 @@ func (in *input) encodeBlock(ctx context.Context, e *encoder, turns *turns) (mor
 	if startsFile && b.layout == DoubleSpace && in.cfg.Layout == AutoLayout {
 		in.Note("two spaces end a sentence in", entry.Name())
 	}
-	in.cfg.Progress(in.bytesRead.Load(), in.size)
+	in.cfg.Progress(in.bytesRead.Load(), e.size)
 	return true, nil
 }
 

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/wordloom/wordloom/internal/parallel"
 )
 
 // maxPending bounds a [Pending]. Beyond it the rarest words are forgotten, and of
@@ -40,8 +42,8 @@ func newTally(earlier *Pending) *tally {
 }
 
 // reaches reports whether a rare word's count and its earlier one add up to
-// minCount. If they do not, their sum is pending.
-func (t *tally) reaches(minCount uint64, word []byte, count uint64) bool {
+// minCount. If they do not, their sum is appended to pending. Cores may call it at once for different words.
+func (t *tally) reaches(minCount uint64, word []byte, count uint64, pending *[]pendingWord) bool {
 	if t == nil {
 		return false
 	}
@@ -53,16 +55,24 @@ func (t *tally) reaches(minCount uint64, word []byte, count uint64) bool {
 	if count >= minCount {
 		return true
 	}
-	t.rare = append(t.rare, pendingWord{hash: hash, count: uint32(min(count, math.MaxUint32))})
-	if len(t.rare) == 2*maxPending {
-		t.prune()
-	}
+	*pending = append(*pending, pendingWord{hash: hash, count: uint32(min(count, math.MaxUint32))})
 	return false
 }
 
+func (t *tally) add(words []pendingWord) {
+	if t == nil {
+		return
+	}
+	if t.rare = append(t.rare, words...); len(t.rare) >= 2*maxPending {
+		t.prune()
+	}
+}
+
+func comparePending(a, b pendingWord) int { return cmp.Compare(a.hash, b.hash) }
+
 func (t *tally) prune() {
 	if len(t.rare) > maxPending {
-		slices.SortFunc(t.rare, func(a, b pendingWord) int {
+		parallel.SortFunc(t.rare, func(a, b pendingWord) int {
 			return cmp.Or(cmp.Compare(b.count, a.count), cmp.Compare(a.age, b.age), cmp.Compare(a.hash, b.hash))
 		})
 		t.rare = t.rare[:maxPending]
@@ -80,8 +90,10 @@ func (t *tally) pending() *Pending {
 		}
 	}
 	t.prune()
-	slices.SortFunc(t.rare, func(a, b pendingWord) int { return cmp.Compare(a.hash, b.hash) })
-	p := &Pending{}
+	if !slices.IsSortedFunc(t.rare, comparePending) {
+		parallel.SortFunc(t.rare, comparePending)
+	}
+	p := &Pending{Hashes: slices.Grow([]uint64(nil), len(t.rare)), Counts: slices.Grow([]uint32(nil), len(t.rare))}
 	for _, word := range t.rare {
 		p.Hashes, p.Counts = append(p.Hashes, word.hash), append(p.Counts, word.count)
 	}

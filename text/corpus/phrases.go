@@ -96,7 +96,7 @@ func (b *builder) findPhrases(ctx context.Context, c *Corpus) ([][]string, error
 		runs = append(runs, counters[i].runs...)
 	}
 	total := float64(c.Stats.Tokens)
-	err = mergeRuns(ctx, runs, b.cfg.Memory, func(pair []byte, count uint64) error {
+	err = mergeRuns(ctx, runs, b.cfg.Threads, func(pair []byte, count uint64) error {
 		if count < least {
 			return nil
 		}

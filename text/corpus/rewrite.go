@@ -80,21 +80,18 @@ const inLists = 1 << 31
 func newIDMapping(ctx context.Context, table run, expand expansion) (*idMapping, error) {
 	m := &idMapping{targets: raw.Make[uint32](table.words)}
 	var ids []uint32
-	c := table.open(runBufferSize)
-	for c.next() {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		ids = expand(ids[:0], raw.String(c.word), c.count)
+	err := new(runReader).each(&table, 0, table.size, func(e entry) error {
+		ids = expand(ids[:0], raw.String(e.word), e.count)
 		if len(ids) == 1 {
-			m.targets[c.id] = ids[0]
-			continue
+			m.targets[e.id] = ids[0]
+		} else {
+			m.targets[e.id] = inLists + uint32(len(m.lists))
+			m.lists = append(m.lists, uint32(len(ids)))
+			m.lists = append(m.lists, ids...)
 		}
-		m.targets[c.id] = inLists + uint32(len(m.lists))
-		m.lists = append(m.lists, uint32(len(ids)))
-		m.lists = append(m.lists, ids...)
-	}
-	return m, c.err
+		return ctx.Err()
+	})
+	return m, err
 }
 
 // apply appends to out what ids become.

@@ -8,6 +8,7 @@ import (
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/text/internal/lexicon"
+	"github.com/wordloom/wordloom/text/internal/unspaced"
 	"github.com/wordloom/wordloom/text/korean"
 	"github.com/wordloom/wordloom/text/vocab"
 )
@@ -21,22 +22,8 @@ func (b *builder) learn(ctx context.Context) error {
 	if !tokenizer.NeedsLearning() {
 		return nil
 	}
-	words, floor := &vocab.Vocabulary{}, uint64(0)
-	var runs lexicon.Sample
 	growth := machine.Use{What: "learning to split words", Remedy: "give `tokenizer=words`, or less text"}
-	err := b.mergeCounts(ctx, func(word []byte, count uint64) error {
-		if count > floor && tokenizer.CanSplit(raw.String(word)) {
-			words.Add(raw.String(word), count)
-		}
-		if words.Len() >= mostLearned*5/4 {
-			words = words.ByCount(mostLearned)
-			floor = words.Counts[mostLearned-1]
-		}
-		if tokenizer.IsAuto() {
-			runs.Add(raw.String(word), count)
-		}
-		return growth.Grown(uint64(words.Size() + runs.Size()))
-	})
+	words, runs, err := b.wordsToLearnFrom(ctx, &growth)
 	if err != nil {
 		return err
 	}
@@ -54,6 +41,56 @@ func (b *builder) learn(ctx context.Context) error {
 		b.cfg.OnLearn(words)
 	}
 	return tokenizer.Learn(ctx, words)
+}
+
+// wordsToLearnFrom returns the most frequent words that the tokenizer can split, and for Auto the runs of scripts without spaces.
+func (b *builder) wordsToLearnFrom(ctx context.Context, growth *machine.Use) (*vocab.Vocabulary, *lexicon.Sample, error) {
+	tokens, err := b.countTokens(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	tokenizer := &b.cfg.Tokenizer
+	words, runs, floor := &vocab.Vocabulary{}, &lexicon.Sample{Tokens: tokens}, uint64(0)
+	hasRuns := func(word string) bool { return tokenizer.IsAuto() && unspaced.Has(word) }
+	type shard struct {
+		*vocab.Vocabulary
+		splittable, withRuns []int // ids
+	}
+	err = merge[shard]{
+		wants: func(word string) bool { return tokenizer.CanSplit(word) || hasRuns(word) },
+		sift: func(totals *vocab.Vocabulary) shard {
+			s := shard{Vocabulary: byHash(totals)}
+			for id := range s.Len() {
+				word := raw.String(s.Bytes(id))
+				if tokenizer.CanSplit(word) {
+					s.splittable = append(s.splittable, id)
+				}
+				if hasRuns(word) {
+					s.withRuns = append(s.withRuns, id)
+				}
+			}
+			return s
+		},
+		collect: func(s shard) error {
+			for _, id := range s.splittable {
+				if s.Counts[id] > floor {
+					words.Append(s.Bytes(id), s.Counts[id])
+				}
+				if words.Len() >= mostLearned*5/4 {
+					words = words.ByCount(mostLearned)
+					floor = words.Counts[mostLearned-1]
+				}
+			}
+			for _, id := range s.withRuns {
+				runs.Add(raw.String(s.Bytes(id)), s.Counts[id])
+			}
+			return growth.Grown(uint64(words.Size() + runs.Size()))
+		},
+	}.of(ctx, b.runs(), b.cfg.Threads)
+	if err == nil {
+		words.Index()
+	}
+	return words, runs, err
 }
 
 // splitWords splits each distinct word.

@@ -84,7 +84,7 @@ func sumCounts(ctx context.Context, t *readingTask) error {
 		runs = append(runs, run{file: bytes.NewReader(record), size: int64(len(record))})
 	}
 	var encoded []byte
-	return mergeRuns(ctx, runs, t.Args.Config.Memory, func(word []byte, count uint64) error {
+	return mergeRuns(ctx, runs, t.Args.Config.Threads, func(word []byte, count uint64) error {
 		e := entry{hash: hashOf(word), count: count, word: word}
 		encoded = e.appendTo(encoded[:0])
 		_, err := t.Out.Write(encoded)

@@ -2,12 +2,9 @@ package korean
 
 import (
 	"context"
-	"math"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/wordloom/wordloom/internal/parallel"
-	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/text/vocab"
 )
 
@@ -23,7 +20,7 @@ const (
 	grammarWeight = 2000
 
 	// parallelPiece is how many items a worker takes at a time.
-	parallelPiece = 1 << 14
+	parallelPiece = 1 << 12
 )
 
 // BytesPerWord is about the memory that [Learn] or [Score] takes for each distinct word.
@@ -34,12 +31,6 @@ var newShare = [classes]float64{noun: 0.6, verb: 0.003}
 
 // emptyEnding is the id of "" among the endings.
 const emptyEnding = 0
-
-// candidate is one way to split one eojeol.
-type candidate struct {
-	stem, ending int32
-	share        [classes]float32 // of the eojeol's weight
-}
 
 // evidence is what the eojeols say about one stem.
 type evidence struct {
@@ -63,20 +54,17 @@ func (e *evidence) asNoun() float32 { return e.withEnding[noun] + e.bare }
 
 func (e *evidence) total() float32 { return e.asNoun() + e.withEnding[verb] }
 
-// eojeolEntry is a distinct word of the corpus. Its candidates end where the next one's start.
-type eojeolEntry struct {
-	firstCandidate int32
-	count, weight  float32
-}
-
 type learner struct {
 	*Lexicon
-	version    version
-	nounCap    float32
-	grammar    []float32        // the endings' chances before learning
-	isCore     []bool           // by ending
-	allStems   vocab.Vocabulary // of all candidates
-	evidence   []evidence       // by stem
+	version version
+	nounCap float32
+	grammar []float32 // the endings' chances before learning
+	isCore  []bool    // by ending
+	words   *vocab.Vocabulary
+	// firstUses holds the stems of all candidates by [binOf], each with its first candidate in place of a count.
+	firstUses  [parallel.Bins]vocab.Vocabulary
+	stemSpans  []span     // by stem
+	evidence   []evidence // by stem
 	candidates []candidate
 	eojeols    []eojeolEntry
 }
@@ -90,7 +78,7 @@ func Learn(ctx context.Context, words *vocab.Vocabulary) (*Lexicon, error) {
 	if err := l.learnStems(ctx, rounds); err != nil {
 		return nil, err
 	}
-	l.learnSpacing(words)
+	l.learnSpacing()
 	return l.Lexicon, ctx.Err()
 }
 
@@ -121,162 +109,66 @@ func (l *learner) learnStems(ctx context.Context, rounds int) error {
 	return nil
 }
 
-func (l *learner) stemText(id int) string { return raw.String(l.allStems.Bytes(id)) }
-
-func (l *learner) candidatesOf(eojeol int) []candidate {
-	end := len(l.candidates)
-	if eojeol+1 < len(l.eojeols) {
-		end = int(l.eojeols[eojeol+1].firstCandidate)
-	}
-	return l.candidates[l.eojeols[eojeol].firstCandidate:end]
+// eachByStem visits the candidates on all cores, and those of one stem in order.
+func (l *learner) eachByStem(visit func(candidates []candidate)) {
+	parallel.Shuffle(len(l.candidates), parallelPiece, func(out *parallel.Binned[candidate], from, to int) {
+		for _, c := range l.candidates[from:to] {
+			out.Add(stemBin(c.stem), c)
+		}
+	}, func(_ int, candidates []candidate) { visit(candidates) })
 }
 
-// listCandidates lists each word's splits. At first only those count that have
-// a core particle, or an ending that no noun takes.
-func (l *learner) listCandidates(words *vocab.Vocabulary) {
-	expectedStems := words.Len() * 7 / 4
-	l.allStems.Text = raw.Grow(l.allStems.Text, len(words.Text)*7/4)
-	l.allStems.Reserve(expectedStems)
-	l.evidence = raw.Grow(l.evidence, expectedStems)
-	l.candidates = raw.Grow(l.candidates, 2*words.Len())
-	l.eojeols = raw.Grow(l.eojeols, words.Len())
-
-	whole := l.version.wholeWordSet()
-	for id, count := range words.Counts {
-		word := raw.String(words.Bytes(id))
-		if _, isWhole := whole.ID(word); isWhole || len(word) > longestWord || !HasSyllable(word) {
-			continue
-		}
-		weight := float32(math.Pow(float64(count), countPower))
-		l.eojeols = append(l.eojeols, eojeolEntry{int32(len(l.candidates)), float32(count), weight})
-		for at, ending := range l.cuts(word) {
-			stem := word[:at]
-			sound, barred, chances := lastSound(stem), l.barredClasses(stem), l.endings.Row(ending)
-			canBe := func(c class) bool { return chances[endingColumn(c, sound)] > 0 && !barred[c] }
-			if !canBe(noun) && !canBe(verb) {
-				continue
-			}
-			c := candidate{stem: int32(l.allStems.Add(stem, 0)), ending: int32(ending)}
-			if int(c.stem) == len(l.evidence) {
-				l.evidence = append(l.evidence, evidence{sound: sound, barred: barred})
-			}
-			if !canBe(noun) {
-				c.share[verb] = weight
-			} else if l.isCore[ending] {
-				c.share[noun] = weight
-			}
-			l.candidates = append(l.candidates, c)
-		}
-	}
-}
+// stemBin keeps neighbouring stems, which share cache lines, on one core.
+func stemBin(stem int32) uint { return uint(stem) / 64 }
 
 // sumEvidence sums the candidates' shares for each stem.
 func (l *learner) sumEvidence() {
-	for id := range l.evidence {
-		e := &l.evidence[id]
-		e.withEnding, e.bare, e.withCore = [classes]float32{}, 0, 0
-	}
-	for _, c := range l.candidates {
-		e := &l.evidence[c.stem]
-		if c.ending == emptyEnding {
-			e.bare += c.share[noun]
-			continue
+	parallel.Ranges(0, len(l.evidence), parallelPiece, func(_, from, to int) {
+		for id := from; id < to; id++ {
+			e := &l.evidence[id]
+			e.withEnding, e.bare, e.withCore = [classes]float32{}, 0, 0
 		}
-		e.withEnding[noun] += c.share[noun]
-		e.withEnding[verb] += c.share[verb]
-		if l.isCore[c.ending] {
-			e.withCore += c.share[noun]
+	})
+	l.eachByStem(func(candidates []candidate) {
+		for _, c := range candidates {
+			e := &l.evidence[c.stem]
+			if c.ending == emptyEnding {
+				e.bare += c.share[noun]
+				continue
+			}
+			e.withEnding[noun] += c.share[noun]
+			e.withEnding[verb] += c.share[verb]
+			if l.isCore[c.ending] {
+				e.withCore += c.share[noun]
+			}
 		}
-	}
+	})
 }
 
 // estimateEndings sets P(ending | class, sound), with the grammar as its prior.
 func (l *learner) estimateEndings() {
-	for i, chance := range l.grammar {
-		l.endings.Values[i] = chance * grammarWeight
+	counts := newSums(l.endings.Len() * int(sounds))
+	each := func(visit func(count *float32, value int)) {
+		for sum := range l.endings.Len() * int(sounds) {
+			ending, s := sum/int(sounds), sound(sum%int(sounds))
+			for c := range classes {
+				visit(&counts.at(uint32(sum))[c], ending*endingWidth+endingColumn(c, s))
+			}
+		}
 	}
-	for _, c := range l.candidates {
-		counts, sound := l.endings.Row(int(c.ending)), l.evidence[c.stem].sound
-		counts[endingColumn(noun, sound)] += c.share[noun]
-		counts[endingColumn(verb, sound)] += c.share[verb]
-	}
+	each(func(count *float32, value int) { *count = l.grammar[value] * grammarWeight })
+	parallel.Shuffle(len(l.candidates), parallelPiece, func(out *parallel.Binned[term], from, to int) {
+		var stemSounds [parallelPiece]sound // loaded first, so that the waits for memory overlap
+		for i, c := range l.candidates[from:to] {
+			stemSounds[i] = l.evidence[c.stem].sound
+		}
+		for i, c := range l.candidates[from:to] {
+			sum := uint32(c.ending)*uint32(sounds) + uint32(stemSounds[i])
+			out.Add(uint(sum), term{sum, c.share})
+		}
+	}, counts.add)
+	each(func(count *float32, value int) { l.endings.Values[value] = *count })
 	normalizeColumns(l.endings)
-}
-
-// letterRows holds the rows of the letter table by code point, for speed. Row 0
-// is for otherLetter.
-type letterRows [][letterWidth]float32
-
-func (rows letterRows) of(r rune) *[letterWidth]float32 {
-	if int(r) >= len(rows) {
-		return &rows[0]
-	}
-	return &rows[r]
-}
-
-// letterColumns returns the first of the columns for the character at an offset in a stem.
-func letterColumns(stem string, at int, r rune) class {
-	if at+utf8.RuneLen(r) == len(stem) {
-		return classes
-	}
-	return 0
-}
-
-// estimateLetters counts the characters of the stems, each stem at most once.
-func (l *learner) estimateLetters() letterRows {
-	const (
-		smoothing    = 0.02
-		alphabetSize = 5000
-	)
-	rows := make(letterRows, lastSyllable+1)
-	var totals [classes]float64
-	for id := range l.evidence {
-		e, stem := &l.evidence[id], l.stemText(id)
-		shares := [classes]float32{min(1, e.asNoun()), min(1, e.withEnding[verb])}
-		for at, r := range stem {
-			counts := rows.of(r)[letterColumns(stem, at, r):]
-			for c, share := range shares {
-				counts[c] += share
-				totals[c] += float64(share)
-			}
-		}
-	}
-
-	l.letters = &vocab.Table{Width: letterWidth}
-	for r := range rows {
-		letter := string(rune(r))
-		if r == 0 {
-			letter = otherLetter
-		} else if rows[r] == [letterWidth]float32{} {
-			rows[r] = rows[0]
-			continue
-		}
-		for column, count := range rows[r] {
-			rows[r][column] = (count + smoothing) / float32(totals[column%int(classes)]+smoothing*alphabetSize)
-		}
-		copy(l.letters.Put(letter), rows[r][:])
-	}
-	prior := l.letters.Put(newStems)
-	for c, share := range newShare {
-		prior[c] = float32(share * float64(len(l.eojeols)+1000)) // a tiny corpus lacks most stems
-	}
-	return rows
-}
-
-// weighStemsAsNew sets new(c)·P(letters | c) for each stem.
-func (l *learner) weighStemsAsNew(rows letterRows) {
-	prior := [classes]float32(l.letters.Get(newStems))
-	parallel.Ranges(0, len(l.evidence), parallelPiece, func(_, from, to int) {
-		for id := from; id < to; id++ {
-			stem, weights := l.stemText(id), prior
-			for at, r := range stem {
-				chances := rows.of(r)[letterColumns(stem, at, r):]
-				weights[noun] *= chances[noun]
-				weights[verb] *= chances[verb]
-			}
-			l.evidence[id].asNew = weights
-		}
-	})
 }
 
 // shareOut is the expectation step: it divides each eojeol's weight among its candidates.

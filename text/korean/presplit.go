@@ -3,6 +3,7 @@ package korean
 import (
 	"strings"
 
+	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/text/vocab"
 )
@@ -27,20 +28,8 @@ const (
 // an analyser has split them off, or the text is a list of nouns.
 func IsAlreadySplit(words *vocab.Vocabulary) bool {
 	var total, attached, detached, other float64
-	for id, n := range words.Counts {
-		word, count := raw.String(words.Bytes(id)), float64(n)
-		if !HasSyllable(word) {
-			continue
-		}
-		total += count
-		switch {
-		case isForm(word, caseMarks):
-			detached += count
-		case endsInForm(word, caseMarks):
-			attached += count
-		case total <= shortText && !isForm(word, otherMarks) && endsInForm(word, otherMarks):
-			other += count
-		}
+	for _, m := range parallel.Map(words.Len(), parallelPiece, func(from, to int) marks { return countMarks(words, from, to) }) {
+		total, attached, detached, other = total+m.total, attached+m.attached, detached+m.detached, other+m.other
 	}
 	if detached > 1+4*attached {
 		return true
@@ -49,6 +38,28 @@ func IsAlreadySplit(words *vocab.Vocabulary) bool {
 		attached += other
 	}
 	return attached < minMarkedShare*total
+}
+
+// marks counts words: all, those with a case mark, those that are one, and in a short text those with another mark.
+type marks struct{ total, attached, detached, other float64 }
+
+func countMarks(words *vocab.Vocabulary, from, to int) (m marks) {
+	for id := from; id < to; id++ {
+		word, count := raw.String(words.Bytes(id)), float64(words.Counts[id])
+		if !HasSyllable(word) {
+			continue
+		}
+		m.total += count
+		switch {
+		case isForm(word, caseMarks):
+			m.detached += count
+		case endsInForm(word, caseMarks):
+			m.attached += count
+		case m.total <= shortText && !isForm(word, otherMarks) && endsInForm(word, otherMarks):
+			m.other += count
+		}
+	}
+	return m
 }
 
 func isForm(word string, list []form) bool {

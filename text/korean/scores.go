@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/text/vocab"
 )
@@ -35,30 +36,60 @@ type WordScore struct {
 // Score scores each string that starts at least minCount of the counted words,
 // and returns them with the most frequent first.
 func Score(words *vocab.Vocabulary, minCount int) []WordScore {
-	forward := grow(pieces(words, false), false, func(_ string, count uint64) bool { return count >= uint64(minCount) })
-	var (
-		scores []WordScore
-		tails  vocab.Vocabulary // of the scored strings
-	)
-	for id, count := range forward.strings.Counts {
-		if count >= uint64(minCount) {
-			word := forward.strings.Word(id)
-			scores = append(scores, WordScore{Word: word, Forward: forward.edge(id)})
-			for at := range word {
-				tails.Add(word[at:], 0)
+	// Strings with another outermost character share nothing, so each bin grows its own trie.
+	word := func(id int) string { return raw.String(words.Bytes(id)) }
+	piecesOf := func(ids []int32) []piece {
+		list := make([]piece, len(ids))
+		for i, id := range ids {
+			list[i] = piece{text: word(int(id)), count: words.Counts[id], node: -1}
+		}
+		return list
+	}
+	byFirst := byOutermost(words.Len(), word, utf8.DecodeRuneInString)
+	scores := slices.Concat(parallel.Map(parallel.Bins, 1, func(bin, _ int) (scores []WordScore) {
+		forward := grow(piecesOf(byFirst(bin)), false, func(_ string, count uint64) bool { return count >= uint64(minCount) })
+		for id, count := range forward.strings.Counts {
+			if count >= uint64(minCount) {
+				scores = append(scores, WordScore{Word: forward.strings.Word(id), Forward: forward.edge(id)})
 			}
 		}
-	}
-	backward := grow(pieces(words, false), true, func(s string, _ uint64) bool { _, ok := tails.ID(s); return ok })
-	for i := range scores {
-		if id, ok := backward.strings.ID(scores[i].Word); ok {
-			scores[i].Backward = backward.edge(id)
+		return scores
+	})...)
+
+	byLast := byOutermost(words.Len(), word, utf8.DecodeLastRuneInString)
+	scoresByLast := byOutermost(len(scores), func(i int) string { return scores[i].Word }, utf8.DecodeLastRuneInString)
+	parallel.For(0, parallel.Bins, func(_, bin int) {
+		scored := scoresByLast(bin)
+		var tails vocab.Vocabulary // of the scored strings
+		for _, i := range scored {
+			for at := range scores[i].Word {
+				tails.Add(scores[i].Word[at:], 0)
+			}
 		}
-	}
-	slices.SortFunc(scores, func(a, b WordScore) int {
-		return cmp.Or(cmp.Compare(b.Forward.Count, a.Forward.Count), cmp.Compare(a.Word, b.Word))
+		backward := grow(piecesOf(byLast(bin)), true, func(s string, _ uint64) bool { _, ok := tails.ID(s); return ok })
+		for _, i := range scored {
+			if id, ok := backward.strings.ID(scores[i].Word); ok {
+				scores[i].Backward = backward.edge(id)
+			}
+		}
+	})
+	parallel.SortFunc(scores, func(a, b WordScore) int {
+		if a.Forward.Count != b.Forward.Count {
+			return cmp.Compare(b.Forward.Count, a.Forward.Count)
+		}
+		return cmp.Compare(a.Word, b.Word)
 	})
 	return scores
+}
+
+// byOutermost puts the numbers of n strings in bins, by the character that decode finds.
+func byOutermost(n int, text func(int) string, decode func(string) (rune, int)) func(bin int) []int32 {
+	return parallel.Group(n, 4*parallelPiece, func(out *parallel.Binned[int32], from, to int) {
+		for i := from; i < to; i++ {
+			r, _ := decode(text(i))
+			out.Add(uint(uint32(r)*0x9e3779b1>>16), int32(i)) // hashed, since open syllables come at even steps
+		}
+	})
 }
 
 // Cohesions returns the forward cohesion of the strings that are frequent

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/text/vocab"
 )
@@ -32,22 +33,24 @@ const (
 )
 
 // learnSpacing fills the table of pieces, and labels the stems that are runs.
-func (l *learner) learnSpacing(words *vocab.Vocabulary) {
-	l.pieces = &vocab.Table{Width: pieceWidth}
+func (l *learner) learnSpacing() {
+	l.pieces = &vocab.Table{Vocabulary: *l.stems.Clone(), Width: pieceWidth}
 	l.pieces.Reserve(l.stems.Len() + l.letters.Len())
-	total := float32(max(1, words.Total()))
-	l.countUses(words)
+	l.pieces.Values = make([]float32, l.stems.Len()*pieceWidth, (l.stems.Len()+l.letters.Len()+1)*pieceWidth)
+	total := float32(max(1, l.words.Total()))
+	l.countUses()
 	l.guessParts()
-	for id := range l.pieces.Len() {
-		row := l.pieces.Row(id)
-		for column, x := range row {
-			if column <= aloneColumn {
-				x /= total
+	parallel.Ranges(0, l.pieces.Len(), parallelPiece, func(_, from, to int) {
+		for id := from; id < to; id++ {
+			row := l.pieces.Row(id)
+			for column, x := range row {
+				if column <= aloneColumn {
+					x /= total
+				}
+				row[column] = ln(x)
 			}
-			row[column] = ln(x)
 		}
-	}
-
+	})
 	l.indexSyllables()
 
 	parts := partCounts{counts: make([][2]float32, l.pieces.Len())}
@@ -58,36 +61,45 @@ func (l *learner) learnSpacing(words *vocab.Vocabulary) {
 	l.pieces.Put(runRate)[0] = ln(rate)
 }
 
-// countUses makes a piece of each stem, with the same id, and counts how often
-// it is alone and how often it has an ending.
-func (l *learner) countUses(words *vocab.Vocabulary) {
+// countUses counts how often each stem is alone and how often it has an ending. A stem's piece has its id.
+func (l *learner) countUses() {
 	uses := make([][aloneColumn + 1]float32, len(l.evidence))
-	for i, eojeol := range l.eojeols {
-		for _, c := range l.candidatesOf(i) {
-			for column, share := range c.share {
+	parallel.Shuffle(len(l.eojeols), parallelPiece, func(out *parallel.Binned[candidate], from, to int) {
+		for i := from; i < to; i++ {
+			for _, c := range l.candidatesOf(i) {
+				for k, share := range c.share {
+					c.share[k] = share / l.eojeols[i].weight * l.eojeols[i].count
+				}
+				out.Add(stemBin(c.stem), c)
+			}
+		}
+	}, func(_ int, candidates []candidate) {
+		for _, c := range candidates {
+			for column, count := range c.share {
 				if c.ending == emptyEnding {
 					column = aloneColumn
 				}
-				uses[c.stem][column] += share / eojeol.weight * eojeol.count
+				uses[c.stem][column] += count
 			}
 		}
-	}
-	for id := range l.stems.Len() {
-		stem := raw.String(l.stems.Bytes(id))
-		row := l.pieces.Put(stem)
-		var use [aloneColumn + 1]float32
-		if candidate, ok := l.allStems.ID(stem); ok {
-			use = uses[candidate]
-		}
-		if l.stems.Row(id)[labelColumn] == labelWhole { // these were no candidates
-			if word, ok := words.ID(stem); ok {
-				use[aloneColumn] = float32(words.Counts[word])
+	})
+	parallel.Ranges(0, l.stems.Len(), parallelPiece, func(_, from, to int) {
+		for id := from; id < to; id++ {
+			stem, row := raw.String(l.stems.Bytes(id)), l.pieces.Row(id)
+			var use [aloneColumn + 1]float32
+			if candidate, ok := l.stemID(stem); ok {
+				use = uses[candidate]
 			}
+			if l.stems.Row(id)[labelColumn] == labelWhole { // these were no candidates
+				if word, ok := l.words.ID(stem); ok {
+					use[aloneColumn] = float32(l.words.Counts[word])
+				}
+			}
+			row[noun] = use[noun] + unseenUse*use[aloneColumn]
+			row[verb] = use[verb]
+			row[aloneColumn] = use[aloneColumn] + unseenUse*use[noun]
 		}
-		row[noun] = use[noun] + unseenUse*use[aloneColumn]
-		row[verb] = use[verb]
-		row[aloneColumn] = use[aloneColumn] + unseenUse*use[noun]
-	}
+	})
 	for _, ending := range append(strandedEndings(), strings.Fields(boundForms)...) {
 		clear(l.pieces.Get(ending))
 	}
@@ -125,64 +137,82 @@ type partCounts struct {
 	total  float32
 }
 
-// add counts the parts of the new stem that the lattice was last read as.
-func (p *partCounts) add(t *lattice, weight float32) {
+// reading is what the lattice makes of some stems.
+type reading struct {
+	runs  []int    // their ids
+	parts []uint32 // of the others: twice the id of each piece, plus 1 if it is last
+}
+
+// addParts adds the parts of the new stem that the lattice was last read as.
+func (r *reading) addParts(t *lattice) {
 	stem := t.positions[len(t.positions)-1].newStem
 	if stem.score == impossible {
 		return
 	}
 	part := t.pieces[stem.last]
-	p.counts[part.id][1] += weight
-	p.total += weight
+	r.parts = append(r.parts, 2*uint32(part.id)+1)
 	for part.from > 0 {
 		part = t.pieces[t.positions[part.from].inner.last]
-		p.counts[part.id][0] += weight
-		p.total += weight
+		r.parts = append(r.parts, 2*uint32(part.id))
 	}
 }
 
-// readRareStems samples the nouns that were too rare to keep. It counts the
-// parts of those that are one eojeol, and returns the number of the others.
-func (l *learner) readRareStems(parts *partCounts) (runs float32) {
-	var t lattice
-	step := 1 + len(l.evidence)/sampledStems
-	for id := 0; id < len(l.evidence); id += step {
-		if e := &l.evidence[id]; e.asNoun() < 0.5 || e.total() >= minStemWeight || !hasRoomForSpace(l.stemText(id)) {
-			continue
+// read has all cores read every step-th of n stems. It counts the parts that they find, and returns the runs.
+func (p *partCounts) read(n, step int, read func(r *reading, t *lattice, id int)) (runs []int) {
+	readings := parallel.Map(n, step*parallelPiece/4, func(from, to int) (r reading) {
+		var t lattice
+		for id := from; id < to; id += step {
+			read(&r, &t, id)
 		}
-		t.build(l.Lexicon, l.stemText(id))
-		run := t.readAsRun().eojeol
-		asOne := t.readAsOne().eojeol
-		if run.start > 0 && run.score-nextSpace+ln(priorRate) > asOne.score {
-			runs += float32(step)
-		} else {
-			parts.add(&t, float32(step))
+		return r
+	})
+	for _, r := range readings {
+		runs = append(runs, r.runs...)
+		for _, part := range r.parts {
+			p.counts[part/2][part%2] += float32(step)
+			p.total += float32(step)
 		}
 	}
 	return runs
 }
 
+// readRareStems samples the nouns that were too rare to keep. It counts the
+// parts of those that are one eojeol, and returns the number of the others.
+func (l *learner) readRareStems(parts *partCounts) float32 {
+	step := 1 + len(l.evidence)/sampledStems
+	runs := parts.read(len(l.evidence), step, func(r *reading, t *lattice, id int) {
+		if e := &l.evidence[id]; e.asNoun() < 0.5 || e.total() >= minStemWeight || !hasRoomForSpace(l.stemText(id)) {
+			return
+		}
+		t.build(l.Lexicon, l.stemText(id))
+		run := t.readAsRun().eojeol
+		asOne := t.readAsOne().eojeol
+		if run.start > 0 && run.score-nextSpace+ln(priorRate) > asOne.score {
+			r.runs = append(r.runs, id)
+		} else {
+			r.addParts(t)
+		}
+	})
+	return float32(step * len(runs))
+}
+
 // readKnownStems labels the stems that are runs, such as 너무좋 in 너무좋다, and
 // counts the parts of the other nouns.
 func (l *learner) readKnownStems(parts *partCounts, rate float32) {
-	var (
-		t    lattice
-		runs []int
-	)
-	for id := range l.stems.Len() {
+	runs := parts.read(l.stems.Len(), 1, func(r *reading, t *lattice, id int) {
 		stem := raw.String(l.stems.Bytes(id))
 		if utf8.RuneCountInString(stem) < shortestRun || !hasRoomForSpace(stem) || l.stems.Row(id)[labelColumn] == labelWhole {
-			continue
+			return
 		}
 		t.build(l.Lexicon, stem)
 		t.pieces = slices.DeleteFunc(t.pieces, func(a arc) bool { return a.id == id })
-		if l.isRun(&t, id, rate) {
-			runs = append(runs, id)
+		if l.isRun(t, id, rate) {
+			r.runs = append(r.runs, id)
 		} else if row := l.stems.Row(id); row[noun] > row[verb] {
 			t.readAsOne()
-			parts.add(&t, 1)
+			r.addParts(t)
 		}
-	}
+	})
 	for stem := range strings.FieldsSeq(shortRuns) {
 		if id, ok := l.stems.ID(stem); ok {
 			runs = append(runs, id)
@@ -228,13 +258,15 @@ func (l *learner) isRun(t *lattice, id int, rate float32) bool {
 
 // estimateParts mixes the counts of the parts with the guess.
 func (l *learner) estimateParts(parts *partCounts) {
-	for id, counts := range parts.counts {
-		chances := l.pieces.Row(id)[innerPartColumn:]
-		for i, count := range counts {
-			if chances[i] > impossible {
-				guess := float32(math.Exp(float64(chances[i])))
-				chances[i] = ln(partPrior*guess + (1-partPrior)*count/max(1, parts.total))
+	parallel.Ranges(0, len(parts.counts), parallelPiece, func(_, from, to int) {
+		for id := from; id < to; id++ {
+			chances := l.pieces.Row(id)[innerPartColumn:]
+			for i, count := range parts.counts[id] {
+				if chances[i] > impossible {
+					guess := float32(math.Exp(float64(chances[i])))
+					chances[i] = ln(partPrior*guess + (1-partPrior)*count/max(1, parts.total))
+				}
 			}
 		}
-	}
+	})
 }

@@ -1,8 +1,10 @@
 package korean
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/text/vocab"
 )
 
@@ -22,33 +24,44 @@ func (l *learner) keepStems() {
 	asObject := make([]float32, len(l.evidence))
 	eul, _ := l.endings.ID("을")
 	reul, _ := l.endings.ID("를")
-	for _, c := range l.candidates {
-		if c.ending != emptyEnding && c.share[noun] > 0.5 {
-			endingKinds[c.stem]++
+	l.eachByStem(func(candidates []candidate) {
+		for _, c := range candidates {
+			if c.ending != emptyEnding && c.share[noun] > 0.5 {
+				endingKinds[c.stem]++
+			}
+			if int(c.ending) == eul || int(c.ending) == reul {
+				asObject[c.stem] += c.share[noun]
+			}
 		}
-		if int(c.ending) == eul || int(c.ending) == reul {
-			asObject[c.stem] += c.share[noun]
-		}
-	}
+	})
 	isCurrent := l.version == currentVersion
-	l.stems = &vocab.Table{Width: stemWidth}
-	for id := range l.evidence {
-		e, stem := &l.evidence[id], l.stemText(id)
-		if e.total() < minStemWeight || isCurrent && e.total() < minParticleStemShare*l.weightWithoutParticle(stem) {
-			continue
+	kept := slices.Concat(parallel.Map(len(l.evidence), parallelPiece, func(from, to int) (kept []int32) {
+		for id := from; id < to; id++ {
+			weight := l.evidence[id].total()
+			if isDropped := weight < minStemWeight || isCurrent && weight < minParticleStemShare*l.weightWithoutParticle(l.stemText(id)); !isDropped {
+				kept = append(kept, int32(id))
+			}
 		}
-		row := l.stems.Put(stem)
-		row[noun], row[verb] = l.weight(e, noun), l.weight(e, verb)
-		if isCurrent && len(stem) == syllableBytes {
-			row[noun] *= oneSyllableCredit
+		return kept
+	})...)
+	l.stems = &vocab.Table{Width: stemWidth, Values: make([]float32, len(kept)*stemWidth)}
+	l.stems.Vocabulary = *vocab.OfDistinct(len(kept), func(i int) (string, uint64) { return l.stemText(int(kept[i])), 0 })
+	parallel.Ranges(0, len(kept), parallelPiece, func(_, from, to int) {
+		for i := from; i < to; i++ {
+			id, row := int(kept[i]), l.stems.Row(i)
+			e, stem := &l.evidence[id], l.stemText(id)
+			row[noun], row[verb] = l.weight(e, noun), l.weight(e, verb)
+			if isCurrent && len(stem) == syllableBytes {
+				row[noun] *= oneSyllableCredit
+			}
+			takesParticles := e.withCore > 0.15*(e.total()-e.bare) && e.withCore > 0.01*e.total()
+			// One syllable starts many other words, so only an object particle proves it.
+			isProven := len(stem) > syllableBytes || endingKinds[id] >= 2 && asObject[id] > 0.02*e.total()
+			if takesParticles && isProven {
+				row[labelColumn] = labelNoun
+			}
 		}
-		takesParticles := e.withCore > 0.15*(e.total()-e.bare) && e.withCore > 0.01*e.total()
-		// One syllable starts many other words, so only an object particle proves it.
-		isProven := len(stem) > syllableBytes || endingKinds[id] >= 2 && asObject[id] > 0.02*e.total()
-		if takesParticles && isProven {
-			row[labelColumn] = labelNoun
-		}
-	}
+	})
 	for stem := range strings.FieldsSeq(l.version.added(functionNouns)) {
 		l.stems.Put(stem)[labelColumn] = labelFunctionNoun
 	}
@@ -65,7 +78,7 @@ func (l *learner) weightWithoutParticle(stem string) float32 {
 	if at < 2*syllableBytes || !takesParticle(stem[:at], stem[at:]) {
 		return 0
 	}
-	id, ok := l.allStems.ID(stem[:at])
+	id, ok := l.stemID(stem[:at])
 	if !ok {
 		return 0
 	}

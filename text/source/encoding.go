@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"errors"
@@ -20,6 +21,8 @@ import (
 
 // Bytes is the encoding that takes any byte as it is.
 const Bytes = "bytes"
+
+const byteOrderMark = "\xef\xbb\xbf"
 
 // encodingAliases are Python's and Windows' names for what the WHATWG calls otherwise.
 var encodingAliases = map[string]string{
@@ -48,6 +51,7 @@ type checker struct {
 	opts      Options
 	decoder   transform.Transformer
 	converted bool
+	hasMark   bool // of UTF-8
 	overruled bool // the file is in UTF-8, though another encoding was named
 	head      []byte
 	binary    bool // the file starts as no text does, so a NUL in it is no stray byte
@@ -65,10 +69,8 @@ func newChecker(opts Options, head []byte) (*checker, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &checker{opts: opts, decoder: transform.Nop, line: 1}
-	c.overruled = e != nil && (bytes.HasPrefix(head, []byte("\ufeff")) || isPlainlyUTF8(head))
-	c.head = bytes.Clone(head)
-	if e != nil && !c.overruled {
+	c := &checker{opts: opts, decoder: transform.Nop, line: 1, hasMark: bytes.HasPrefix(head, []byte(byteOrderMark))}
+	if e != nil && !c.hasMark {
 		c.decoder = e.NewDecoder()
 		c.converted = true
 	}
@@ -104,11 +106,39 @@ func looksBinary(head []byte) bool {
 
 // wrap returns r in UTF-8, without a byte-order mark.
 func (c *checker) wrap(r io.Reader) io.Reader {
-	decoder := unicode.BOMOverride(c.decoder)
 	if c.converted {
-		decoder = strictDecoder{decoder, c.isUTF16()}
+		return transform.NewReader(transform.NewReader(r, strictDecoder{unicode.BOMOverride(c.decoder), c.isUTF16()}), c)
 	}
-	return transform.NewReader(transform.NewReader(r, decoder), c)
+	sound := bufio.NewReader(&soundReader{checker: c, r: r})
+	if c.hasMark {
+		_, _ = sound.Discard(len(byteOrderMark)) // it has been read already
+	}
+	return sound
+}
+
+// soundReader checks text in the caller's buffer, which must hold a character. That
+// spares copying it, until a byte is unsound and the checker has to transform the rest.
+type soundReader struct {
+	*checker
+	r           io.Reader
+	rest        []byte // read, but not passed on
+	transformed io.Reader
+}
+
+func (s *soundReader) Read(p []byte) (int, error) {
+	if s.transformed != nil {
+		return s.transformed.Read(p)
+	}
+	carried := copy(p, s.rest)
+	n, err := s.r.Read(p[carried:])
+	text := p[:carried+n]
+	sound := s.passSound(text)
+	s.rest = append(s.rest[:0], text[sound:]...)
+	if len(s.rest) > 0 && (errors.Is(err, io.EOF) || err == nil && utf8.FullRune(s.rest)) {
+		s.transformed = transform.NewReader(io.MultiReader(bytes.NewReader(s.rest), s.r), s.checker)
+		err = nil
+	}
+	return sound, err
 }
 
 // strictDecoder makes a decoder give an invalid byte, not U+FFFD, for invalid input.
@@ -138,12 +168,7 @@ func (c *checker) Reset() {}
 func (c *checker) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
 	for read < len(src) {
 		n := min(len(src)-read, len(dst)-written)
-		sound := src[read : read+c.soundPrefix(src[read:read+n])]
-		c.countLines(sound)
-		if c.opts.ReplaceInvalid {
-			c.soundBytes += int64(len(sound))
-			c.continuationBytes += int64(len(sound) - utf8.RuneCount(sound))
-		}
+		sound := src[read : read+c.passSound(src[read:read+n])]
 		written += copy(dst[written:], sound)
 		read += len(sound)
 		switch rest := src[read:]; {
@@ -179,6 +204,17 @@ func (c *checker) Transform(dst, src []byte, atEOF bool) (written, read int, err
 func (c *checker) isAnotherEncoding() bool {
 	lost := c.invalidInRuns
 	return lost > c.continuationBytes && (lost >= c.soundBytes || lost >= utf8.UTFMax && 50*lost > c.soundBytes)
+}
+
+// passSound counts the sound text that text starts with, and returns its length.
+func (c *checker) passSound(text []byte) int {
+	sound := text[:c.soundPrefix(text)]
+	c.countLines(sound)
+	if c.opts.ReplaceInvalid {
+		c.soundBytes += int64(len(sound))
+		c.continuationBytes += int64(len(sound) - utf8.RuneCount(sound))
+	}
+	return len(sound)
 }
 
 // soundPrefix returns how many bytes of text are whole, valid characters.

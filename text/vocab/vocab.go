@@ -2,11 +2,7 @@
 package vocab
 
 import (
-	"bytes"
-	"cmp"
-	"encoding/binary"
 	"errors"
-	"math/bits"
 	"slices"
 
 	"github.com/zeebo/xxh3"
@@ -157,7 +153,7 @@ func (v *Vocabulary) Reserve(n int) {
 	v.Text = raw.Grow(v.Text, n*meanLength)
 	v.Ends = raw.Grow(v.Ends, n)
 	v.Counts = raw.Grow(v.Counts, n)
-	v.Slots = raw.Make[uint32](1 << bits.Len(uint(2*n-1))) // at most half full
+	v.Slots = raw.Make[uint32](slotsFor(n))
 	mask := uint32(len(v.Slots) - 1)
 	for id := range v.Len() {
 		hash := xxh3.Hash(v.Bytes(id))
@@ -192,50 +188,6 @@ func (v *Vocabulary) Total() uint64 {
 
 // Hash identifies the words and their order.
 func (v *Vocabulary) Hash() uint64 { return xxh3.HashSeed(v.Text, xxh3.Hash(raw.Bytes(v.Ends))) }
-
-// ByCount returns at most n of the words: the most frequent first, and words of
-// equal count in byte order.
-func (v *Vocabulary) ByCount(n int) *Vocabulary {
-	order := v.order(func(id int) uint64 { return v.Counts[id] })
-	order = order[:min(n, len(order))]
-	sorted := &Vocabulary{Text: make([]byte, 0, len(v.Text))}
-	sorted.Reserve(len(order))
-	for _, id := range order {
-		sorted.Add(raw.String(v.Bytes(int(id))), v.Counts[id])
-	}
-	return sorted
-}
-
-// BySpelling returns the ids in the byte order of their words.
-func (v *Vocabulary) BySpelling() []uint32 { return v.order(func(int) uint64 { return 0 }) }
-
-// order returns the ids by falling rank, and then in byte order.
-func (v *Vocabulary) order(rank func(id int) uint64) []uint32 {
-	type key struct {
-		rank, head uint64 // head is the word's first bytes, which settle most ties
-		id         int
-	}
-	keys := raw.Make[key](v.Len())
-	for id := range keys {
-		var head [8]byte
-		copy(head[:], v.Bytes(id))
-		keys[id] = key{rank(id), binary.BigEndian.Uint64(head[:]), id}
-	}
-	slices.SortFunc(keys, func(a, b key) int {
-		switch {
-		case a.rank != b.rank:
-			return cmp.Compare(b.rank, a.rank)
-		case a.head != b.head:
-			return cmp.Compare(a.head, b.head)
-		}
-		return bytes.Compare(v.Bytes(a.id), v.Bytes(b.id))
-	})
-	ids := make([]uint32, len(keys))
-	for i, k := range keys {
-		ids[i] = uint32(k.id)
-	}
-	return ids
-}
 
 // Validate checks that arrays from a file fit together, so that no method can
 // read out of bounds.

@@ -9,6 +9,7 @@ import (
 
 	_ "github.com/go-ego/gse" // holds the dictionaries
 
+	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/text/internal/unspaced"
 )
 
@@ -49,24 +50,43 @@ type entry struct {
 func readChinese(characters characterSet) chinese {
 	c := chinese{Lexicon: unspaced.NewLexicon()}
 	c.Enable(unspaced.HanKana, chineseCost(1), chineseCost(leastAlone))
+	type listed struct {
+		entry
+		isCommon, mayOccur bool
+	}
 	for _, dictionary := range []string{simplified, traditional} {
-		for line := range strings.Lines(dictionary) {
-			word, rest, _ := strings.Cut(line, " ")
-			number, partOfSpeech, _ := strings.Cut(rest, " ")
-			frequency, _ := strconv.Atoi(number) // 0 for a faulty line
-			isCommon, mayOccur := frequency >= leastCommon, frequency > 0 && characters.spells(word)
-			if !isCommon && !mayOccur || isPhrase(word, frequency, strings.TrimSpace(partOfSpeech)) {
-				continue
+		pieces := parallel.Map(len(dictionary), 1<<16, func(from, to int) (list []listed) {
+			for line := range strings.Lines(dictionary[lineStart(dictionary, from):lineStart(dictionary, to)]) {
+				word, rest, _ := strings.Cut(line, " ")
+				number, partOfSpeech, _ := strings.Cut(rest, " ")
+				frequency, _ := strconv.Atoi(number) // 0 for a faulty line
+				isCommon, mayOccur := frequency >= leastCommon, frequency > 0 && characters.spells(word)
+				if (isCommon || mayOccur) && !isPhrase(word, frequency, strings.TrimSpace(partOfSpeech)) {
+					list = append(list, listed{entry{word, chineseCost(frequency)}, isCommon, mayOccur})
+				}
 			}
-			if mayOccur {
-				c.Offer(word, chineseCost(frequency))
-			}
-			if isCommon {
-				c.common = append(c.common, entry{word, chineseCost(frequency)})
+			return list
+		})
+		for _, piece := range pieces {
+			for _, e := range piece {
+				if e.mayOccur {
+					c.Offer(e.word, e.cost)
+				}
+				if e.isCommon {
+					c.common = append(c.common, e.entry)
+				}
 			}
 		}
 	}
 	return c
+}
+
+// lineStart returns the start of the line that text[at] is in, or at the end of text its length.
+func lineStart(text string, at int) int {
+	if at == len(text) {
+		return at
+	}
+	return strings.LastIndexByte(text[:at], '\n') + 1
 }
 
 func chineseCost(frequency int) float32 { return float32(math.Log(chineseTotal / float64(frequency))) }

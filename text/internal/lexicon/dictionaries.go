@@ -26,6 +26,9 @@ func chooseDictionaries(runs *vocab.Vocabulary) (d dictionaries, err error) {
 	d.chinese = sync.OnceValue(func() chinese { return readChinese(characters) })
 	japanese := share(runs, hasKana)
 	d.isMostlyJapanese = japanese > 0.5
+	if !d.isMostlyJapanese {
+		d.chinese() // now, while all cores are free for it
+	}
 	if japanese > 0.01 {
 		d.japanese, err = loadIPA()
 	}

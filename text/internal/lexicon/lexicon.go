@@ -61,7 +61,7 @@ func (s *Sample) Learn(ctx context.Context, entries []string, threads int) (tabl
 			continue
 		}
 		table = lexicon.Table
-		if s.tokens > tokensPerTraceByte*textBytes(runs, all) {
+		if s.Tokens > tokensPerTraceByte*textBytes(runs, all) {
 			continue
 		}
 		l := learner{script: script, runs: runs, threads: threads, entries: inScript(entries, script)}

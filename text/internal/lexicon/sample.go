@@ -9,7 +9,7 @@ import (
 // Sample is the distinct runs of a corpus, up to a limit. Its zero value is empty.
 type Sample struct {
 	runs   [unspaced.Scripts]vocab.Vocabulary
-	tokens uint64 // of the corpus, in any script
+	Tokens uint64 // of the corpus, in any script
 }
 
 // The most bytes of runs to learn from, for each script.
@@ -24,10 +24,6 @@ const (
 // Add counts one of the corpus's distinct words. They should come in no
 // meaningful order, since the first fill the sample.
 func (s *Sample) Add(word string, count uint64) {
-	s.tokens += count
-	if !unspaced.Has(word) {
-		return
-	}
 	for run, script := range unspaced.Runs(word) {
 		limit := mostWithout
 		if script == unspaced.HanKana {
