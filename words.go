@@ -98,9 +98,27 @@ func Words(ctx context.Context, s Source, o Options, ranking Ranking) ([]WordSco
 	if err != nil {
 		return nil, err
 	}
-	key := wordOrders[order]
-	slices.SortStableFunc(words, func(x, y WordScore) int { return cmp.Compare(key(y), key(x)) })
-	return ranking.first(words), nil
+	return ranking.first(sortedBy(words, wordOrders[order])), nil
+}
+
+// sortedBy returns the words by falling key, and those that tie in their order.
+func sortedBy(words []WordScore, key func(WordScore) float64) []WordScore {
+	type keyed struct {
+		key   float64
+		index int
+	}
+	order := make([]keyed, len(words))
+	for i, w := range words {
+		order[i] = keyed{key(w), i}
+	}
+	parallel.SortFunc(order, func(x, y keyed) int { return cmp.Or(cmp.Compare(y.key, x.key), x.index-y.index) })
+	sorted := make([]WordScore, len(words))
+	parallel.Ranges(0, len(words), 1<<12, func(_, from, to int) {
+		for i := from; i < to; i++ {
+			sorted[i] = words[order[i].index]
+		}
+	})
+	return sorted
 }
 
 func (r Ranking) first(words []WordScore) []WordScore {

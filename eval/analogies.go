@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/lazy"
 )
 
 // analogy is the question "a is to b as c is to d", in folded words.
@@ -140,22 +141,22 @@ func share(part, whole int) *float64 {
 // groups are the headings under which the published sets' sections are reported.
 var groups = []struct {
 	name     string
-	sections *regexp.Regexp
+	sections func() *regexp.Regexp
 }{
-	{"adjective", regexp.MustCompile(`^JJ\w*_JJ`)},
-	{"noun", regexp.MustCompile(`^NN\w*_NN`)},
-	{"verb", regexp.MustCompile(`^VB\w*_VB`)},
-	{"semantic", regexp.MustCompile(`^(sem\d|capital-|currency$|city-in-state$|family$)`)},
-	{"syntactic", regexp.MustCompile(`^(syn|gram)\d`)},
-	{"inflectional", regexp.MustCompile(`^I\d\d[ _]\[`)},
-	{"derivational", regexp.MustCompile(`^D\d\d[ _]\[`)},
-	{"encyclopedic", regexp.MustCompile(`^E\d\d[ _]\[`)},
-	{"lexicographic", regexp.MustCompile(`^L\d\d[ _]\[`)},
+	{"adjective", lazy.Regexp(`^JJ\w*_JJ`)},
+	{"noun", lazy.Regexp(`^NN\w*_NN`)},
+	{"verb", lazy.Regexp(`^VB\w*_VB`)},
+	{"semantic", lazy.Regexp(`^(sem\d|capital-|currency$|city-in-state$|family$)`)},
+	{"syntactic", lazy.Regexp(`^(syn|gram)\d`)},
+	{"inflectional", lazy.Regexp(`^I\d\d[ _]\[`)},
+	{"derivational", lazy.Regexp(`^D\d\d[ _]\[`)},
+	{"encyclopedic", lazy.Regexp(`^E\d\d[ _]\[`)},
+	{"lexicographic", lazy.Regexp(`^L\d\d[ _]\[`)},
 }
 
 func group(section string) string {
 	for _, g := range groups {
-		if g.sections.MatchString(section) {
+		if g.sections().MatchString(section) {
 			return g.name
 		}
 	}

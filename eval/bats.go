@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/wordloom/wordloom/internal/lazy"
 	"github.com/wordloom/wordloom/text/source"
 )
 
@@ -15,8 +15,8 @@ import (
 // relation, and in it a file for each relation, such as "I01 [noun - plural_reg].txt".
 // A line has a word, and then its right answers with slashes between.
 var (
-	batsFile   = regexp.MustCompile(`^[IDEL]\d\d[ _]\[.*\]\.txt$`)
-	batsFolder = regexp.MustCompile(`^[1-4]_`)
+	batsFile   = lazy.Regexp(`^[IDEL]\d\d[ _]\[.*\]\.txt$`)
+	batsFolder = lazy.Regexp(`^[1-4]_`)
 )
 
 // maxBATSPairs bounds a relation, whose questions grow with the square of its pairs. BATS has 50.
@@ -35,7 +35,7 @@ func (l *loader) addBATS(path string, rows []source.Row) error {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	name, err := filepath.Abs(filepath.Dir(path))
-	if batsFolder.MatchString(filepath.Base(name)) {
+	if batsFolder().MatchString(filepath.Base(name)) {
 		name = filepath.Dir(name)
 	}
 	if i := slices.IndexFunc(l.sets, func(s Set) bool { return s.Name == name }); i >= 0 {

@@ -102,7 +102,7 @@ func (l *loader) loadFile(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	if batsFile.MatchString(filepath.Base(path)) {
+	if batsFile().MatchString(filepath.Base(path)) {
 		return l.addBATS(path, rows)
 	}
 	p := parser{opts: l.opts}

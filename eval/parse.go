@@ -2,11 +2,11 @@ package eval
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/wordloom/wordloom/internal/lazy"
 	"github.com/wordloom/wordloom/text/source"
 )
 
@@ -117,7 +117,7 @@ func isHeading(cells []string) bool {
 }
 
 // analogyHeader matches the usual header of a table of analogies.
-var analogyHeader = regexp.MustCompile(`^(?i:w(ord)?[ _]?[1a],w(ord)?[ _]?[2b],w(ord)?[ _]?[3c],|a,b,c,d$)`)
+var analogyHeader = lazy.Regexp(`^(?i:w(ord)?[ _]?[1a],w(ord)?[ _]?[2b],w(ord)?[ _]?[3c],|a,b,c,d$)`)
 
 // parseAnalogies reads rows of four words. Any of them could be a header, so only a few usual ones count as such.
 func (p *parser) parseAnalogies(rows []source.Row) (scorer, error) {
@@ -127,7 +127,7 @@ func (p *parser) parseAnalogies(rows []source.Row) (scorer, error) {
 		mayBeAbove := len(set) == 0 && p.opts.Header == 0
 		switch {
 		case row.At.Number <= int64(max(0, p.opts.Header)):
-		case mayBeAbove && analogyHeader.MatchString(strings.Join(words, ",")):
+		case mayBeAbove && analogyHeader().MatchString(strings.Join(words, ",")):
 			p.assume("took %s as the header", row.At)
 		case mayBeAbove && len(words) != 4 && p.sections[row.At.Number] == "":
 			p.assume("took %s as a title", row.At)

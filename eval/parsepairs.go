@@ -4,11 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/wordloom/wordloom/internal/lazy"
 	"github.com/wordloom/wordloom/text/source"
 )
 
@@ -81,11 +81,11 @@ func (p *parser) parsePairs(rows []source.Row) (scorer, error) {
 	return set, nil
 }
 
-var taggedLemma = regexp.MustCompile(`.-[nvjar]$`)
+var taggedLemma = lazy.Regexp(`.-[nvjar]$`)
 
 // dropPartsOfSpeech turns "sun-n" into "sun" if all words end so, as in MEN's lemma form.
 func (set pairs) dropPartsOfSpeech() bool {
-	if slices.ContainsFunc(set, func(p pair) bool { return !taggedLemma.MatchString(p.a) || !taggedLemma.MatchString(p.b) }) {
+	if slices.ContainsFunc(set, func(p pair) bool { return !taggedLemma().MatchString(p.a) || !taggedLemma().MatchString(p.b) }) {
 		return false
 	}
 	for i, p := range set {
@@ -153,8 +153,8 @@ func keep(columns []column, wanted func(column) bool) []column {
 }
 
 func named(pattern string) func(column) bool {
-	name := regexp.MustCompile(`(?i)` + pattern)
-	return func(c column) bool { return name.MatchString(c.name) }
+	name := lazy.Regexp(`(?i)` + pattern)
+	return func(c column) bool { return name().MatchString(c.name) }
 }
 
 // These pick the columns of words and of ratings, the surest first.

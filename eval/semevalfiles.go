@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/wordloom/wordloom/internal/fileio"
+	"github.com/wordloom/wordloom/internal/lazy"
 )
 
 const (
@@ -89,7 +89,7 @@ func readRatings(path string) (map[string]float64, error) {
 	return ratings, err
 }
 
-var prototype = regexp.MustCompile(`\w[\w-]*: ?\w[\w-]*`)
+var prototype = lazy.Regexp(`\w[\w-]*: ?\w[\w-]*`)
 
 // readPrototypes takes the pairs between the lines that start with "Consider" and
 // "What". A few lines hold two, or have a space after the colon.
@@ -102,7 +102,7 @@ func readPrototypes(path string) (pairs []string, err error) {
 		case strings.HasPrefix(line, "What "):
 			inList = false
 		case inList:
-			for _, pair := range prototype.FindAllString(line, -1) {
+			for _, pair := range prototype().FindAllString(line, -1) {
 				pairs = append(pairs, strings.ReplaceAll(pair, " ", ""))
 			}
 		}

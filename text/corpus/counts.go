@@ -61,7 +61,7 @@ func (b *builder) choose(totals *vocab.Vocabulary, minCount uint64, rare *tally,
 		c.tokens += count
 		c.highestCount = max(c.highestCount, count)
 		if count >= minCount || b.keepsRare(raw.String(spelling)) || rare.reaches(minCount, spelling, count, &c.pending) {
-			c.kept.Append(spelling, count)
+			c.kept.Append(raw.String(spelling), count)
 		}
 	}
 	slices.SortFunc(c.pending, comparePending) // as the shards are, which spares sorting them all
@@ -82,7 +82,7 @@ func (b *builder) chooseWords(ctx context.Context, c *Corpus, maxWords int, isSt
 	}
 	maxWords = cmp.Or(maxWords, vocab.MaxWords)
 	var (
-		kept                 = &vocab.Vocabulary{}
+		chosen               lists
 		tokens, highestCount uint64 // of words that are not stopped
 		growth               = machine.Use{What: "the vocabulary", Remedy: "raise `min_count` or give `max_words`"}
 	)
@@ -97,31 +97,29 @@ func (b *builder) chooseWords(ctx context.Context, c *Corpus, maxWords int, isSt
 			tokens += shard.tokens
 			highestCount = max(highestCount, shard.highestCount)
 			rare.add(shard.pending)
-			for id, count := range shard.kept.Counts {
-				kept.Append(shard.kept.Bytes(id), count)
-			}
-			if kept.Len()/2 > maxWords+1000 { // pruning only so seldom keeps it cheap
-				kept = kept.ByCount(maxWords)
+			chosen.add(&shard.kept)
+			if chosen.words/2 > maxWords+1000 { // pruning only so seldom keeps it cheap
+				chosen.prune(maxWords)
 			}
 			const sortKeysSize = 2 * 24
-			return growth.Grown(uint64(kept.Size() + sortKeysSize*kept.Len()))
+			return growth.Grown(uint64(chosen.size + sortKeysSize*chosen.words))
 		},
 	}.of(ctx, b.runs(), b.cfg.Threads)
 	switch {
 	case err != nil:
 		return nil, err
 	case tokens == 0 && b.cfg.KeepDocuments:
-		return kept, nil
+		return &vocab.Vocabulary{}, nil
 	case tokens == 0 && stats.Stopped+stats.NotNouns > 0:
 		return nil, errors.New("no word is left after `stop_words` or `nouns`")
 	case tokens == 0:
 		return nil, errEmpty
-	case kept.Len() == 0:
+	case chosen.words == 0:
 		return nil, fmt.Errorf("no word occurs %d times (the highest count is %d); lower `min_count` or add text", stats.MinCount, highestCount)
-	case kept.Len() > vocab.MaxWords:
+	case chosen.words > vocab.MaxWords:
 		return nil, fmt.Errorf("the vocabulary is past the limit of %d words; raise `min_count`", vocab.MaxWords)
 	}
-	kept = kept.ByCount(maxWords)
+	kept := chosen.prune(maxWords)
 	stats.Dropped += int64(tokens - kept.Total())
 	c.Pending = rare.pending()
 	return kept, nil

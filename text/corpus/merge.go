@@ -66,7 +66,10 @@ func indexRuns(runs []run, threads int) error {
 
 // mergeRuns visits each distinct word with its total count, in the order of [byHash]. The word is valid only during the visit.
 func mergeRuns(ctx context.Context, runs []run, threads int, visit func(word []byte, count uint64) error) error {
-	return merge[*vocab.Vocabulary]{sift: byHash, collect: func(words *vocab.Vocabulary) error {
+	all := func(totals *vocab.Vocabulary) *vocab.Vocabulary {
+		return byHash(totals, func(string, uint64) bool { return true })
+	}
+	return merge[*vocab.Vocabulary]{sift: all, collect: func(words *vocab.Vocabulary) error {
 		for id, count := range words.Counts {
 			if err := visit(words.Bytes(id), count); err != nil {
 				return err
@@ -76,12 +79,15 @@ func mergeRuns(ctx context.Context, runs []run, threads int, visit func(word []b
 	}}.of(ctx, runs, threads)
 }
 
-// byHash lists words by hash and then by spelling, an order that does not depend on the runs. The list has no index.
-func byHash(words *vocab.Vocabulary) *vocab.Vocabulary {
-	// A key is a hash above an id, since plain numbers sort fastest.
-	keys := make([]uint64, words.Len())
-	for id := range keys {
-		keys[id] = uint64(hashOf(words.Bytes(id)))<<32 | uint64(id)
+// byHash lists the wanted words by hash and then by spelling, an order that does not depend on the runs. The list has no index.
+func byHash(words *vocab.Vocabulary, wants func(word string, count uint64) bool) *vocab.Vocabulary {
+	var keys []uint64 // a hash above an id, since plain numbers sort fastest
+	size := 0
+	for id, count := range words.Counts {
+		if word := words.Bytes(id); wants(raw.String(word), count) {
+			keys = append(keys, uint64(hashOf(word))<<32|uint64(id))
+			size += len(word)
+		}
 	}
 	slices.Sort(keys)
 	spelling := func(key uint64) []byte { return words.Bytes(int(uint32(key))) }
@@ -93,9 +99,35 @@ func byHash(words *vocab.Vocabulary) *vocab.Vocabulary {
 			slices.SortFunc(keys[from:to], func(a, b uint64) int { return bytes.Compare(spelling(a), spelling(b)) })
 		}
 	}
-	sorted := &vocab.Vocabulary{Text: make([]byte, 0, len(words.Text)), Ends: make([]uint64, 0, len(keys)), Counts: make([]uint64, 0, len(keys))}
+	sorted := &vocab.Vocabulary{Text: make([]byte, 0, size), Ends: make([]uint64, 0, len(keys)), Counts: make([]uint64, 0, len(keys))}
 	for _, key := range keys {
-		sorted.Append(spelling(key), words.Counts[uint32(key)])
+		sorted.Append(raw.String(spelling(key)), words.Counts[uint32(key)])
 	}
 	return sorted
+}
+
+// lists gathers the words of shards without copying them.
+type lists struct {
+	all         []*vocab.Vocabulary
+	words, size int
+}
+
+func (l *lists) add(list *vocab.Vocabulary) {
+	l.all = append(l.all, list)
+	l.words += list.Len()
+	l.size += list.Size()
+}
+
+// join returns all the words, without an index, and leaves no list.
+func (l *lists) join() *vocab.Vocabulary {
+	all := l.all
+	*l = lists{}
+	return vocab.Join(all...)
+}
+
+// prune keeps only the n most frequent words, and returns them.
+func (l *lists) prune(n int) *vocab.Vocabulary {
+	kept := l.join().ByCount(n)
+	l.add(kept)
+	return kept
 }

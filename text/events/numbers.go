@@ -2,22 +2,18 @@ package events
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
+
+	"github.com/wordloom/wordloom/internal/lazy"
 )
 
 // The shapes of a number with a decimal point or a decimal comma. Its digits may
 // be in groups, by one kind of mark, so 1,375 and 1.375 have both.
 var (
-	pointShape = compileOnce(`^[-+]?((0+|0{1,3}((,000)+|([\pZ'’]000)+))(\.0*)?|\.0+)([eE][-+]?0+)?$`)
-	commaShape = compileOnce(`^[-+]?(0+|0{1,3}((\.000)+|([\pZ'’]000)+))(,0+)?([eE][-+]?0+)?$`)
+	pointShape = lazy.Regexp(`^[-+]?((0+|0{1,3}((,000)+|([\pZ'’]000)+))(\.0*)?|\.0+)([eE][-+]?0+)?$`)
+	commaShape = lazy.Regexp(`^[-+]?(0+|0{1,3}((\.000)+|([\pZ'’]000)+))(,0+)?([eE][-+]?0+)?$`)
 )
-
-func compileOnce(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // marks is what a log's numbers tell of points and commas.
 type marks struct {

@@ -4,17 +4,18 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/wordloom/wordloom/internal/lazy"
 )
 
 // usualSeparators are tried in this order, which puts first those that text is least likely to hold.
 var usualSeparators = []string{"\t", "::", ";", "|", ","}
 
 // separatorHint matches the first line by which Excel is told a file's separator.
-var separatorHint = regexp.MustCompile(`^"?(?i:sep)=([^\r\n"])"?[,;\t]*(\r|\n|$)`)
+var separatorHint = lazy.Regexp(`^"?(?i:sep)=([^\r\n"])"?[,;\t]*(\r|\n|$)`)
 
 // separator returns the separator that the user gave, who may have spelled it out, or "".
 func (o Options) separator() string {
@@ -121,7 +122,7 @@ func (s sniffer) separator() string {
 	if given := s.opts.separator(); given != "" {
 		return given
 	}
-	if hint := separatorHint.FindSubmatch(s.head); hint != nil {
+	if hint := separatorHint().FindSubmatch(s.head); hint != nil {
 		return string(hint[1])
 	}
 	var best dialect
@@ -142,7 +143,7 @@ func (s sniffer) separator() string {
 // looksLikeTable recognises a table by its content alone. Prose must never pass,
 // so it wants a header of several names over rows that agree.
 func looksLikeTable(head []byte, whole bool) bool {
-	if separatorHint.Match(head) {
+	if separatorHint().Match(head) {
 		return true
 	}
 	return slices.ContainsFunc(usualSeparators, func(separator string) bool {

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"unicode/utf8"
 
+	vectorized "github.com/segmentio/asm/utf8"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
@@ -230,7 +231,7 @@ func (c *checker) soundPrefix(text []byte) int {
 	for n > 0 && !utf8.RuneStart(text[n]) {
 		n--
 	}
-	if !utf8.Valid(text[:n]) {
+	if !vectorized.Valid(text[:n]) {
 		n = 0
 	}
 	for n < len(text) {

@@ -3,11 +3,12 @@ package source
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/wordloom/wordloom/internal/lazy"
 )
 
 // mostTitles is how many rows may stand above a header that is not given by number.
@@ -106,7 +107,7 @@ func headerVotes(row Row, below []Row) (votes int, unlike bool) {
 		words := len(strings.Fields(cell))
 		differs := false
 		switch {
-		case isNumeric(cell), decimal.MatchString(cell) && c.mostly(c.numeric):
+		case isNumeric(cell), decimal().MatchString(cell) && c.mostly(c.numeric):
 			votes -= 3
 		case c.mostly(c.numeric):
 			votes += 2
@@ -206,7 +207,7 @@ func isNumeric(cell string) bool {
 }
 
 // decimal matches a fraction, which no name of a column holds.
-var decimal = regexp.MustCompile(`\s\d+[.,]\d+$`)
+var decimal = lazy.Regexp(`\s\d+[.,]\d+$`)
 
 var missingValues = []string{"", "na", "n/a", "#n/a", "#div/0!", "#value!", "#ref!", "nan", "inf", "null", "none", `\n`, "-", "?"}
 
@@ -216,7 +217,7 @@ func isMissing(cell string) bool {
 
 // usualName matches what people commonly call a column, alone or joined as in
 // "Review Text" and "userId", and anything that ends as an id does.
-var usualName = regexp.MustCompile(`^\s*(\pL+([_ ](?i:id)|Id|ID)|(?i:((` +
+var usualName = lazy.Regexp(`^\s*(\pL+([_ ](?i:id)|Id|ID)|(?i:((` +
 	`id|key|index|name|user|customer|visitor|session|basket|item|product|sku|movie|track|artist|time|timestamp|date|author|url|` +
 	`text|title|body|content|document|sentence|review|comment|message|description|question|answer|query|tweet|headline|` +
 	`feedback|abstract|summary|response|` +
@@ -224,7 +225,7 @@ var usualName = regexp.MustCompile(`^\s*(\pL+([_ ](?i:id)|Id|ID)|(?i:((` +
 	`번호|이름|사용자|고객|상품|날짜|제목|내용|본문|문장|리뷰|댓글|텍스트|분류|점수|평점|빈도|단어|불용어|키워드|동의어|유의어` +
 	`)s?[-_ .]?)+\d?))\s*$`)
 
-func isUsualName(cell string) bool { return usualName.MatchString(cell) }
+func isUsualName(cell string) bool { return usualName().MatchString(cell) }
 
 // notes says what was assumed of the first rows, as [Table.Notes] does.
 func (h header) notes(rows []Row) []string {

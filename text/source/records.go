@@ -41,7 +41,7 @@ func newRecords(r io.Reader, separator string) *records {
 // next is a [nextRow]. It passes over empty rows and Excel's line "sep=;".
 func (rs *records) next() (Row, error) {
 	for rs.scanner.Scan() {
-		if rs.line == 1 && separatorHint.Match(rs.scanner.Bytes()) || len(trimEmpty(rs.fields)) == 0 {
+		if rs.line == 1 && separatorHint().Match(rs.scanner.Bytes()) || len(trimEmpty(rs.fields)) == 0 {
 			continue
 		}
 		if rs.separator == spaces {

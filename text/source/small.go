@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"strings"
 	"sync/atomic"
 
+	"github.com/wordloom/wordloom/internal/lazy"
 	"github.com/wordloom/wordloom/internal/machine"
 )
 
@@ -130,10 +130,10 @@ func (s *smallTable) addTable(t *Table) error {
 
 // noSeparators matches the lines that say nothing of a file's separator: comments,
 // headings, and words before a number with a decimal comma.
-var noSeparators = regexp.MustCompile(`(?m)^("?(#[# \t]|: ).*|[^\s,;|]+ +[^\s,;|]+ +-?\d+,\d+\s*?)$`)
+var noSeparators = lazy.Regexp(`(?m)^("?(#[# \t]|: ).*|[^\s,;|]+ +[^\s,;|]+ +-?\d+,\d+\s*?)$`)
 
 func (s *smallTable) addText(text string, opts Options, oneLine bool) error {
-	head := noSeparators.ReplaceAllString(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text[:min(len(text), headSize)]), "")
+	head := noSeparators().ReplaceAllString(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text[:min(len(text), headSize)]), "")
 	separator := sniffer{head: []byte(head), whole: len(text) <= headSize, opts: opts, ragged: true}.separator()
 	s.separator = strings.Trim(separator, "\t")
 	rs := newRecords(strings.NewReader(text), cmp.Or(separator, "\t"))

@@ -6,12 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/wordloom/wordloom/internal/lazy"
 )
 
 // ReadList reads a list of words or phrases: an entry a line, one column of a
@@ -32,7 +33,7 @@ func ReadList(ctx context.Context, path string, opts Options) (entries, notes []
 	if len(entries) == 0 {
 		return nil, nil, fmt.Errorf("%s has no entries; put a word or phrase on each line", path)
 	}
-	if !slices.ContainsFunc(entries, func(entry string) bool { return !singleQuoted.MatchString(entry) }) {
+	if !slices.ContainsFunc(entries, func(entry string) bool { return !singleQuoted().MatchString(entry) }) {
 		for i, entry := range entries {
 			entries[i] = entry[1 : len(entry)-1]
 		}
@@ -45,11 +46,11 @@ func ReadList(ctx context.Context, path string, opts Options) (entries, notes []
 
 var (
 	// listComment matches from "# " or Snowball's "| " on, at a line's start or after two spaces.
-	listComment = regexp.MustCompile(`(^\s*|\s\s)[#|]\s+\S.*`)
+	listComment = lazy.Regexp(`(^\s*|\s\s)[#|]\s+\S.*`)
 	// pythonList matches what Python prints for a list or a set of strings.
-	pythonList   = regexp.MustCompile(`^\s*[\[{](\s*('[^']*'|"[^"]*")\s*,?)+\s*[\]}]\s*$`)
-	singleQuoted = regexp.MustCompile(`^'.+'$`)
-	pythonString = regexp.MustCompile(`'[^']*'|"[^"]*"`)
+	pythonList   = lazy.Regexp(`^\s*[\[{](\s*('[^']*'|"[^"]*")\s*,?)+\s*[\]}]\s*$`)
+	singleQuoted = lazy.Regexp(`^'.+'$`)
+	pythonString = lazy.Regexp(`'[^']*'|"[^"]*"`)
 )
 
 // isBare reports whether a list has nothing but an entry on each line: no space, and no
@@ -80,7 +81,7 @@ func listLines(text, encoding string, spreadsheet bool) (string, error) {
 			return "", fmt.Errorf("line %d %w", i+1, err)
 		}
 		if strings.ContainsAny(line, "#|") && !strings.Contains(line, "\t") || strings.HasPrefix(line, "# ") {
-			line = listComment.ReplaceAllString(line, "")
+			line = listComment().ReplaceAllString(line, "")
 		}
 		if !spreadsheet {
 			line = strings.TrimLeft(line, " \t") // an indent is no empty cell
@@ -91,9 +92,9 @@ func listLines(text, encoding string, spreadsheet bool) (string, error) {
 	var array []string
 	switch {
 	case json.Unmarshal([]byte(text), &array) == nil && array != nil:
-	case pythonList.MatchString(text):
+	case pythonList().MatchString(text):
 		array = nil
-		for _, quoted := range pythonString.FindAllString(text, -1) {
+		for _, quoted := range pythonString().FindAllString(text, -1) {
 			array = append(array, quoted[1:len(quoted)-1])
 		}
 	case json.Valid([]byte(text)) && strings.ContainsAny(text, "{[") && strings.TrimSpace(text)[0] != '"':
@@ -115,7 +116,7 @@ func (l *wordList) assume(format string, args ...any) {
 }
 
 // entryHeading matches what people call the column of a list's entries.
-var entryHeading = regexp.MustCompile(`^(?i:(stop[-_ ]?|key)?words?|terms?|tokens?|lemmas?|entry|entries|불용어|단어|키워드)$`)
+var entryHeading = lazy.Regexp(`^(?i:(stop[-_ ]?|key)?words?|terms?|tokens?|lemmas?|entry|entries|불용어|단어|키워드)$`)
 
 func (l *wordList) entries() ([]string, error) {
 	if len(l.rows) == 0 {
@@ -127,7 +128,7 @@ func (l *wordList) entries() ([]string, error) {
 	}
 	first := l.rows[0].Cells
 	if len(l.rows) == 1 {
-		if slices.ContainsFunc(first, entryHeading.MatchString) && !slices.ContainsFunc(first, func(cell string) bool { return !isUsualName(cell) }) {
+		if slices.ContainsFunc(first, entryHeading().MatchString) && !slices.ContainsFunc(first, func(cell string) bool { return !isUsualName(cell) }) {
 			return nil, nil // it is a header alone
 		}
 		if !isAnnotated(l.rows) && (l.separator != "" || len(first) > 2) {
@@ -144,7 +145,7 @@ func (l *wordList) entries() ([]string, error) {
 	}
 	if h.row >= 0 && h.basis != inDoubt {
 		names := l.rows[h.row].Cells
-		column := slices.IndexFunc(names, entryHeading.MatchString)
+		column := slices.IndexFunc(names, entryHeading().MatchString)
 		if column < 0 {
 			column = slices.IndexFunc(names, func(name string) bool { return name != "" }) // pandas' row numbers have none
 		}
@@ -179,10 +180,10 @@ func (l *wordList) runTogether() (entries []string) {
 }
 
 var (
-	wordAndCount = regexp.MustCompile(`^([^\s\p{Lu}]+) +(\d+)$`)
-	countAndWord = regexp.MustCompile(`^(\d+) +([^\s\p{Lu}]+)$`) // as uniq -c writes
+	wordAndCount = lazy.Regexp(`^([^\s\p{Lu}]+) +(\d+)$`)
+	countAndWord = lazy.Regexp(`^(\d+) +([^\s\p{Lu}]+)$`) // as uniq -c writes
 	// taggedWord matches a line of jieba's dictionary, with its count and part of speech, or a Korean word and its tag.
-	taggedWord = regexp.MustCompile(`^(\S*\p{Han}\S*)( \d+| [a-z]{1,3}| \d+ [a-z]{1,3})$|^(\S*\p{Hangul}\S*)[ /][NVM][A-Z]{1,2}$`)
+	taggedWord = lazy.Regexp(`^(\S*\p{Han}\S*)( \d+| [a-z]{1,3}| \d+ [a-z]{1,3})$|^(\S*\p{Hangul}\S*)[ /][NVM][A-Z]{1,2}$`)
 )
 
 // loneColumn takes each line for an entry, unless it is too long for a phrase or is a word with its count.
@@ -193,7 +194,7 @@ func (l *wordList) loneColumn() []string {
 		return lines[1:]
 	}
 	if l.spreadsheet {
-		if i := slices.IndexFunc(lines[:min(len(lines), 3)], entryHeading.MatchString); i == 0 || i > 0 && l.rows[i].At.Number > int64(i+1) {
+		if i := slices.IndexFunc(lines[:min(len(lines), 3)], entryHeading().MatchString); i == 0 || i > 0 && l.rows[i].At.Number > int64(i+1) {
 			l.assume("took %s for a header", l.rows[i].At)
 			return lines[i+1:]
 		}
@@ -209,9 +210,9 @@ func (l *wordList) loneColumn() []string {
 	}
 	var words, counts []string
 	for _, line := range lines {
-		if m := wordAndCount.FindStringSubmatch(line); m != nil {
+		if m := wordAndCount().FindStringSubmatch(line); m != nil {
 			words, counts = append(words, m[1]), append(counts, m[2])
-		} else if m := countAndWord.FindStringSubmatch(line); m != nil {
+		} else if m := countAndWord().FindStringSubmatch(line); m != nil {
 			words, counts = append(words, m[2]), append(counts, m[1])
 		} else {
 			return lines
@@ -227,7 +228,7 @@ func (l *wordList) loneColumn() []string {
 // dropTags returns the lines without what follows a [taggedWord], and how many were such.
 func dropTags(lines []string) (words []string, tagged int) {
 	for _, line := range lines {
-		if m := taggedWord.FindStringSubmatch(line); m != nil {
+		if m := taggedWord().FindStringSubmatch(line); m != nil {
 			line = m[1] + m[3]
 			tagged++
 		}
@@ -260,7 +261,7 @@ func isRanking(cells []string) bool {
 }
 
 // annotation matches a count, a weight, a part of speech such as NNP, or MeCab's empty feature.
-var annotation = regexp.MustCompile(`^(-?[\d.,]+%?|[NVJM][A-Z]{1,3}|\*|)$`)
+var annotation = lazy.Regexp(`^(-?[\d.,]+%?|[NVJM][A-Z]{1,3}|\*|)$`)
 
 // isAnnotated reports whether some column holds no entries: nearly all its cells
 // are annotations, or they repeat as categories do.
@@ -268,7 +269,7 @@ func isAnnotated(rows []Row) bool {
 	width, _ := usualWidth(rows, allCells)
 	if len(rows) == 1 { // a line of entries may well have a number among them
 		cells := rows[0].Cells
-		return annotation.MatchString(cells[1]) && !annotation.MatchString(cells[0])
+		return annotation().MatchString(cells[1]) && !annotation().MatchString(cells[0])
 	}
 	for column := range width {
 		var cells []string
@@ -277,7 +278,7 @@ func isAnnotated(rows []Row) bool {
 				cells = append(cells, row.Cells[column])
 			}
 		}
-		others := slices.DeleteFunc(slices.Clone(cells), annotation.MatchString)
+		others := slices.DeleteFunc(slices.Clone(cells), annotation().MatchString)
 		distinct := slices.Compact(slices.Sorted(slices.Values(others)))
 		if 2*len(distinct) <= len(cells) {
 			return true

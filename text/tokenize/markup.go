@@ -2,8 +2,9 @@ package tokenize
 
 import (
 	"html"
-	"regexp"
 	"strings"
+
+	"github.com/wordloom/wordloom/internal/lazy"
 )
 
 // Only the common tags of HTML count: <unk> and </s> are words to some.
@@ -18,17 +19,17 @@ const (
 )
 
 var (
-	inlineMarkup = regexp.MustCompile(`(?i)</?(` + inlineTags + `)(\s[^<>]*)?>|\x1b\[[0-9;]*[a-z]`) // or a terminal's colour code
-	blockMarkup  = regexp.MustCompile(`(?i)</?(` + blockTags + `)(\s[^<>]*)?/?>`)
-	entity       = regexp.MustCompile(`&#?\w+;`)
+	inlineMarkup = lazy.Regexp(`(?i)</?(` + inlineTags + `)(\s[^<>]*)?>|\x1b\[[0-9;]*[a-z]`) // or a terminal's colour code
+	blockMarkup  = lazy.Regexp(`(?i)</?(` + blockTags + `)(\s[^<>]*)?/?>`)
+	entity       = lazy.Regexp(`&#?\w+;`)
 	// spacedTag wants an attribute with a value, or none, so that "i<p and j>q" is prose.
-	spacedTag = regexp.MustCompile(`(?i)^(</?(?:` + inlineTags + `|` + blockTags + `))[ \t\f]+(?:(?:[\w:-]+ +)?[\w:-]+=[^<>\r\n]*|/)?>`)
+	spacedTag = lazy.Regexp(`(?i)^(</?(?:` + inlineTags + `|` + blockTags + `))[ \t\f]+(?:(?:[\w:-]+ +)?[\w:-]+=[^<>\r\n]*|/)?>`)
 
 	// A link leaves the punctuation after it to the sentence.
-	link           = regexp.MustCompile(`(?i)\b((https?|ftp)://|www\.\w)([!#-;=?-Z_a-z~\p{Latin}]*[\w/=\p{Latin}])?`)
-	writtenLineEnd = regexp.MustCompile(`(\\r)?\\n(\\[nrt])*`)
+	link           = lazy.Regexp(`(?i)\b((https?|ftp)://|www\.\w)([!#-;=?-Z_a-z~\p{Latin}]*[\w/=\p{Latin}])?`)
+	writtenLineEnd = lazy.Regexp(`(\\r)?\\n(\\[nrt])*`)
 	// pathOrTeX shows that \n starts a name, as in C:\Users\nina or $\nabla$.
-	pathOrTeX = regexp.MustCompile(`\\[A-Za-mo-qsv-z]|[${^_]\\`)
+	pathOrTeX = lazy.Regexp(`\\[A-Za-mo-qsv-z]|[${^_]\\`)
 )
 
 // dropAttributes shortens <a href="…"> to <a> and <br /> to <br>. That leaves
@@ -47,7 +48,7 @@ func dropAttributes(text string) string {
 		if rest[end] != '>' || !strings.ContainsAny(rest[:end], " \t\f") {
 			continue
 		}
-		if tag := spacedTag.FindStringSubmatch(rest[:end+1]); tag != nil {
+		if tag := spacedTag().FindStringSubmatch(rest[:end+1]); tag != nil {
 			out.WriteString(text[copied : at+len(tag[1])])
 			copied = at + end
 		}
@@ -72,11 +73,11 @@ func unfinishedTag(text string) int {
 // and line ends that are written out as \n.
 func keepProse(chunk string) string {
 	chunk = stripMarkup(chunk, lineSeparator)
-	if strings.Contains(chunk, `\n`) && !pathOrTeX.MatchString(chunk) {
-		chunk = writtenLineEnd.ReplaceAllLiteralString(chunk, lineSeparator)
+	if strings.Contains(chunk, `\n`) && !pathOrTeX().MatchString(chunk) {
+		chunk = writtenLineEnd().ReplaceAllLiteralString(chunk, lineSeparator)
 	}
 	if strings.Contains(chunk, "://") || strings.Contains(chunk, "ww.") || strings.Contains(chunk, "WW.") {
-		chunk = link.ReplaceAllLiteralString(chunk, " ")
+		chunk = link().ReplaceAllLiteralString(chunk, " ")
 	}
 	return chunk
 }
@@ -87,11 +88,11 @@ func blankMarkup(text string) string { return stripMarkup(text, " ") }
 // &amp;. A tag that starts a new line becomes lineEnd.
 func stripMarkup(text, lineEnd string) string {
 	if strings.IndexByte(text, '>') >= 0 || strings.IndexByte(text, '\x1b') >= 0 {
-		text = inlineMarkup.ReplaceAllLiteralString(text, "")
-		text = blockMarkup.ReplaceAllLiteralString(text, lineEnd)
+		text = inlineMarkup().ReplaceAllLiteralString(text, "")
+		text = blockMarkup().ReplaceAllLiteralString(text, lineEnd)
 	}
 	if strings.IndexByte(text, '&') >= 0 {
-		text = entity.ReplaceAllStringFunc(text, html.UnescapeString)
+		text = entity().ReplaceAllStringFunc(text, html.UnescapeString)
 	}
 	return text
 }

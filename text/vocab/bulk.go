@@ -17,10 +17,7 @@ import (
 const piece = 1 << 11
 
 // Append adds a word that is known to be new. No word can be found or added until [Vocabulary.Index] is called.
-func (v *Vocabulary) Append(word []byte, count uint64) {
-	if n := v.Len(); n == cap(v.Ends) {
-		v.Text, v.Ends, v.Counts = raw.Grow(v.Text, 2*len(v.Text)), raw.Grow(v.Ends, 2*n), raw.Grow(v.Counts, 2*n)
-	}
+func (v *Vocabulary) Append(word string, count uint64) {
 	v.Text = append(v.Text, word...)
 	v.Ends = append(v.Ends, uint64(len(v.Text)))
 	v.Counts = append(v.Counts, count)
@@ -59,29 +56,35 @@ func (v *Vocabulary) Index() {
 // slotsFor is the size of a hash table that n words fill at most by half.
 func slotsFor(n int) int { return 1 << bits.Len(uint(2*n-1)) }
 
+// Join lists the words of some lists in turn, on all cores. They must all differ. It needs no index and makes none.
+func Join(lists ...*Vocabulary) *Vocabulary {
+	type place struct{ word, text int }
+	starts := make([]place, len(lists)+1)
+	for i, list := range lists {
+		starts[i+1] = place{starts[i].word + list.Len(), starts[i].text + len(list.Text)}
+	}
+	end := starts[len(lists)]
+	v := &Vocabulary{Text: raw.Make[byte](end.text), Ends: raw.Make[uint64](end.word), Counts: raw.Make[uint64](end.word)}
+	parallel.For(0, len(lists), func(_, i int) {
+		start := starts[i]
+		copy(v.Text[start.text:], lists[i].Text)
+		copy(v.Counts[start.word:], lists[i].Counts)
+		for id, end := range lists[i].Ends {
+			v.Ends[start.word+id] = uint64(start.text) + end
+		}
+	})
+	return v
+}
+
 // OfDistinct makes a vocabulary on all cores, of n words that differ.
 func OfDistinct(n int, word func(id int) (string, uint64)) *Vocabulary {
-	v := &Vocabulary{Ends: raw.Make[uint64](n), Counts: raw.Make[uint64](n)}
-	texts := parallel.Map(n, piece, func(from, to int) (text []byte) {
+	v := Join(parallel.Map(n, piece, func(from, to int) *Vocabulary {
+		list := &Vocabulary{Ends: make([]uint64, 0, to-from), Counts: make([]uint64, 0, to-from)}
 		for id := from; id < to; id++ {
-			spelling, count := word(id)
-			text = append(text, spelling...)
-			v.Ends[id], v.Counts[id] = uint64(len(text)), count
+			list.Append(word(id))
 		}
-		return text
-	})
-	starts := make([]int, len(texts)+1)
-	for i, text := range texts {
-		starts[i+1] = starts[i] + len(text)
-	}
-	v.Text = raw.Make[byte](starts[len(texts)])
-	parallel.Ranges(0, n, piece, func(_, from, to int) {
-		start := starts[from/piece]
-		copy(v.Text[start:], texts[from/piece])
-		for id := from; id < to; id++ {
-			v.Ends[id] += uint64(start)
-		}
-	})
+		return list
+	})...)
 	v.Index()
 	return v
 }

@@ -2,6 +2,7 @@ package lexicon
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -48,36 +49,40 @@ type entry struct {
 // readChinese takes for its lexicon only the words that can be spelled with some
 // characters, which for a short text are few.
 func readChinese(characters characterSet) chinese {
-	c := chinese{Lexicon: unspaced.NewLexicon()}
-	c.Enable(unspaced.HanKana, chineseCost(1), chineseCost(leastAlone))
-	type listed struct {
-		entry
-		isCommon, mayOccur bool
+	var c chinese
+	var lexicons [parallel.Bins]unspaced.Lexicon // by the first character, which a word shares with its prefixes
+	for bin := range lexicons {
+		lexicons[bin] = unspaced.NewLexicon()
 	}
+	lexicons[0].Enable(unspaced.HanKana, chineseCost(1), chineseCost(leastAlone))
 	for _, dictionary := range []string{simplified, traditional} {
-		pieces := parallel.Map(len(dictionary), 1<<16, func(from, to int) (list []listed) {
+		const piece = 1 << 15
+		common := make([][]entry, len(dictionary)/piece+1)
+		parallel.Shuffle(len(dictionary), piece, func(out *parallel.Binned[entry], from, to int) {
 			for line := range strings.Lines(dictionary[lineStart(dictionary, from):lineStart(dictionary, to)]) {
 				word, rest, _ := strings.Cut(line, " ")
 				number, partOfSpeech, _ := strings.Cut(rest, " ")
 				frequency, _ := strconv.Atoi(number) // 0 for a faulty line
 				isCommon, mayOccur := frequency >= leastCommon, frequency > 0 && characters.spells(word)
-				if (isCommon || mayOccur) && !isPhrase(word, frequency, strings.TrimSpace(partOfSpeech)) {
-					list = append(list, listed{entry{word, chineseCost(frequency)}, isCommon, mayOccur})
+				if !isCommon && !mayOccur || isPhrase(word, frequency, strings.TrimSpace(partOfSpeech)) {
+					continue
+				}
+				e := entry{word, chineseCost(frequency)}
+				if first, _ := utf8.DecodeRuneInString(word); mayOccur {
+					out.Add(uint(first), e)
+				}
+				if isCommon {
+					common[from/piece] = append(common[from/piece], e)
 				}
 			}
-			return list
+		}, func(bin int, entries []entry) {
+			for _, e := range entries {
+				lexicons[bin].Offer(e.word, e.cost)
+			}
 		})
-		for _, piece := range pieces {
-			for _, e := range piece {
-				if e.mayOccur {
-					c.Offer(e.word, e.cost)
-				}
-				if e.isCommon {
-					c.common = append(c.common, e.entry)
-				}
-			}
-		}
+		c.common = append(c.common, slices.Concat(common...)...)
 	}
+	c.Lexicon = unspaced.Join(lexicons[:])
 	return c
 }
 

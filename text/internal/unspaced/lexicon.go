@@ -23,6 +23,18 @@ const (
 // NewLexicon returns a lexicon that cuts no script.
 func NewLexicon() Lexicon { return Lexicon{&vocab.Table{Width: Width}} }
 
+// Join makes one of lexicons that share no row.
+func Join(lexicons []Lexicon) Lexicon {
+	joined, lists := NewLexicon(), make([]*vocab.Vocabulary, len(lexicons))
+	for i, l := range lexicons {
+		lists[i] = &l.Vocabulary
+		joined.Values = append(joined.Values, l.Values...)
+	}
+	joined.Vocabulary = *vocab.Join(lists...)
+	joined.Index()
+	return joined
+}
+
 // CutsAny reports whether the lexicon cuts any script.
 func (l Lexicon) CutsAny() bool { return l.Table != nil && l.Len() > 0 }
 

@@ -5,19 +5,19 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/asticode/go-astisub"
+
+	"github.com/wordloom/wordloom/internal/lazy"
 )
 
 // styleOverride matches SubStation's codes, such as {\an8}, which SubRip files borrow.
-var styleOverride = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\\[^{}]*\}`) })
+var styleOverride = lazy.Regexp(`\{\\[^{}]*\}`)
 
 // Subtitles writes the speech in a SubRip, WebVTT or SubStation Alpha file. A
 // cue starts a line, unless it starts in lower case and so goes on with a sentence.
