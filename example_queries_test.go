@@ -3,7 +3,6 @@ package wordloom_test
 import (
 	"errors"
 	"fmt"
-	"log"
 	"os"
 	"slices"
 	"strings"
@@ -165,9 +164,7 @@ func ExampleDifferences() {
 func ExampleWriteDifferences() {
 	path, remove := scratch("changed.csv")
 	defer remove()
-	if err := wordloom.WriteDifferences(ctx, wordloom.Comparison{N: 1}, royals(), later(), wordloom.Output{Path: path}); err != nil {
-		log.Fatal(err)
-	}
+	check(wordloom.WriteDifferences(ctx, wordloom.Comparison{N: 1}, royals(), later(), wordloom.Output{Path: path}))
 	header, _, _ := strings.Cut(string(must(os.ReadFile(path))), "\n")
 	fmt.Println(header)
 	// Output: word,change,changed,low,high,overlap,lost,gained

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -77,8 +78,13 @@ func (m *served) tokenize(ctx context.Context, r *textRequest) ([]string, error)
 
 type searchRequest struct{ wordloom.Search }
 
-// size counts a hit as four words, for its text.
-func (r *searchRequest) size(*served) int { return 4 * resultsSize(r.N) }
+// size counts a hit as four words, for its text, or else as a document.
+func (r *searchRequest) size(*served) int {
+	if r.Whole {
+		return cmp.Or(r.N, 10) * documentSize
+	}
+	return 4 * resultsSize(r.N)
+}
 
 func (r *searchRequest) check() error {
 	if r.Text == "" {
@@ -90,13 +96,13 @@ func (r *searchRequest) check() error {
 // search answers the requests that differ only in their text as one batch.
 func (m *served) search(ctx context.Context, requests []*searchRequest) ([][]wordloom.Hit, []error) {
 	type options struct {
-		n                  int
-		minScore           float64
-		hasMinScore, exact bool
+		n                         int
+		minScore                  float64
+		hasMinScore, exact, whole bool
 	}
 	alike := map[options][]int{}
 	for i, r := range requests {
-		o := options{n: r.N, exact: r.Exact}
+		o := options{n: r.N, exact: r.Exact, whole: r.Whole}
 		if r.MinScore != nil {
 			o.minScore, o.hasMinScore = *r.MinScore, true
 		}

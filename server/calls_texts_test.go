@@ -21,6 +21,7 @@ func TestSearchAndPooling(t *testing.T) {
 	texts := append([]string{"t1w1 t1w2 needle"}, strings.Split(testenv.Topics(300), "\n")...)
 	address := serveModel(t, testenv.Must(wordloom.Index(t.Context(), wordloom.Texts(slices.Values(texts)), wordloom.Options{}))(t))
 	expect(t, request{url: address + "search?text=needle&n=1"}, http.StatusOK, `[{"id":"1","score":`)
+	expect(t, request{url: address + "search?text=needle&n=65&whole=true"}, http.StatusRequestEntityTooLarge, "limit")
 	expect(t, request{url: address + "search", body: `[{},{"text":"needle"}]`}, http.StatusOK, `"status":400},{"result":[{"id":"1"`)
 	mixed := `[{"text":"t2w1","n":1},{"text":"t2w1","n":-1},{"text":"needle","min_score":2},{"text":"needle","n":1}]`
 	expect(t, request{url: address + "search", body: mixed}, http.StatusOK, `"status":400},{"result":[]},{"result":[{"id":"1"`)

@@ -8,8 +8,10 @@ type documentRequest struct {
 	ID string `json:"id"`
 }
 
-// size lets a batch have 64 documents at most.
-func (r *documentRequest) size(*served) int { return maxNumbers / 64 }
+// documentSize lets an answer have 64 whole documents at most.
+const documentSize = maxNumbers / 64
+
+func (r *documentRequest) size(*served) int { return documentSize }
 
 type document struct {
 	ID   string `json:"id"`
