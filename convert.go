@@ -10,6 +10,7 @@ import (
 	"github.com/wordloom/wordloom/embedding/pca"
 	"github.com/wordloom/wordloom/format"
 	"github.com/wordloom/wordloom/option"
+	"github.com/wordloom/wordloom/train"
 )
 
 // Conversion says how to make a model smaller, label it, or make it faster to search.
@@ -106,4 +107,18 @@ func (m *Model) noteLostClassifier(ctx context.Context, isWhole bool) {
 	if m.fastText != nil || m.vectors.Training().Kind == linear.Kind && !isWhole {
 		notef(ctx, "the output has this classifier's word vectors, but not its labels, so it cannot predict")
 	}
+}
+
+// withApproximation returns the vectors with an approximate index.
+func withApproximation(ctx context.Context, vectors *embedding.Model) (*embedding.Model, error) {
+	progress := startStage(ctx, "indexing")
+	defer progress.end()
+	indexed, err := vectors.WithApproximation(ctx, func(done float64) { progress.training(train.Progress{Done: done}) })
+	if err != nil {
+		return nil, err
+	}
+	if used, _ := indexed.Approximates(embedding.Search{Approximate: true}); !used {
+		notef(ctx, "so few words are searched faster without an approximate index, so their searches stay exact")
+	}
+	return indexed, nil
 }

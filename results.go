@@ -188,3 +188,5 @@ func without(words, others []string) []string {
 		return found
 	})
 }
+
+const approximateNote = "the search is approximate, and may miss a few neighbours; `exact` finds all"
