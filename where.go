@@ -20,6 +20,8 @@ type condition struct {
 	column   int
 	operator string
 	values   []string // of which one must match
+	// decimalComma says how the column writes its numbers.
+	decimalComma bool
 }
 
 var conditionPattern = regexp.MustCompile(`(?s)^(.+?)(!=|<=|>=|==?|<|>|~)(.*)$`)
@@ -30,7 +32,7 @@ func parseCondition(text string, columns []string) (condition, error) {
 		return condition{}, option.Errorf("where", "is %q, but must be a column, one of = != < <= > >= ~, and a value, as in genres=Comedy", text)
 	}
 	name := strings.TrimSpace(parts[1])
-	c := condition{slices.Index(columns, name), parts[2], trimmed(strings.Split(strings.ToLower(parts[3]), "|"))}
+	c := condition{column: slices.Index(columns, name), operator: parts[2], values: trimmed(strings.Split(strings.ToLower(parts[3]), "|"))}
 	if c.column < 0 {
 		c.column = slices.IndexFunc(columns, func(column string) bool { return strings.EqualFold(column, name) })
 	}
@@ -59,11 +61,11 @@ func (c condition) matches(cell, value string) bool {
 	case "=", "==", "!=": // the cell may be a list
 		parts := trimmed(strings.FieldsFunc(cell, func(r rune) bool { return strings.ContainsRune("|;,\n", r) }))
 		return cell == value || slices.ContainsFunc(parts, func(part string) bool {
-			order, ok := compareCells(part, value)
+			order, ok := compareCells(part, value, false)
 			return ok && order == 0
 		})
 	}
-	order, ok := compareCells(cell, value)
+	order, ok := compareCells(cell, value, c.decimalComma)
 	if !ok || order == 0 {
 		return ok && strings.HasSuffix(c.operator, "=")
 	}
@@ -72,16 +74,37 @@ func (c condition) matches(cell, value string) bool {
 
 // compareCells compares as numbers if the value is one, and else as text. A cell
 // that is empty, or is no number where the value is, has no order.
-func compareCells(cell, value string) (order int, ok bool) {
+func compareCells(cell, value string, decimalComma bool) (order int, ok bool) {
 	y, err := strconv.ParseFloat(value, 64)
 	if err != nil || math.IsNaN(y) {
 		return strings.Compare(cell, value), cell != ""
 	}
-	x, err := strconv.ParseFloat(cell, 64)
+	x, ok := numberIn(cell, decimalComma)
 	if x == y && math.Abs(x) >= 1<<53 && len(cell) == len(value) { // long ids differ past a float's digits
 		return strings.Compare(cell, value), true
 	}
-	return cmp.Compare(x, y), err == nil && !math.IsNaN(x)
+	return cmp.Compare(x, y), ok
+}
+
+// survey finds how the column writes its numbers, if the condition orders by them, and notes the cells that are none.
+func (c *condition) survey(ctx context.Context, labels *embedding.Labels, rows int) {
+	if _, err := strconv.ParseFloat(c.values[0], 64); err != nil || !strings.ContainsAny(c.operator, "<>") {
+		return
+	}
+	var others []string
+	for id := 0; id < rows && !c.decimalComma; id++ {
+		c.decimalComma = showsDecimalComma(labels.Cell(id, c.column))
+	}
+	for id := range rows {
+		if cell := labels.Cell(id, c.column); cell != "" {
+			if _, ok := numberIn(cell, c.decimalComma); !ok {
+				others = append(others, cell)
+			}
+		}
+	}
+	if len(others) > 0 {
+		notef(ctx, "left out the keys whose %s is no number: %s", labels.Columns[c.column], abridge(others))
+	}
 }
 
 // selections keeps the last few filters that conditions have made.
@@ -107,7 +130,7 @@ func (m *Model) where(ctx context.Context, within *embedding.Filter, conditions 
 	if f := m.selections.made[key]; f != nil {
 		return f, nil
 	}
-	words, err := m.wordsWhere(within, conditions)
+	words, err := m.wordsWhere(ctx, within, conditions)
 	if err != nil {
 		return nil, err
 	}
@@ -125,7 +148,7 @@ func (m *Model) where(ctx context.Context, within *embedding.Filter, conditions 
 	return f, nil
 }
 
-func (m *Model) wordsWhere(within *embedding.Filter, texts []string) (words []string, err error) {
+func (m *Model) wordsWhere(ctx context.Context, within *embedding.Filter, texts []string) (words []string, err error) {
 	if !m.hasLabels() {
 		return nil, option.Errorf("where", "needs a model with labels; add them with `labels`, in training or converting")
 	}
@@ -137,6 +160,9 @@ func (m *Model) wordsWhere(within *embedding.Filter, texts []string) (words []st
 	}
 	searched := index.Options{Filter: within.IDs()}
 	err = m.vectors.ViewIndex(func(d *embedding.Data, _ *index.Index) error {
+		for i := range conditions {
+			conditions[i].survey(ctx, d.Labels, m.Len())
+		}
 		for id := range m.Len() {
 			fails := func(c condition) bool { return !c.holds(d.Labels.Cell(id, c.column)) }
 			if searched.Allows(id) && !slices.ContainsFunc(conditions, fails) {

@@ -29,11 +29,32 @@ func TestConditions(t *testing.T) {
 	}
 }
 
+func TestNumbersAreReadAsSpreadsheetsShowThem(t *testing.T) {
+	for comma, numbers := range map[bool]map[string]float64{
+		false: {"1,200.50": 1200.5, "1,200": 1200, "$12.50": 12.5, "１２．５": 12.5, "−3": -3, "12,000원": 12000, "1,20,000": 120000, "1.250": 1.25, "40%": 40},
+		true:  {"12,5": 12.5, "1.200,50 €": 1200.5, "1\u00a0200": 1200, "1,250": 1.25, "1.250": 1250, "12.5": 12.5, "1e3": 1000},
+	} {
+		for cell, want := range numbers {
+			if got, ok := numberIn(cell, comma); !ok || got != want || showsDecimalComma(cell) && !comma {
+				t.Errorf("%q is %v, want %v", cell, got, want)
+			}
+		}
+		for _, cell := range []string{"", "$", "5 kg", "1.2M", "1,2,3", "NaN", "1 2"} {
+			if got, ok := numberIn(cell, comma); ok {
+				t.Errorf("%q is %v", cell, got)
+			}
+		}
+	}
+}
+
 func FuzzConditions(f *testing.F) {
 	f.Add("1|x", "x, y")
 	f.Fuzz(func(t *testing.T, value, cell string) {
 		if strings.HasPrefix(value, "=") { // which would make another operator
 			return
+		}
+		if _, ok := numberIn(cell, true); !ok && showsDecimalComma(cell) && len(cell) < 300 && strings.ContainsAny(cell, "0123456789") {
+			t.Errorf("%q shows a decimal comma, but is no number", cell)
 		}
 		equal, err := parseCondition("a="+value, []string{"a"})
 		unequal, other := parseCondition("a!="+value, []string{"a"})
