@@ -40,6 +40,9 @@ func ReadTests(ctx context.Context, path string, opts source.Options) (tests [][
 	if len(lists) == 0 || len(lists)%4 != 0 {
 		return nil, fmt.Errorf(`%s has %d lists, but a test has 4: two of targets, then two of attributes, each on a line such as "flowers: rose tulip"`, path, len(lists))
 	}
+	if i := slices.IndexFunc(lists, func(l List) bool { return len(l.Words) == 0 }); i >= 0 {
+		return nil, fmt.Errorf("%s: the list %q has no words; fill it in", path, lists[i].Name)
+	}
 	for four := range slices.Chunk(lists, 4) {
 		tests = append(tests, [4]List(four))
 	}
@@ -68,7 +71,7 @@ func listsInJSON(path string) (lists []List, err error) {
 }
 
 var (
-	namedList  = regexp.MustCompile(`^([^:]+):(?:\s+|$)`)
+	namedList  = regexp.MustCompile(`^([^:]+):(?:[\s\pZ]+|$)`)
 	separators = regexp.MustCompile(`\s*[,;\t]\s*`)
 )
 
@@ -81,9 +84,10 @@ func listsInRows(ctx context.Context, path string, opts source.Options) (lists [
 	if len(rows) == 0 {
 		return nil, nil
 	}
-	read := listsInColumns
-	if namedList.MatchString(rows[0].Cells[0]) || len(rows[0].Cells) == 1 {
-		read = listsOnLines
+	read := listsOnLines
+	isTitle := func(row source.Row) bool { return len(row.Cells) == 1 && !namedList.MatchString(row.Cells[0]) }
+	if first := slices.IndexFunc(rows, func(row source.Row) bool { return !isTitle(row) }); first >= 0 && !namedList.MatchString(rows[first].Cells[0]) {
+		read, rows = listsInColumns, rows[first:]
 	}
 	if lists, err = read(rows); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)

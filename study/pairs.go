@@ -56,6 +56,12 @@ func pairsInColumns(rows []source.Row, opts source.Options) (pairs [][2]string, 
 }
 
 func pairsInRows(rows []source.Row, header int) (pairs [][2]string, err error) {
+	const titleRows = 3 // which may stand above a header
+	for _, row := range rows[:min(len(rows), titleRows+1)] {
+		if header == 0 && len(row.Cells) == 2 && pairHeading.MatchString(strings.Join(row.Cells, ",")) && len(rows[0].Cells) == 1 {
+			header = int(row.At.Number)
+		}
+	}
 	for i, row := range rows {
 		words := row.Cells
 		if len(words) == 1 {

@@ -162,6 +162,8 @@ func TestListsAreReadInEachForm(t *testing.T) {
 	for name, text := range map[string]string{
 		"lines.txt": "# a test\nx: new york, b\ny: c\n\na: d e\nb: f\n",
 		"table.csv": "x,y,a,b\nnew york,c,d,f\nb,,e,\n",
+		"title.csv": "A test,,,\n,,,\nx,y,a,b\nnew york,c,d,f\nb,,e,\n",
+		"web.txt":   "x:\u00a0new york, b\ny: c\na: d\u00a0e\nb: f\n",
 		"flat.json": `{"x": ["new york", "b"], "y": ["c"], "a": ["d", "e"], "b": {"category": "b", "examples": ["f"]}}`,
 	} {
 		if got, err := ReadTests(t.Context(), testenv.WriteFile(t, t.TempDir(), name, text), source.Options{}); !reflect.DeepEqual(got, want) {
@@ -172,7 +174,10 @@ func TestListsAreReadInEachForm(t *testing.T) {
 
 func TestPairsAreReadInEachForm(t *testing.T) {
 	want := [][2]string{{"바다", "sea"}, {"산", "mountain"}}
-	for name, text := range map[string]string{"a.txt": "바다 sea\n산 mountain\n", "b.csv": "from,to\n바다,sea\n산,mountain\n", "c.tsv": "바다\tsea\n산\tmountain\n"} {
+	for name, text := range map[string]string{
+		"a.txt": "바다 sea\n산 mountain\n", "title.csv": "My words,\n,\nfrom,to\n바다,sea\n산,mountain\n",
+		"b.csv": "from,to\n바다,sea\n산,mountain\n", "c.tsv": "바다\tsea\n산\tmountain\n",
+	} {
 		if got, err := ReadPairs(t.Context(), testenv.WriteFile(t, t.TempDir(), name, text), source.Options{}); !slices.Equal(got, want) {
 			t.Errorf("%s: %v, %v", name, got, err)
 		}
