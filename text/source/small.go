@@ -45,7 +45,7 @@ func TableOf(rows []Row, opts Options) (*Table, error) {
 // smallTable gathers a file's rows for as long as they fit in memory.
 type smallTable struct {
 	rows        []Row
-	bare        []string // instead of rows, the lines of a list that [isBare]
+	bare        []string // after any rows, the lines of a list that [isBare]
 	separator   string   // "" for tabs and real cells
 	spreadsheet bool     // it has real cells, or is named as commaSeparated or tabSeparated
 	size        uint64
@@ -91,12 +91,16 @@ func (s *smallTable) read(ctx context.Context, e Entry, opts Options, isList boo
 		return err
 	}
 	text := string(content)
-	if isList && !s.spreadsheet && isBare(text) {
+	if isList && isBare(text) {
 		if err := s.use.Grown(uint64(len(text) + 16*strings.Count(text, "\n"))); err != nil {
 			return err
 		}
-		s.bare = strings.Split(strings.ReplaceAll(text, "\r", "\n"), "\n")
-		return nil
+		s.bare = strings.Split(strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"), "\n")
+		if !s.spreadsheet {
+			return nil
+		}
+		top := min(len(s.bare), sampleRows) // which may hold a header
+		text, s.bare = strings.Join(s.bare[:top], "\n"), s.bare[top:]
 	}
 	if isList {
 		if text, err = listLines(text, opts.Encoding, s.spreadsheet); err != nil {

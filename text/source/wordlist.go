@@ -116,7 +116,12 @@ func (l *wordList) assume(format string, args ...any) {
 }
 
 // entryHeading matches what people call the column of a list's entries.
-var entryHeading = lazy.Regexp(`^(?i:(stop[-_ ]?|key)?words?|terms?|tokens?|lemmas?|entry|entries|불용어|단어|키워드)$`)
+var entryHeading = lazy.Regexp(entryNames)
+
+const entryNames = `^(?i:(stop[-_ ]?|key)?words?|terms?|tokens?|lemmas?|entry|entries|불용어|단어|키워드)$`
+
+// loneHeading also matches a column of ids, which are the entries if there is no other.
+var loneHeading = lazy.Regexp(entryNames + `|^(?i:(item[-_ ]?)?ids?|sku)$`)
 
 func (l *wordList) entries() ([]string, error) {
 	if len(l.rows) == 0 {
@@ -124,7 +129,7 @@ func (l *wordList) entries() ([]string, error) {
 	}
 	width, agreeing := usualWidth(l.rows, allCells)
 	if width == 1 && l.separator == "" || !slices.ContainsFunc(l.rows, func(row Row) bool { return len(row.Cells) > 1 }) {
-		return l.loneColumn(), nil
+		return append(l.loneColumn(), l.bare...), nil
 	}
 	first := l.rows[0].Cells
 	if len(l.rows) == 1 {
@@ -194,7 +199,7 @@ func (l *wordList) loneColumn() []string {
 		return lines[1:]
 	}
 	if l.spreadsheet {
-		if i := slices.IndexFunc(lines[:min(len(lines), 3)], entryHeading().MatchString); i == 0 || i > 0 && l.rows[i].At.Number > int64(i+1) {
+		if i := slices.IndexFunc(lines[:min(len(lines), 3)], loneHeading().MatchString); i == 0 || i > 0 && l.rows[i].At.Number > int64(i+1) {
 			l.assume("took %s for a header", l.rows[i].At)
 			return lines[i+1:]
 		}

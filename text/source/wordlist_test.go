@@ -33,6 +33,7 @@ func TestListsAsPeopleSaveThem(t *testing.T) {
 		{"a.csv", "갓생살기,,,,NNP,*,F,갓생살기,*,*,*,*,*\n", "갓생살기", true},
 		{"a.csv", "Stop words\n\nid,word,note\n1,the,article\n2,and,conjunction\n", "the/and", true},
 		{"a.csv", "word\nthe\n", "the", true},
+		{"a.csv", "item_id\r\nA1\r\nB2\r\n", "A1/B2", true},
 		{"a.csv", "sep=;\nsku;stock\nA1;4\nB2;5\n", "A1/B2", true},
 		{"a.csv", ",0\n0,the\n1,and\n", "the/and", true},
 		{"a.jsonl", `{"n": 1, "word": "the"}` + "\n" + `{"n": 2, "word": "and"}`, "the/and", true},
