@@ -17,6 +17,9 @@ import (
 // Kind is the kind of training that an index records.
 const Kind = "index"
 
+// tooManyDocuments is the remedy for an index that does not fit in memory.
+const tooManyDocuments = "index fewer documents at a time"
+
 // texts is the documents' texts end to end. Text i ends at ends[i].
 type texts struct {
 	bytes []byte
@@ -64,7 +67,7 @@ func (d *Documents) Add(id, text string) error {
 	d.ids.Add(id, 0)
 	d.texts.bytes = append(d.texts.bytes, text...)
 	d.texts.ends = append(d.texts.ends, uint64(len(d.texts.bytes)))
-	d.growth.What, d.growth.Remedy = "the index", "index fewer documents at a time"
+	d.growth.What, d.growth.Remedy = "the index", tooManyDocuments
 	const perByte, perDocument = 2, 200 // half of what the finished index takes
 	return d.growth.Grown(uint64(perByte*len(d.texts.bytes) + perDocument*d.Len()))
 }
@@ -109,7 +112,7 @@ type Stats struct {
 // document may be added afterwards. progress hears what share is done.
 func (d *Documents) Build(ctx context.Context, words *embedding.Model, progress func(done float64)) (*embedding.Model, Stats, error) {
 	stats := Stats{Documents: d.Len()}
-	if err := machine.Need(2*uint64(d.Len()*words.Dim()), "the documents' vectors", "index fewer documents at a time"); err != nil {
+	if err := machine.Need(2*uint64(d.Len()*words.Dim()), "the documents' vectors", tooManyDocuments); err != nil {
 		return nil, stats, err
 	}
 	vectors, err := embedding.NewCollection(words, d.Len(), len(d.texts.bytes)/max(1, d.Len()))
@@ -138,8 +141,13 @@ func (d *Documents) Build(ctx context.Context, words *embedding.Model, progress 
 		}
 	}
 	stats.Unknown = max(0, vectors.Unknown-stats.Empty)
-	c := &content{texts: d.texts, postings: counts.postings()}
-	c.sentences = indexSentences(&c.texts, &c.postings)
+	c := &content{texts: d.texts}
+	if c.postings, err = counts.postings(); err != nil {
+		return nil, stats, err
+	}
+	if c.sentences, err = indexSentences(&c.texts, &c.postings); err != nil {
+		return nil, stats, err
+	}
 	machine.Release(uint64(len(d.texts.bytes)))
 	m, err := vectors.Model(embedding.Data{
 		Vocab: &d.ids, Tokenizer: tokenize.Tokenizer{Kind: tokenize.Space}, Training: embedding.Training{Kind: Kind, Items: true},

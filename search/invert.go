@@ -60,13 +60,16 @@ func eachTerm(blocks []termLists, visit func(text int, id uint32, count uint8)) 
 }
 
 // invert lists the texts that have each term t, as texts[starts[t]:starts[t+1]], with their impacts unless impact is nil.
-func invert(blocks []termLists, terms int, impact func(text int, count uint8) uint8) (starts []uint64, texts []uint32, impacts []uint8) {
+func invert(blocks []termLists, terms int, impact func(text int, count uint8) uint8) (starts []uint64, texts []uint32, impacts []uint8, err error) {
 	starts = make([]uint64, terms+1)
 	eachTerm(blocks, func(_ int, id uint32, _ uint8) { starts[id+1]++ })
 	for id := range terms {
 		starts[id+1] += starts[id]
 	}
 	machine.Release(5 * starts[terms])
+	if err := machine.Need(5*starts[terms], "the index of terms", tooManyDocuments); err != nil {
+		return nil, nil, nil, err
+	}
 	texts = make([]uint32, starts[terms])
 	if impact != nil {
 		impacts = make([]uint8, len(texts))
@@ -79,5 +82,5 @@ func invert(blocks []termLists, terms int, impact func(text int, count uint8) ui
 		}
 		next[id]++
 	})
-	return starts, texts, impacts
+	return starts, texts, impacts, nil
 }

@@ -63,18 +63,18 @@ func (c *termCounts) add(texts []string) (empty int) {
 	return empty
 }
 
-func (c *termCounts) postings() postings {
+func (c *termCounts) postings() (p postings, err error) {
 	c.cache = nil
 	total := 1
 	for _, length := range c.lengths {
 		total += length
 	}
-	p := postings{documents: len(c.lengths), terms: c.terms}
-	p.starts, p.docs, p.impacts = invert(c.blocks, c.terms.Len(), func(doc int, count uint8) uint8 {
+	p = postings{documents: len(c.lengths), terms: c.terms}
+	p.starts, p.docs, p.impacts, err = invert(c.blocks, c.terms.Len(), func(doc int, count uint8) uint8 {
 		tf, damping := float64(count), bm25K1*(1-bm25B+bm25B*float64(c.lengths[doc])*float64(p.documents)/float64(total))
 		return uint8(max(1, math.Round(fullImpact*tf/(tf+damping))))
 	})
-	return p
+	return p, err
 }
 
 // queryTerm is a term of a query, with its postings.

@@ -18,7 +18,7 @@ type sentenceIndex struct {
 	numbers []uint32
 }
 
-func indexSentences(t *texts, p *postings) (x sentenceIndex) {
+func indexSentences(t *texts, p *postings) (x sentenceIndex, err error) {
 	var all []string
 	for doc := range t.ends {
 		if text := t.text(doc); len(text) > longDocument {
@@ -29,7 +29,7 @@ func indexSentences(t *texts, p *postings) (x sentenceIndex) {
 		}
 	}
 	if len(all) == 0 {
-		return x
+		return x, nil
 	}
 	const blockSentences = 1024
 	blocks := make([]termLists, (len(all)+blockSentences-1)/blockSentences)
@@ -41,8 +41,8 @@ func indexSentences(t *texts, p *postings) (x sentenceIndex) {
 			blocks[from/blockSentences].add(ids)
 		}
 	})
-	x.starts, x.numbers, _ = invert(blocks, p.terms.Len(), nil)
-	return x
+	x.starts, x.numbers, _, err = invert(blocks, p.terms.Len(), nil)
+	return x, err
 }
 
 // best is [query.bestSentence] for the long document from one place in the texts to another.
