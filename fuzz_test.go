@@ -10,6 +10,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/wordloom/wordloom"
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/tensors"
 	"github.com/wordloom/wordloom/internal/testenv"
@@ -83,6 +84,51 @@ func FuzzModels(f *testing.F) {
 		}
 		_, _ = count.SVD(ctx, m, count.SVDConfig{Dim: 2, Iterations: 1})
 		_, _ = word2vec.Train(ctx, c, word2vec.Config{From: m, Threads: 1, Control: oneStep})
+	})
+}
+
+// FuzzTasks is FuzzModels for the models that do more than hold words.
+func FuzzTasks(f *testing.F) {
+	paths := testenv.Must(filepath.Glob("testdata/v1/tasks/*.wl"))(f)
+	for model := range uint8(len(paths)) {
+		f.Add(model, model, uint16(9), []byte{0xff, 0x7f})
+		f.Add(model, 2*model+1, uint16(1), []byte{})
+	}
+	f.Fuzz(func(t *testing.T, model, part uint8, at uint16, patch []byte) {
+		defer testenv.Frugal(t)()
+		changed := tamper(t, paths[int(model)%len(paths)], part, at, patch)
+		m, err := wordloom.Open(ctx, testenv.WriteFile(t, t.TempDir(), "m.wl", string(changed)))
+		if err != nil {
+			return
+		}
+		defer m.Close()
+		for _, ask := range tasks {
+			_, _ = ask(m)
+		}
+	})
+}
+
+// Whatever a file holds, it is refused or serves as a model's labels, a list to keep to, or a table of queries.
+func FuzzTables(f *testing.F) {
+	f.Add("word,title,price\ncat,\"Cat, the\",\"1,5\"\ndog,Dog\n")
+	f.Add("cat\ndog\n")
+	words := testenv.Must(wordloom.Open(ctx, "testdata/v1/skipgram.wl"))(f)
+	documents := testenv.Must(wordloom.Open(ctx, "testdata/v1/tasks/index.wl"))(f)
+	f.Fuzz(func(t *testing.T, text string) {
+		defer testenv.Frugal(t)()
+		dir := t.TempDir()
+		path, out := testenv.WriteFile(t, dir, "table.csv", text), wordloom.Output{Path: filepath.Join(dir, "out.csv")}
+		_, _ = words.Similar(ctx, wordloom.Query{Plus: []string{"cat"}, Among: &wordloom.Among{File: path}})
+		_ = wordloom.WriteHits(ctx, documents, wordloom.Files(path), wordloom.Options{}, wordloom.Search{}, out)
+		_, _ = wordloom.Convert(ctx, words, wordloom.Conversion{Labels: path, Where: []string{"price>1"}}, wordloom.Output{Path: filepath.Join(dir, "m.wl")})
+	})
+}
+
+func FuzzCheckpointsOfItems(f *testing.F) {
+	f.Add(uint8(0), uint16(12), []byte("7"))
+	f.Fuzz(func(t *testing.T, part uint8, at uint16, patch []byte) {
+		defer testenv.Frugal(t)()
+		resumesItems(t, tamper(t, "testdata/v1/tasks/nextitem.checkpoint", part, at, patch))
 	})
 }
 
