@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path"
 	"slices"
 	"unicode/utf8"
@@ -50,7 +51,18 @@ func (b *bundle) readAll(name string) ([]byte, error) {
 		return nil, named(name, err)
 	}
 	defer r.Close()
-	data, err := io.ReadAll((&machine.Use{What: "reading the model", Remedy: "take a smaller one"}).Reader(r))
+	memory := machine.Use{What: "reading the model", Remedy: "take a smaller one"}
+	if file, ok := r.(*os.File); ok { // whose size can be trusted
+		if info, err := file.Stat(); err == nil {
+			if err := memory.Need(2 * uint64(info.Size())); err != nil {
+				return nil, named(name, err)
+			}
+			data := make([]byte, info.Size())
+			_, err := io.ReadFull(r, data)
+			return data, named(name, err)
+		}
+	}
+	data, err := io.ReadAll(memory.Reader(r))
 	return data, named(name, err)
 }
 
