@@ -15,8 +15,8 @@ type content struct {
 	sentences sentenceIndex
 }
 
-// ErrNoIndex is the error for searching a model whose keys are not documents.
-var ErrNoIndex = errors.New("this is no index of documents; make one with the command index")
+// errNoIndex is the error for searching a model whose keys are not documents.
+var errNoIndex = errors.New("this is no index of documents; make one with the command index")
 
 // The names of the arrays.
 const (

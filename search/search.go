@@ -47,7 +47,7 @@ type Searcher struct {
 // New verifies an index, and readies it for searches.
 func New(m *embedding.Model) (*Searcher, error) {
 	if !m.HasDocuments() {
-		return nil, ErrNoIndex
+		return nil, errNoIndex
 	}
 	s := &Searcher{model: m}
 	s.analyzers.New = func() any { return &analyzer{number: s.postings.terms.ID} }
