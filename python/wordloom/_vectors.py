@@ -20,6 +20,8 @@ type Terms = Key | NDArray[Any] | Iterable[Any] | None
 
 # One lookup through the engine takes as long as fetching and indexing so many words.
 _WORDS_PER_CALL = 500
+# Making a view of a row is most of a lookup, so this many are kept, at some 150 bytes each.
+_MOST_VIEWS = 1 << 16
 
 
 def floats(reply: _wire.Reply) -> Array:
@@ -34,6 +36,7 @@ def rankings(reply: _wire.Reply) -> list[Neighbors]:
 class Vectors(Stored):
     _ids: Mapping[Any, int] = {}  # of the words that _rows holds
     _rows: Array
+    _views: dict[Any, Array]  # of the rows that have been asked for
     _lookups = 0
 
     @property
@@ -83,7 +86,12 @@ class Vectors(Stored):
         A word that is not in the vocabulary goes through the tokenizer, or is built from its n-grams.
         """
         try:
-            return self._rows[self._ids[word]]  # type: ignore[no-any-return]
+            row = self._views.get(word)
+            if row is None:
+                row = self._rows[self._ids[word]]
+                if len(self._views) < _MOST_VIEWS:
+                    self._views[word] = row
+            return row
         except KeyError, TypeError, AttributeError:
             pass
         if isinstance(word, Iterable) and not isinstance(word, str | bytes):
@@ -98,8 +106,8 @@ class Vectors(Stored):
 
     def _look_up(self, words: Sequence[str]) -> Array:
         self._lookups += 1 + len(words) // 100
-        if self._lookups * _WORDS_PER_CALL > len(self) and not self._about["sparse"]:
-            self._rows, self._ids = self.vectors, self.key_to_index
+        if self._lookups * _WORDS_PER_CALL > len(self) and not self._about["sparse"] and not self._ids:
+            self._rows, self._ids, self._views = self.vectors, self.key_to_index, {}
         if words and all(word in self._ids for word in words):
             found = self._rows[[self._ids[word] for word in words]]
         else:
@@ -137,7 +145,7 @@ class Vectors(Stored):
         return total, [word for word in words if word in self]
 
     def close(self) -> None:
-        for cached in ("vectors", "_rows", "_ids"):
+        for cached in ("vectors", "_rows", "_ids", "_views"):
             self.__dict__.pop(cached, None)
         super().close()
 
