@@ -7,7 +7,7 @@ import (
 // inBatches gathers a sequence into slices, each valid until the next. An error ends it.
 func inBatches[T any](items iter.Seq2[T, error], size int) iter.Seq2[[]T, error] {
 	return func(yield func([]T, error) bool) {
-		batch := make([]T, 0, size)
+		var batch []T // which grows as needed, since many calls are for one item
 		for item, err := range items {
 			if err != nil {
 				yield(nil, err)

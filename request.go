@@ -10,9 +10,10 @@ import (
 
 // given returns the JSON names of the fields that are set in a request.
 func given(request any) (names []string) {
-	for field, value := range reflect.ValueOf(request).Fields() {
-		empty := value.IsZero() || value.Kind() == reflect.Slice && value.Len() == 0
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); !empty {
+	fields := reflect.ValueOf(request)
+	for i := range fields.NumField() { // only those that are set are described, which is slow
+		if value := fields.Field(i); !value.IsZero() && (value.Kind() != reflect.Slice || value.Len() > 0) {
+			name, _, _ := strings.Cut(fields.Type().Field(i).Tag.Get("json"), ",")
 			names = append(names, name)
 		}
 	}
