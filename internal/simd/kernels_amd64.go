@@ -18,7 +18,10 @@ func gatherAVX512(m *Matrix, sums *[4]uint32, rows []uint32, coef []Quad, ahead 
 func scatterAVX512(m *Matrix, x *[4]uint32, rows []uint32, coef []Quad, ahead []uint32)
 
 //go:noescape
-func blendAVX512(m *Matrix, rows []uint32, keep float32, scale float32)
+func copyRowsAVX512(m *Matrix, first *float32, rows []uint32, squares []float32)
+
+//go:noescape
+func blendAVX512(m *Matrix, blends []Blend)
 
 //go:noescape
 func addProductsAVX512(m *Matrix, sum *uint32, a []uint32, b []uint32, ahead []uint32, scale float32)
@@ -101,6 +104,7 @@ var avx512 = kernels{
 	exchange:       exchangeAVX512,
 	gather:         gatherAVX512,
 	scatter:        scatterAVX512,
+	copyRows:       copyRowsAVX512,
 	blend:          blendAVX512,
 	addProducts:    addProductsAVX512,
 	matVec:         matVecAVX512,
@@ -144,7 +148,10 @@ func gatherAVX2(m *Matrix, sums *[4]uint32, rows []uint32, coef []Quad, ahead []
 func scatterAVX2(m *Matrix, x *[4]uint32, rows []uint32, coef []Quad, ahead []uint32)
 
 //go:noescape
-func blendAVX2(m *Matrix, rows []uint32, keep float32, scale float32)
+func copyRowsAVX2(m *Matrix, first *float32, rows []uint32, squares []float32)
+
+//go:noescape
+func blendAVX2(m *Matrix, blends []Blend)
 
 //go:noescape
 func addProductsAVX2(m *Matrix, sum *uint32, a []uint32, b []uint32, ahead []uint32, scale float32)
@@ -227,6 +234,7 @@ var avx2 = kernels{
 	exchange:       exchangeAVX2,
 	gather:         gatherAVX2,
 	scatter:        scatterAVX2,
+	copyRows:       copyRowsAVX2,
 	blend:          blendAVX2,
 	addProducts:    addProductsAVX2,
 	matVec:         matVecAVX2,
@@ -259,3 +267,6 @@ func roughDotsBF16(m *Matrix, x *[4]uint32, rows []uint32, dst []Quad)
 
 //go:noescape
 func roughExchangeBF16(m *Matrix, x *[4]uint32, sums *[4]uint32, rows []uint32, coef []Quad, ahead []uint32)
+
+//go:noescape
+func roughExchangeAVX2(m *Matrix, x *[4]uint32, sums *[4]uint32, rows []uint32, coef []Quad, ahead []uint32)

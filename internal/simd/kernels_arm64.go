@@ -18,7 +18,10 @@ func gatherNEON(m *Matrix, sums *[4]uint32, rows []uint32, coef []Quad, ahead []
 func scatterNEON(m *Matrix, x *[4]uint32, rows []uint32, coef []Quad, ahead []uint32)
 
 //go:noescape
-func blendNEON(m *Matrix, rows []uint32, keep float32, scale float32)
+func copyRowsNEON(m *Matrix, first *float32, rows []uint32, squares []float32)
+
+//go:noescape
+func blendNEON(m *Matrix, blends []Blend)
 
 //go:noescape
 func addProductsNEON(m *Matrix, sum *uint32, a []uint32, b []uint32, ahead []uint32, scale float32)
@@ -101,6 +104,7 @@ var neon = kernels{
 	exchange:       exchangeNEON,
 	gather:         gatherNEON,
 	scatter:        scatterNEON,
+	copyRows:       copyRowsNEON,
 	blend:          blendNEON,
 	addProducts:    addProductsNEON,
 	matVec:         matVecNEON,

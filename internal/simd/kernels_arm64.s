@@ -203,45 +203,45 @@ TEXT ·exchangeNEON(SB), NOSPLIT, $0-96
 	MOVD $32, R8
 	JMP l2
 l1:
+	MOVD ahead_base+72(FP), R3
 	MOVD x+8(FP), R2
 	MOVWU 0(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
 	FMOVQ 0(R5), F17
+	VEOR V5.B16, V5.B16, V5.B16
 	FMOVQ 16(R5), F21
+	VEOR V9.B16, V9.B16, V9.B16
 	FMOVQ 32(R5), F25
+	VEOR V13.B16, V13.B16, V13.B16
 	MOVWU 4(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
 	FMOVQ 0(R5), F18
+	VEOR V6.B16, V6.B16, V6.B16
 	FMOVQ 16(R5), F22
+	VEOR V10.B16, V10.B16, V10.B16
 	FMOVQ 32(R5), F26
+	VEOR V14.B16, V14.B16, V14.B16
 	MOVWU 8(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
 	FMOVQ 0(R5), F19
+	VEOR V7.B16, V7.B16, V7.B16
 	FMOVQ 16(R5), F23
+	VEOR V11.B16, V11.B16, V11.B16
 	FMOVQ 32(R5), F27
+	VEOR V15.B16, V15.B16, V15.B16
 	MOVWU 12(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
 	FMOVQ 0(R5), F20
-	FMOVQ 16(R5), F24
-	FMOVQ 32(R5), F28
-	VEOR V5.B16, V5.B16, V5.B16
-	VEOR V6.B16, V6.B16, V6.B16
-	VEOR V7.B16, V7.B16, V7.B16
 	VEOR V8.B16, V8.B16, V8.B16
-	VEOR V9.B16, V9.B16, V9.B16
-	VEOR V10.B16, V10.B16, V10.B16
-	VEOR V11.B16, V11.B16, V11.B16
+	FMOVQ 16(R5), F24
 	VEOR V12.B16, V12.B16, V12.B16
-	VEOR V13.B16, V13.B16, V13.B16
-	VEOR V14.B16, V14.B16, V14.B16
-	VEOR V15.B16, V15.B16, V15.B16
+	FMOVQ 32(R5), F28
 	VEOR V16.B16, V16.B16, V16.B16
 	MOVD rows_base+24(FP), R2
-	MOVD ahead_base+72(FP), R3
 	MOVD coef_base+48(FP), R4
 	CMP R6, R2
 	BGE l4
@@ -357,37 +357,37 @@ l2:
 	ADD $-16, R8
 	JMP l7
 l6:
+	MOVD ahead_base+72(FP), R3
 	MOVD x+8(FP), R2
 	MOVWU 0(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
 	FMOVQ 0(R5), F17
+	VEOR V5.B16, V5.B16, V5.B16
 	FMOVQ 16(R5), F21
+	VEOR V9.B16, V9.B16, V9.B16
 	MOVWU 4(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
 	FMOVQ 0(R5), F18
+	VEOR V6.B16, V6.B16, V6.B16
 	FMOVQ 16(R5), F22
+	VEOR V10.B16, V10.B16, V10.B16
 	MOVWU 8(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
 	FMOVQ 0(R5), F19
+	VEOR V7.B16, V7.B16, V7.B16
 	FMOVQ 16(R5), F23
+	VEOR V11.B16, V11.B16, V11.B16
 	MOVWU 12(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
 	FMOVQ 0(R5), F20
-	FMOVQ 16(R5), F24
-	VEOR V5.B16, V5.B16, V5.B16
-	VEOR V6.B16, V6.B16, V6.B16
-	VEOR V7.B16, V7.B16, V7.B16
 	VEOR V8.B16, V8.B16, V8.B16
-	VEOR V9.B16, V9.B16, V9.B16
-	VEOR V10.B16, V10.B16, V10.B16
-	VEOR V11.B16, V11.B16, V11.B16
+	FMOVQ 16(R5), F24
 	VEOR V12.B16, V12.B16, V12.B16
 	MOVD rows_base+24(FP), R2
-	MOVD ahead_base+72(FP), R3
 	MOVD coef_base+48(FP), R4
 	CMP R6, R2
 	BGE l9
@@ -481,29 +481,29 @@ l7:
 	ADD $-16, R8
 	JMP l12
 l11:
+	MOVD ahead_base+72(FP), R3
 	MOVD x+8(FP), R2
 	MOVWU 0(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
 	FMOVQ 0(R5), F17
+	VEOR V5.B16, V5.B16, V5.B16
 	MOVWU 4(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
 	FMOVQ 0(R5), F18
+	VEOR V6.B16, V6.B16, V6.B16
 	MOVWU 8(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
 	FMOVQ 0(R5), F19
+	VEOR V7.B16, V7.B16, V7.B16
 	MOVWU 12(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
 	FMOVQ 0(R5), F20
-	VEOR V5.B16, V5.B16, V5.B16
-	VEOR V6.B16, V6.B16, V6.B16
-	VEOR V7.B16, V7.B16, V7.B16
 	VEOR V8.B16, V8.B16, V8.B16
 	MOVD rows_base+24(FP), R2
-	MOVD ahead_base+72(FP), R3
 	MOVD coef_base+48(FP), R4
 	CMP R6, R2
 	BGE l14
@@ -592,24 +592,24 @@ TEXT ·gatherNEON(SB), NOSPLIT, $0-88
 	MOVD $48, R8
 	JMP l2
 l1:
-	VEOR V5.B16, V5.B16, V5.B16
-	VEOR V6.B16, V6.B16, V6.B16
+	MOVD ahead_base+64(FP), R3
+	VEOR V2.B16, V2.B16, V2.B16
 	VEOR V7.B16, V7.B16, V7.B16
-	VEOR V8.B16, V8.B16, V8.B16
-	VEOR V9.B16, V9.B16, V9.B16
-	VEOR V10.B16, V10.B16, V10.B16
-	VEOR V11.B16, V11.B16, V11.B16
 	VEOR V12.B16, V12.B16, V12.B16
-	VEOR V13.B16, V13.B16, V13.B16
-	VEOR V14.B16, V14.B16, V14.B16
-	VEOR V15.B16, V15.B16, V15.B16
-	VEOR V16.B16, V16.B16, V16.B16
 	VEOR V17.B16, V17.B16, V17.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V8.B16, V8.B16, V8.B16
+	VEOR V13.B16, V13.B16, V13.B16
 	VEOR V18.B16, V18.B16, V18.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V9.B16, V9.B16, V9.B16
+	VEOR V14.B16, V14.B16, V14.B16
 	VEOR V19.B16, V19.B16, V19.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V10.B16, V10.B16, V10.B16
+	VEOR V15.B16, V15.B16, V15.B16
 	VEOR V20.B16, V20.B16, V20.B16
 	MOVD rows_base+16(FP), R2
-	MOVD ahead_base+64(FP), R3
 	MOVD coef_base+40(FP), R4
 	CMP R6, R2
 	BGE l4
@@ -625,33 +625,33 @@ l5:
 	MOVWU 0(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
+	FMOVQ 0(R5), F1
+	FMOVQ 16(R5), F6
+	FMOVQ 32(R5), F11
+	FMOVQ 48(R5), F16
 	VLD1R (R4), [V0.S4]
+	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
+	WORD $0x4e26cc07 // fmla v7.4s, v0.4s, v6.4s
+	WORD $0x4e2bcc0c // fmla v12.4s, v0.4s, v11.4s
+	WORD $0x4e30cc11 // fmla v17.4s, v0.4s, v16.4s
 	ADD $4, R4, R16
-	VLD1R (R16), [V1.S4]
+	VLD1R (R16), [V0.S4]
+	WORD $0x4e21cc03 // fmla v3.4s, v0.4s, v1.4s
+	WORD $0x4e26cc08 // fmla v8.4s, v0.4s, v6.4s
+	WORD $0x4e2bcc0d // fmla v13.4s, v0.4s, v11.4s
+	WORD $0x4e30cc12 // fmla v18.4s, v0.4s, v16.4s
 	ADD $8, R4, R16
-	VLD1R (R16), [V2.S4]
+	VLD1R (R16), [V0.S4]
+	WORD $0x4e21cc04 // fmla v4.4s, v0.4s, v1.4s
+	WORD $0x4e26cc09 // fmla v9.4s, v0.4s, v6.4s
+	WORD $0x4e2bcc0e // fmla v14.4s, v0.4s, v11.4s
+	WORD $0x4e30cc13 // fmla v19.4s, v0.4s, v16.4s
 	ADD $12, R4, R16
-	VLD1R (R16), [V3.S4]
-	FMOVQ 0(R5), F4
-	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	WORD $0x4e24cc26 // fmla v6.4s, v1.4s, v4.4s
-	WORD $0x4e24cc47 // fmla v7.4s, v2.4s, v4.4s
-	WORD $0x4e24cc68 // fmla v8.4s, v3.4s, v4.4s
-	FMOVQ 16(R5), F4
-	WORD $0x4e24cc09 // fmla v9.4s, v0.4s, v4.4s
-	WORD $0x4e24cc2a // fmla v10.4s, v1.4s, v4.4s
-	WORD $0x4e24cc4b // fmla v11.4s, v2.4s, v4.4s
-	WORD $0x4e24cc6c // fmla v12.4s, v3.4s, v4.4s
-	FMOVQ 32(R5), F4
-	WORD $0x4e24cc0d // fmla v13.4s, v0.4s, v4.4s
-	WORD $0x4e24cc2e // fmla v14.4s, v1.4s, v4.4s
-	WORD $0x4e24cc4f // fmla v15.4s, v2.4s, v4.4s
-	WORD $0x4e24cc70 // fmla v16.4s, v3.4s, v4.4s
-	FMOVQ 48(R5), F4
-	WORD $0x4e24cc11 // fmla v17.4s, v0.4s, v4.4s
-	WORD $0x4e24cc32 // fmla v18.4s, v1.4s, v4.4s
-	WORD $0x4e24cc53 // fmla v19.4s, v2.4s, v4.4s
-	WORD $0x4e24cc74 // fmla v20.4s, v3.4s, v4.4s
+	VLD1R (R16), [V0.S4]
+	WORD $0x4e21cc05 // fmla v5.4s, v0.4s, v1.4s
+	WORD $0x4e26cc0a // fmla v10.4s, v0.4s, v6.4s
+	WORD $0x4e2bcc0f // fmla v15.4s, v0.4s, v11.4s
+	WORD $0x4e30cc14 // fmla v20.4s, v0.4s, v16.4s
 	ADD $16, R4
 	ADD $4, R2
 	CMP R6, R2
@@ -661,30 +661,30 @@ l4:
 	MOVWU 0(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
-	FMOVQ F5, 0(R5)
-	FMOVQ F9, 16(R5)
-	FMOVQ F13, 32(R5)
+	FMOVQ F2, 0(R5)
+	FMOVQ F7, 16(R5)
+	FMOVQ F12, 32(R5)
 	FMOVQ F17, 48(R5)
 	MOVWU 4(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
-	FMOVQ F6, 0(R5)
-	FMOVQ F10, 16(R5)
-	FMOVQ F14, 32(R5)
+	FMOVQ F3, 0(R5)
+	FMOVQ F8, 16(R5)
+	FMOVQ F13, 32(R5)
 	FMOVQ F18, 48(R5)
 	MOVWU 8(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
-	FMOVQ F7, 0(R5)
-	FMOVQ F11, 16(R5)
-	FMOVQ F15, 32(R5)
+	FMOVQ F4, 0(R5)
+	FMOVQ F9, 16(R5)
+	FMOVQ F14, 32(R5)
 	FMOVQ F19, 48(R5)
 	MOVWU 12(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
-	FMOVQ F8, 0(R5)
-	FMOVQ F12, 16(R5)
-	FMOVQ F16, 32(R5)
+	FMOVQ F5, 0(R5)
+	FMOVQ F10, 16(R5)
+	FMOVQ F15, 32(R5)
 	FMOVQ F20, 48(R5)
 	ADD $64, R1
 	ADD $64, R8
@@ -695,20 +695,20 @@ l2:
 	ADD $-16, R8
 	JMP l7
 l6:
-	VEOR V5.B16, V5.B16, V5.B16
-	VEOR V6.B16, V6.B16, V6.B16
-	VEOR V7.B16, V7.B16, V7.B16
-	VEOR V8.B16, V8.B16, V8.B16
-	VEOR V9.B16, V9.B16, V9.B16
-	VEOR V10.B16, V10.B16, V10.B16
-	VEOR V11.B16, V11.B16, V11.B16
-	VEOR V12.B16, V12.B16, V12.B16
-	VEOR V13.B16, V13.B16, V13.B16
-	VEOR V14.B16, V14.B16, V14.B16
-	VEOR V15.B16, V15.B16, V15.B16
-	VEOR V16.B16, V16.B16, V16.B16
-	MOVD rows_base+16(FP), R2
 	MOVD ahead_base+64(FP), R3
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	VEOR V12.B16, V12.B16, V12.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V8.B16, V8.B16, V8.B16
+	VEOR V13.B16, V13.B16, V13.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V9.B16, V9.B16, V9.B16
+	VEOR V14.B16, V14.B16, V14.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V10.B16, V10.B16, V10.B16
+	VEOR V15.B16, V15.B16, V15.B16
+	MOVD rows_base+16(FP), R2
 	MOVD coef_base+40(FP), R4
 	CMP R6, R2
 	BGE l9
@@ -724,28 +724,28 @@ l10:
 	MOVWU 0(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
+	FMOVQ 0(R5), F1
+	FMOVQ 16(R5), F6
+	FMOVQ 32(R5), F11
 	VLD1R (R4), [V0.S4]
+	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
+	WORD $0x4e26cc07 // fmla v7.4s, v0.4s, v6.4s
+	WORD $0x4e2bcc0c // fmla v12.4s, v0.4s, v11.4s
 	ADD $4, R4, R16
-	VLD1R (R16), [V1.S4]
+	VLD1R (R16), [V0.S4]
+	WORD $0x4e21cc03 // fmla v3.4s, v0.4s, v1.4s
+	WORD $0x4e26cc08 // fmla v8.4s, v0.4s, v6.4s
+	WORD $0x4e2bcc0d // fmla v13.4s, v0.4s, v11.4s
 	ADD $8, R4, R16
-	VLD1R (R16), [V2.S4]
+	VLD1R (R16), [V0.S4]
+	WORD $0x4e21cc04 // fmla v4.4s, v0.4s, v1.4s
+	WORD $0x4e26cc09 // fmla v9.4s, v0.4s, v6.4s
+	WORD $0x4e2bcc0e // fmla v14.4s, v0.4s, v11.4s
 	ADD $12, R4, R16
-	VLD1R (R16), [V3.S4]
-	FMOVQ 0(R5), F4
-	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	WORD $0x4e24cc26 // fmla v6.4s, v1.4s, v4.4s
-	WORD $0x4e24cc47 // fmla v7.4s, v2.4s, v4.4s
-	WORD $0x4e24cc68 // fmla v8.4s, v3.4s, v4.4s
-	FMOVQ 16(R5), F4
-	WORD $0x4e24cc09 // fmla v9.4s, v0.4s, v4.4s
-	WORD $0x4e24cc2a // fmla v10.4s, v1.4s, v4.4s
-	WORD $0x4e24cc4b // fmla v11.4s, v2.4s, v4.4s
-	WORD $0x4e24cc6c // fmla v12.4s, v3.4s, v4.4s
-	FMOVQ 32(R5), F4
-	WORD $0x4e24cc0d // fmla v13.4s, v0.4s, v4.4s
-	WORD $0x4e24cc2e // fmla v14.4s, v1.4s, v4.4s
-	WORD $0x4e24cc4f // fmla v15.4s, v2.4s, v4.4s
-	WORD $0x4e24cc70 // fmla v16.4s, v3.4s, v4.4s
+	VLD1R (R16), [V0.S4]
+	WORD $0x4e21cc05 // fmla v5.4s, v0.4s, v1.4s
+	WORD $0x4e26cc0a // fmla v10.4s, v0.4s, v6.4s
+	WORD $0x4e2bcc0f // fmla v15.4s, v0.4s, v11.4s
 	ADD $16, R4
 	ADD $4, R2
 	CMP R6, R2
@@ -755,27 +755,27 @@ l9:
 	MOVWU 0(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
-	FMOVQ F5, 0(R5)
-	FMOVQ F9, 16(R5)
-	FMOVQ F13, 32(R5)
+	FMOVQ F2, 0(R5)
+	FMOVQ F7, 16(R5)
+	FMOVQ F12, 32(R5)
 	MOVWU 4(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
-	FMOVQ F6, 0(R5)
-	FMOVQ F10, 16(R5)
-	FMOVQ F14, 32(R5)
+	FMOVQ F3, 0(R5)
+	FMOVQ F8, 16(R5)
+	FMOVQ F13, 32(R5)
 	MOVWU 8(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
-	FMOVQ F7, 0(R5)
-	FMOVQ F11, 16(R5)
-	FMOVQ F15, 32(R5)
+	FMOVQ F4, 0(R5)
+	FMOVQ F9, 16(R5)
+	FMOVQ F14, 32(R5)
 	MOVWU 12(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
-	FMOVQ F8, 0(R5)
-	FMOVQ F12, 16(R5)
-	FMOVQ F16, 32(R5)
+	FMOVQ F5, 0(R5)
+	FMOVQ F10, 16(R5)
+	FMOVQ F15, 32(R5)
 	ADD $48, R1
 	ADD $48, R8
 l7:
@@ -785,16 +785,16 @@ l7:
 	ADD $-16, R8
 	JMP l12
 l11:
-	VEOR V5.B16, V5.B16, V5.B16
-	VEOR V6.B16, V6.B16, V6.B16
-	VEOR V7.B16, V7.B16, V7.B16
-	VEOR V8.B16, V8.B16, V8.B16
-	VEOR V9.B16, V9.B16, V9.B16
-	VEOR V10.B16, V10.B16, V10.B16
-	VEOR V11.B16, V11.B16, V11.B16
-	VEOR V12.B16, V12.B16, V12.B16
-	MOVD rows_base+16(FP), R2
 	MOVD ahead_base+64(FP), R3
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V8.B16, V8.B16, V8.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V9.B16, V9.B16, V9.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V10.B16, V10.B16, V10.B16
+	MOVD rows_base+16(FP), R2
 	MOVD coef_base+40(FP), R4
 	CMP R6, R2
 	BGE l14
@@ -810,23 +810,23 @@ l15:
 	MOVWU 0(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
+	FMOVQ 0(R5), F1
+	FMOVQ 16(R5), F6
 	VLD1R (R4), [V0.S4]
+	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
+	WORD $0x4e26cc07 // fmla v7.4s, v0.4s, v6.4s
 	ADD $4, R4, R16
-	VLD1R (R16), [V1.S4]
+	VLD1R (R16), [V0.S4]
+	WORD $0x4e21cc03 // fmla v3.4s, v0.4s, v1.4s
+	WORD $0x4e26cc08 // fmla v8.4s, v0.4s, v6.4s
 	ADD $8, R4, R16
-	VLD1R (R16), [V2.S4]
+	VLD1R (R16), [V0.S4]
+	WORD $0x4e21cc04 // fmla v4.4s, v0.4s, v1.4s
+	WORD $0x4e26cc09 // fmla v9.4s, v0.4s, v6.4s
 	ADD $12, R4, R16
-	VLD1R (R16), [V3.S4]
-	FMOVQ 0(R5), F4
-	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	WORD $0x4e24cc26 // fmla v6.4s, v1.4s, v4.4s
-	WORD $0x4e24cc47 // fmla v7.4s, v2.4s, v4.4s
-	WORD $0x4e24cc68 // fmla v8.4s, v3.4s, v4.4s
-	FMOVQ 16(R5), F4
-	WORD $0x4e24cc09 // fmla v9.4s, v0.4s, v4.4s
-	WORD $0x4e24cc2a // fmla v10.4s, v1.4s, v4.4s
-	WORD $0x4e24cc4b // fmla v11.4s, v2.4s, v4.4s
-	WORD $0x4e24cc6c // fmla v12.4s, v3.4s, v4.4s
+	VLD1R (R16), [V0.S4]
+	WORD $0x4e21cc05 // fmla v5.4s, v0.4s, v1.4s
+	WORD $0x4e26cc0a // fmla v10.4s, v0.4s, v6.4s
 	ADD $16, R4
 	ADD $4, R2
 	CMP R6, R2
@@ -836,23 +836,23 @@ l14:
 	MOVWU 0(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
-	FMOVQ F5, 0(R5)
-	FMOVQ F9, 16(R5)
+	FMOVQ F2, 0(R5)
+	FMOVQ F7, 16(R5)
 	MOVWU 4(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
-	FMOVQ F6, 0(R5)
-	FMOVQ F10, 16(R5)
+	FMOVQ F3, 0(R5)
+	FMOVQ F8, 16(R5)
 	MOVWU 8(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
-	FMOVQ F7, 0(R5)
-	FMOVQ F11, 16(R5)
+	FMOVQ F4, 0(R5)
+	FMOVQ F9, 16(R5)
 	MOVWU 12(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
-	FMOVQ F8, 0(R5)
-	FMOVQ F12, 16(R5)
+	FMOVQ F5, 0(R5)
+	FMOVQ F10, 16(R5)
 	ADD $32, R1
 	ADD $32, R8
 l12:
@@ -862,12 +862,12 @@ l12:
 	ADD $-16, R8
 	JMP l17
 l16:
-	VEOR V5.B16, V5.B16, V5.B16
-	VEOR V6.B16, V6.B16, V6.B16
-	VEOR V7.B16, V7.B16, V7.B16
-	VEOR V8.B16, V8.B16, V8.B16
-	MOVD rows_base+16(FP), R2
 	MOVD ahead_base+64(FP), R3
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	MOVD rows_base+16(FP), R2
 	MOVD coef_base+40(FP), R4
 	CMP R6, R2
 	BGE l19
@@ -883,18 +883,18 @@ l20:
 	MOVWU 0(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
+	FMOVQ 0(R5), F1
 	VLD1R (R4), [V0.S4]
+	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
 	ADD $4, R4, R16
-	VLD1R (R16), [V1.S4]
+	VLD1R (R16), [V0.S4]
+	WORD $0x4e21cc03 // fmla v3.4s, v0.4s, v1.4s
 	ADD $8, R4, R16
-	VLD1R (R16), [V2.S4]
+	VLD1R (R16), [V0.S4]
+	WORD $0x4e21cc04 // fmla v4.4s, v0.4s, v1.4s
 	ADD $12, R4, R16
-	VLD1R (R16), [V3.S4]
-	FMOVQ 0(R5), F4
-	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	WORD $0x4e24cc26 // fmla v6.4s, v1.4s, v4.4s
-	WORD $0x4e24cc47 // fmla v7.4s, v2.4s, v4.4s
-	WORD $0x4e24cc68 // fmla v8.4s, v3.4s, v4.4s
+	VLD1R (R16), [V0.S4]
+	WORD $0x4e21cc05 // fmla v5.4s, v0.4s, v1.4s
 	ADD $16, R4
 	ADD $4, R2
 	CMP R6, R2
@@ -904,19 +904,19 @@ l19:
 	MOVWU 0(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
-	FMOVQ F5, 0(R5)
+	FMOVQ F2, 0(R5)
 	MOVWU 4(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
-	FMOVQ F6, 0(R5)
+	FMOVQ F3, 0(R5)
 	MOVWU 8(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
-	FMOVQ F7, 0(R5)
+	FMOVQ F4, 0(R5)
 	MOVWU 12(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
-	FMOVQ F8, 0(R5)
+	FMOVQ F5, 0(R5)
 	ADD $16, R1
 	ADD $16, R8
 l17:
@@ -943,37 +943,37 @@ TEXT ·scatterNEON(SB), NOSPLIT, $0-88
 	MOVD $48, R8
 	JMP l2
 l1:
+	MOVD ahead_base+64(FP), R3
 	MOVD x+8(FP), R2
 	MOVWU 0(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
-	FMOVQ 0(R5), F5
-	FMOVQ 16(R5), F9
-	FMOVQ 32(R5), F13
+	FMOVQ 0(R5), F2
+	FMOVQ 16(R5), F7
+	FMOVQ 32(R5), F12
 	FMOVQ 48(R5), F17
 	MOVWU 4(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
-	FMOVQ 0(R5), F6
-	FMOVQ 16(R5), F10
-	FMOVQ 32(R5), F14
+	FMOVQ 0(R5), F3
+	FMOVQ 16(R5), F8
+	FMOVQ 32(R5), F13
 	FMOVQ 48(R5), F18
 	MOVWU 8(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
-	FMOVQ 0(R5), F7
-	FMOVQ 16(R5), F11
-	FMOVQ 32(R5), F15
+	FMOVQ 0(R5), F4
+	FMOVQ 16(R5), F9
+	FMOVQ 32(R5), F14
 	FMOVQ 48(R5), F19
 	MOVWU 12(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
-	FMOVQ 0(R5), F8
-	FMOVQ 16(R5), F12
-	FMOVQ 32(R5), F16
+	FMOVQ 0(R5), F5
+	FMOVQ 16(R5), F10
+	FMOVQ 32(R5), F15
 	FMOVQ 48(R5), F20
 	MOVD rows_base+16(FP), R2
-	MOVD ahead_base+64(FP), R3
 	MOVD coef_base+40(FP), R4
 	CMP R6, R2
 	BGE l4
@@ -989,37 +989,37 @@ l5:
 	MOVWU 0(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
+	FMOVQ 0(R5), F1
+	FMOVQ 16(R5), F6
+	FMOVQ 32(R5), F11
+	FMOVQ 48(R5), F16
 	VLD1R (R4), [V0.S4]
+	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
+	WORD $0x4e27cc06 // fmla v6.4s, v0.4s, v7.4s
+	WORD $0x4e2ccc0b // fmla v11.4s, v0.4s, v12.4s
+	WORD $0x4e31cc10 // fmla v16.4s, v0.4s, v17.4s
 	ADD $4, R4, R16
-	VLD1R (R16), [V1.S4]
+	VLD1R (R16), [V0.S4]
+	WORD $0x4e23cc01 // fmla v1.4s, v0.4s, v3.4s
+	WORD $0x4e28cc06 // fmla v6.4s, v0.4s, v8.4s
+	WORD $0x4e2dcc0b // fmla v11.4s, v0.4s, v13.4s
+	WORD $0x4e32cc10 // fmla v16.4s, v0.4s, v18.4s
 	ADD $8, R4, R16
-	VLD1R (R16), [V2.S4]
+	VLD1R (R16), [V0.S4]
+	WORD $0x4e24cc01 // fmla v1.4s, v0.4s, v4.4s
+	WORD $0x4e29cc06 // fmla v6.4s, v0.4s, v9.4s
+	WORD $0x4e2ecc0b // fmla v11.4s, v0.4s, v14.4s
+	WORD $0x4e33cc10 // fmla v16.4s, v0.4s, v19.4s
 	ADD $12, R4, R16
-	VLD1R (R16), [V3.S4]
-	FMOVQ 0(R5), F4
-	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
-	WORD $0x4e26cc24 // fmla v4.4s, v1.4s, v6.4s
-	WORD $0x4e27cc44 // fmla v4.4s, v2.4s, v7.4s
-	WORD $0x4e28cc64 // fmla v4.4s, v3.4s, v8.4s
-	FMOVQ F4, 0(R5)
-	FMOVQ 16(R5), F4
-	WORD $0x4e29cc04 // fmla v4.4s, v0.4s, v9.4s
-	WORD $0x4e2acc24 // fmla v4.4s, v1.4s, v10.4s
-	WORD $0x4e2bcc44 // fmla v4.4s, v2.4s, v11.4s
-	WORD $0x4e2ccc64 // fmla v4.4s, v3.4s, v12.4s
-	FMOVQ F4, 16(R5)
-	FMOVQ 32(R5), F4
-	WORD $0x4e2dcc04 // fmla v4.4s, v0.4s, v13.4s
-	WORD $0x4e2ecc24 // fmla v4.4s, v1.4s, v14.4s
-	WORD $0x4e2fcc44 // fmla v4.4s, v2.4s, v15.4s
-	WORD $0x4e30cc64 // fmla v4.4s, v3.4s, v16.4s
-	FMOVQ F4, 32(R5)
-	FMOVQ 48(R5), F4
-	WORD $0x4e31cc04 // fmla v4.4s, v0.4s, v17.4s
-	WORD $0x4e32cc24 // fmla v4.4s, v1.4s, v18.4s
-	WORD $0x4e33cc44 // fmla v4.4s, v2.4s, v19.4s
-	WORD $0x4e34cc64 // fmla v4.4s, v3.4s, v20.4s
-	FMOVQ F4, 48(R5)
+	VLD1R (R16), [V0.S4]
+	WORD $0x4e25cc01 // fmla v1.4s, v0.4s, v5.4s
+	WORD $0x4e2acc06 // fmla v6.4s, v0.4s, v10.4s
+	WORD $0x4e2fcc0b // fmla v11.4s, v0.4s, v15.4s
+	WORD $0x4e34cc10 // fmla v16.4s, v0.4s, v20.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ F6, 16(R5)
+	FMOVQ F11, 32(R5)
+	FMOVQ F16, 48(R5)
 	ADD $16, R4
 	ADD $4, R2
 	CMP R6, R2
@@ -1034,33 +1034,33 @@ l2:
 	ADD $-16, R8
 	JMP l7
 l6:
+	MOVD ahead_base+64(FP), R3
 	MOVD x+8(FP), R2
 	MOVWU 0(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
-	FMOVQ 0(R5), F5
-	FMOVQ 16(R5), F9
-	FMOVQ 32(R5), F13
+	FMOVQ 0(R5), F2
+	FMOVQ 16(R5), F7
+	FMOVQ 32(R5), F12
 	MOVWU 4(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
-	FMOVQ 0(R5), F6
-	FMOVQ 16(R5), F10
-	FMOVQ 32(R5), F14
+	FMOVQ 0(R5), F3
+	FMOVQ 16(R5), F8
+	FMOVQ 32(R5), F13
 	MOVWU 8(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
-	FMOVQ 0(R5), F7
-	FMOVQ 16(R5), F11
-	FMOVQ 32(R5), F15
+	FMOVQ 0(R5), F4
+	FMOVQ 16(R5), F9
+	FMOVQ 32(R5), F14
 	MOVWU 12(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
-	FMOVQ 0(R5), F8
-	FMOVQ 16(R5), F12
-	FMOVQ 32(R5), F16
+	FMOVQ 0(R5), F5
+	FMOVQ 16(R5), F10
+	FMOVQ 32(R5), F15
 	MOVD rows_base+16(FP), R2
-	MOVD ahead_base+64(FP), R3
 	MOVD coef_base+40(FP), R4
 	CMP R6, R2
 	BGE l9
@@ -1076,31 +1076,31 @@ l10:
 	MOVWU 0(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
+	FMOVQ 0(R5), F1
+	FMOVQ 16(R5), F6
+	FMOVQ 32(R5), F11
 	VLD1R (R4), [V0.S4]
+	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
+	WORD $0x4e27cc06 // fmla v6.4s, v0.4s, v7.4s
+	WORD $0x4e2ccc0b // fmla v11.4s, v0.4s, v12.4s
 	ADD $4, R4, R16
-	VLD1R (R16), [V1.S4]
+	VLD1R (R16), [V0.S4]
+	WORD $0x4e23cc01 // fmla v1.4s, v0.4s, v3.4s
+	WORD $0x4e28cc06 // fmla v6.4s, v0.4s, v8.4s
+	WORD $0x4e2dcc0b // fmla v11.4s, v0.4s, v13.4s
 	ADD $8, R4, R16
-	VLD1R (R16), [V2.S4]
+	VLD1R (R16), [V0.S4]
+	WORD $0x4e24cc01 // fmla v1.4s, v0.4s, v4.4s
+	WORD $0x4e29cc06 // fmla v6.4s, v0.4s, v9.4s
+	WORD $0x4e2ecc0b // fmla v11.4s, v0.4s, v14.4s
 	ADD $12, R4, R16
-	VLD1R (R16), [V3.S4]
-	FMOVQ 0(R5), F4
-	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
-	WORD $0x4e26cc24 // fmla v4.4s, v1.4s, v6.4s
-	WORD $0x4e27cc44 // fmla v4.4s, v2.4s, v7.4s
-	WORD $0x4e28cc64 // fmla v4.4s, v3.4s, v8.4s
-	FMOVQ F4, 0(R5)
-	FMOVQ 16(R5), F4
-	WORD $0x4e29cc04 // fmla v4.4s, v0.4s, v9.4s
-	WORD $0x4e2acc24 // fmla v4.4s, v1.4s, v10.4s
-	WORD $0x4e2bcc44 // fmla v4.4s, v2.4s, v11.4s
-	WORD $0x4e2ccc64 // fmla v4.4s, v3.4s, v12.4s
-	FMOVQ F4, 16(R5)
-	FMOVQ 32(R5), F4
-	WORD $0x4e2dcc04 // fmla v4.4s, v0.4s, v13.4s
-	WORD $0x4e2ecc24 // fmla v4.4s, v1.4s, v14.4s
-	WORD $0x4e2fcc44 // fmla v4.4s, v2.4s, v15.4s
-	WORD $0x4e30cc64 // fmla v4.4s, v3.4s, v16.4s
-	FMOVQ F4, 32(R5)
+	VLD1R (R16), [V0.S4]
+	WORD $0x4e25cc01 // fmla v1.4s, v0.4s, v5.4s
+	WORD $0x4e2acc06 // fmla v6.4s, v0.4s, v10.4s
+	WORD $0x4e2fcc0b // fmla v11.4s, v0.4s, v15.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ F6, 16(R5)
+	FMOVQ F11, 32(R5)
 	ADD $16, R4
 	ADD $4, R2
 	CMP R6, R2
@@ -1115,29 +1115,29 @@ l7:
 	ADD $-16, R8
 	JMP l12
 l11:
+	MOVD ahead_base+64(FP), R3
 	MOVD x+8(FP), R2
 	MOVWU 0(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
-	FMOVQ 0(R5), F5
-	FMOVQ 16(R5), F9
+	FMOVQ 0(R5), F2
+	FMOVQ 16(R5), F7
 	MOVWU 4(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
-	FMOVQ 0(R5), F6
-	FMOVQ 16(R5), F10
+	FMOVQ 0(R5), F3
+	FMOVQ 16(R5), F8
 	MOVWU 8(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
-	FMOVQ 0(R5), F7
-	FMOVQ 16(R5), F11
+	FMOVQ 0(R5), F4
+	FMOVQ 16(R5), F9
 	MOVWU 12(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
-	FMOVQ 0(R5), F8
-	FMOVQ 16(R5), F12
+	FMOVQ 0(R5), F5
+	FMOVQ 16(R5), F10
 	MOVD rows_base+16(FP), R2
-	MOVD ahead_base+64(FP), R3
 	MOVD coef_base+40(FP), R4
 	CMP R6, R2
 	BGE l14
@@ -1153,25 +1153,25 @@ l15:
 	MOVWU 0(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
+	FMOVQ 0(R5), F1
+	FMOVQ 16(R5), F6
 	VLD1R (R4), [V0.S4]
+	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
+	WORD $0x4e27cc06 // fmla v6.4s, v0.4s, v7.4s
 	ADD $4, R4, R16
-	VLD1R (R16), [V1.S4]
+	VLD1R (R16), [V0.S4]
+	WORD $0x4e23cc01 // fmla v1.4s, v0.4s, v3.4s
+	WORD $0x4e28cc06 // fmla v6.4s, v0.4s, v8.4s
 	ADD $8, R4, R16
-	VLD1R (R16), [V2.S4]
+	VLD1R (R16), [V0.S4]
+	WORD $0x4e24cc01 // fmla v1.4s, v0.4s, v4.4s
+	WORD $0x4e29cc06 // fmla v6.4s, v0.4s, v9.4s
 	ADD $12, R4, R16
-	VLD1R (R16), [V3.S4]
-	FMOVQ 0(R5), F4
-	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
-	WORD $0x4e26cc24 // fmla v4.4s, v1.4s, v6.4s
-	WORD $0x4e27cc44 // fmla v4.4s, v2.4s, v7.4s
-	WORD $0x4e28cc64 // fmla v4.4s, v3.4s, v8.4s
-	FMOVQ F4, 0(R5)
-	FMOVQ 16(R5), F4
-	WORD $0x4e29cc04 // fmla v4.4s, v0.4s, v9.4s
-	WORD $0x4e2acc24 // fmla v4.4s, v1.4s, v10.4s
-	WORD $0x4e2bcc44 // fmla v4.4s, v2.4s, v11.4s
-	WORD $0x4e2ccc64 // fmla v4.4s, v3.4s, v12.4s
-	FMOVQ F4, 16(R5)
+	VLD1R (R16), [V0.S4]
+	WORD $0x4e25cc01 // fmla v1.4s, v0.4s, v5.4s
+	WORD $0x4e2acc06 // fmla v6.4s, v0.4s, v10.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ F6, 16(R5)
 	ADD $16, R4
 	ADD $4, R2
 	CMP R6, R2
@@ -1186,25 +1186,25 @@ l12:
 	ADD $-16, R8
 	JMP l17
 l16:
+	MOVD ahead_base+64(FP), R3
 	MOVD x+8(FP), R2
 	MOVWU 0(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
-	FMOVQ 0(R5), F5
+	FMOVQ 0(R5), F2
 	MOVWU 4(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
-	FMOVQ 0(R5), F6
+	FMOVQ 0(R5), F3
 	MOVWU 8(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
-	FMOVQ 0(R5), F7
+	FMOVQ 0(R5), F4
 	MOVWU 12(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
-	FMOVQ 0(R5), F8
+	FMOVQ 0(R5), F5
 	MOVD rows_base+16(FP), R2
-	MOVD ahead_base+64(FP), R3
 	MOVD coef_base+40(FP), R4
 	CMP R6, R2
 	BGE l19
@@ -1220,19 +1220,19 @@ l20:
 	MOVWU 0(R2), R16
 	MOVD Matrix_strideBytes(R0), R17
 	MADD R16, R1, R17, R5
+	FMOVQ 0(R5), F1
 	VLD1R (R4), [V0.S4]
+	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
 	ADD $4, R4, R16
-	VLD1R (R16), [V1.S4]
+	VLD1R (R16), [V0.S4]
+	WORD $0x4e23cc01 // fmla v1.4s, v0.4s, v3.4s
 	ADD $8, R4, R16
-	VLD1R (R16), [V2.S4]
+	VLD1R (R16), [V0.S4]
+	WORD $0x4e24cc01 // fmla v1.4s, v0.4s, v4.4s
 	ADD $12, R4, R16
-	VLD1R (R16), [V3.S4]
-	FMOVQ 0(R5), F4
-	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
-	WORD $0x4e26cc24 // fmla v4.4s, v1.4s, v6.4s
-	WORD $0x4e27cc44 // fmla v4.4s, v2.4s, v7.4s
-	WORD $0x4e28cc64 // fmla v4.4s, v3.4s, v8.4s
-	FMOVQ F4, 0(R5)
+	VLD1R (R16), [V0.S4]
+	WORD $0x4e25cc01 // fmla v1.4s, v0.4s, v5.4s
+	FMOVQ F1, 0(R5)
 	ADD $16, R4
 	ADD $4, R2
 	CMP R6, R2
@@ -1247,392 +1247,123 @@ l17:
 	ADD $-16, R8
 	RET
 
-// func blendNEON(m *Matrix, rows []uint32, keep float32, scale float32)
-TEXT ·blendNEON(SB), NOSPLIT, $0-40
+// func copyRowsNEON(m *Matrix, first *float32, rows []uint32, squares []float32)
+TEXT ·copyRowsNEON(SB), NOSPLIT, $0-64
 	MOVD m+0(FP), R0
 	MOVD Matrix_Data(R0), R1
-	FMOVS keep+32(FP), F0
-	VDUP V0.S[0], V0.S4
-	FMOVS scale+36(FP), F1
-	VDUP V1.S[0], V1.S4
-	MOVD rows_base+8(FP), R2
-	MOVD rows_len+16(FP), R5
-	ADD R5, R5
-	ADD R5, R5
-	ADD R2, R5
-	MOVD $112, R6
-	JMP l2
+	MOVD rows_base+16(FP), R3
+	MOVD first+8(FP), R4
+	MOVD squares_base+40(FP), R5
+	MOVD rows_len+24(FP), R6
+	ADD R6, R6
+	ADD R6, R6
+	ADD R3, R6
+	MOVD Matrix_strideBytes(R0), R10
+	CMP R6, R3
+	BGE l2
 l1:
-	MOVD rows_base+8(FP), R2
-	MOVWU 0(R2), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R4
-	ADD $4, R2
-	FMOVQ 0(R4), F2
-	WORD $0x6e20dc43 // fmul v3.4s, v2.4s, v0.4s
-	FMOVQ 16(R4), F2
-	WORD $0x6e20dc44 // fmul v4.4s, v2.4s, v0.4s
-	FMOVQ 32(R4), F2
-	WORD $0x6e20dc45 // fmul v5.4s, v2.4s, v0.4s
-	FMOVQ 48(R4), F2
-	WORD $0x6e20dc46 // fmul v6.4s, v2.4s, v0.4s
-	FMOVQ 64(R4), F2
-	WORD $0x6e20dc47 // fmul v7.4s, v2.4s, v0.4s
-	FMOVQ 80(R4), F2
-	WORD $0x6e20dc48 // fmul v8.4s, v2.4s, v0.4s
-	FMOVQ 96(R4), F2
-	WORD $0x6e20dc49 // fmul v9.4s, v2.4s, v0.4s
-	FMOVQ 112(R4), F2
-	WORD $0x6e20dc4a // fmul v10.4s, v2.4s, v0.4s
-	CMP R5, R2
-	BGE l4
-l3:
-	MOVWU 0(R2), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R3
-	FMOVQ 0(R3), F2
-	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
-	FMOVQ 16(R3), F2
-	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
-	FMOVQ 32(R3), F2
-	WORD $0x4e21cc45 // fmla v5.4s, v2.4s, v1.4s
-	FMOVQ 48(R3), F2
-	WORD $0x4e21cc46 // fmla v6.4s, v2.4s, v1.4s
-	FMOVQ 64(R3), F2
-	WORD $0x4e21cc47 // fmla v7.4s, v2.4s, v1.4s
-	FMOVQ 80(R3), F2
-	WORD $0x4e21cc48 // fmla v8.4s, v2.4s, v1.4s
-	FMOVQ 96(R3), F2
-	WORD $0x4e21cc49 // fmla v9.4s, v2.4s, v1.4s
-	FMOVQ 112(R3), F2
-	WORD $0x4e21cc4a // fmla v10.4s, v2.4s, v1.4s
-	ADD $4, R2
-	CMP R5, R2
+	MOVD R3, R7
+	ADD $24, R7
+	CMP R6, R7
 	BLT l3
+	MOVD R3, R7
+l3:
+	MOVWU 0(R7), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R8
+	MOVD R4, R9
+	ADD R10, R9
+	ADD R10, R9
+	ADD R10, R9
+	ADD R10, R9
+	ADD R10, R9
+	ADD R10, R9
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R7
+	VEOR V1.B16, V1.B16, V1.B16
+	MOVD $0, R2
 l4:
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
-	FMOVQ F5, 32(R4)
-	FMOVQ F6, 48(R4)
-	FMOVQ F7, 64(R4)
-	FMOVQ F8, 80(R4)
-	FMOVQ F9, 96(R4)
-	FMOVQ F10, 112(R4)
-	ADD $128, R1
-	ADD $128, R6
-l2:
+	PRFM 0(R8), PLDL1KEEP
+	PRFM 0(R9), PSTL1KEEP
+	ADD R2, R7, R16
+	FMOVQ 0(R16), F0
+	FMOVQ F0, (R4)(R2)
+	WORD $0x4e20cc01 // fmla v1.4s, v0.4s, v0.4s
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R2
 	MOVD Matrix_dimBytes(R0), R17
-	CMP R17, R6
+	CMP R17, R2
+	BLT l4
+	WORD $0x6e21d421 // faddp v1.4s, v1.4s, v1.4s
+	WORD $0x6e21d421 // faddp v1.4s, v1.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	ADD $4, R5
+	ADD R10, R4
+	ADD $4, R3
+	CMP R6, R3
 	BLT l1
-	ADD $-16, R6
-	JMP l6
-l5:
-	MOVD rows_base+8(FP), R2
-	MOVWU 0(R2), R16
+l2:
+	RET
+
+// func blendNEON(m *Matrix, blends []Blend)
+TEXT ·blendNEON(SB), NOSPLIT, $0-32
+	MOVD m+0(FP), R0
+	MOVD Matrix_Data(R0), R1
+	MOVD blends_base+8(FP), R3
+	MOVD blends_len+16(FP), R4
+	ADD R4, R4
+	ADD R4, R4
+	ADD R4, R4
+	ADD R4, R4
+	ADD R3, R4
+	CMP R4, R3
+	BGE l2
+l1:
+	MOVD R3, R5
+	ADD $96, R5
+	CMP R4, R5
+	BLT l3
+	MOVD R3, R5
+l3:
+	MOVWU 4(R5), R16
 	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R4
-	ADD $4, R2
-	FMOVQ 0(R4), F2
-	WORD $0x6e20dc43 // fmul v3.4s, v2.4s, v0.4s
-	FMOVQ 16(R4), F2
-	WORD $0x6e20dc44 // fmul v4.4s, v2.4s, v0.4s
-	FMOVQ 32(R4), F2
-	WORD $0x6e20dc45 // fmul v5.4s, v2.4s, v0.4s
-	FMOVQ 48(R4), F2
-	WORD $0x6e20dc46 // fmul v6.4s, v2.4s, v0.4s
-	FMOVQ 64(R4), F2
-	WORD $0x6e20dc47 // fmul v7.4s, v2.4s, v0.4s
-	FMOVQ 80(R4), F2
-	WORD $0x6e20dc48 // fmul v8.4s, v2.4s, v0.4s
-	FMOVQ 96(R4), F2
-	WORD $0x6e20dc49 // fmul v9.4s, v2.4s, v0.4s
-	CMP R5, R2
-	BGE l8
-l7:
-	MOVWU 0(R2), R16
+	MADD R16, R1, R17, R7
+	MOVWU 0(R5), R16
 	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R3
-	FMOVQ 0(R3), F2
+	MADD R16, R1, R17, R8
+	MOVWU 4(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R5
+	MOVWU 0(R3), R16
+	MOVD Matrix_strideBytes(R0), R17
+	MADD R16, R1, R17, R6
+	ADD $8, R3, R16
+	VLD1R (R16), [V0.S4]
+	ADD $12, R3, R16
+	VLD1R (R16), [V1.S4]
+	MOVD $0, R2
+l4:
+	PRFM 0(R7), PLDL1KEEP
+	PRFM 0(R8), PSTL1KEEP
+	ADD R2, R5, R16
+	FMOVQ 0(R16), F2
+	ADD R2, R6, R16
+	FMOVQ 0(R16), F3
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
-	FMOVQ 16(R3), F2
-	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
-	FMOVQ 32(R3), F2
-	WORD $0x4e21cc45 // fmla v5.4s, v2.4s, v1.4s
-	FMOVQ 48(R3), F2
-	WORD $0x4e21cc46 // fmla v6.4s, v2.4s, v1.4s
-	FMOVQ 64(R3), F2
-	WORD $0x4e21cc47 // fmla v7.4s, v2.4s, v1.4s
-	FMOVQ 80(R3), F2
-	WORD $0x4e21cc48 // fmla v8.4s, v2.4s, v1.4s
-	FMOVQ 96(R3), F2
-	WORD $0x4e21cc49 // fmla v9.4s, v2.4s, v1.4s
-	ADD $4, R2
-	CMP R5, R2
-	BLT l7
-l8:
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
-	FMOVQ F5, 32(R4)
-	FMOVQ F6, 48(R4)
-	FMOVQ F7, 64(R4)
-	FMOVQ F8, 80(R4)
-	FMOVQ F9, 96(R4)
-	ADD $112, R1
-	ADD $112, R6
-l6:
+	FMOVQ F3, (R6)(R2)
+	ADD $16, R7
+	ADD $16, R8
+	ADD $16, R2
 	MOVD Matrix_dimBytes(R0), R17
-	CMP R17, R6
-	BLT l5
-	ADD $-16, R6
-	JMP l10
-l9:
-	MOVD rows_base+8(FP), R2
-	MOVWU 0(R2), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R4
-	ADD $4, R2
-	FMOVQ 0(R4), F2
-	WORD $0x6e20dc43 // fmul v3.4s, v2.4s, v0.4s
-	FMOVQ 16(R4), F2
-	WORD $0x6e20dc44 // fmul v4.4s, v2.4s, v0.4s
-	FMOVQ 32(R4), F2
-	WORD $0x6e20dc45 // fmul v5.4s, v2.4s, v0.4s
-	FMOVQ 48(R4), F2
-	WORD $0x6e20dc46 // fmul v6.4s, v2.4s, v0.4s
-	FMOVQ 64(R4), F2
-	WORD $0x6e20dc47 // fmul v7.4s, v2.4s, v0.4s
-	FMOVQ 80(R4), F2
-	WORD $0x6e20dc48 // fmul v8.4s, v2.4s, v0.4s
-	CMP R5, R2
-	BGE l12
-l11:
-	MOVWU 0(R2), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R3
-	FMOVQ 0(R3), F2
-	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
-	FMOVQ 16(R3), F2
-	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
-	FMOVQ 32(R3), F2
-	WORD $0x4e21cc45 // fmla v5.4s, v2.4s, v1.4s
-	FMOVQ 48(R3), F2
-	WORD $0x4e21cc46 // fmla v6.4s, v2.4s, v1.4s
-	FMOVQ 64(R3), F2
-	WORD $0x4e21cc47 // fmla v7.4s, v2.4s, v1.4s
-	FMOVQ 80(R3), F2
-	WORD $0x4e21cc48 // fmla v8.4s, v2.4s, v1.4s
-	ADD $4, R2
-	CMP R5, R2
-	BLT l11
-l12:
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
-	FMOVQ F5, 32(R4)
-	FMOVQ F6, 48(R4)
-	FMOVQ F7, 64(R4)
-	FMOVQ F8, 80(R4)
-	ADD $96, R1
-	ADD $96, R6
-l10:
-	MOVD Matrix_dimBytes(R0), R17
-	CMP R17, R6
-	BLT l9
-	ADD $-16, R6
-	JMP l14
-l13:
-	MOVD rows_base+8(FP), R2
-	MOVWU 0(R2), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R4
-	ADD $4, R2
-	FMOVQ 0(R4), F2
-	WORD $0x6e20dc43 // fmul v3.4s, v2.4s, v0.4s
-	FMOVQ 16(R4), F2
-	WORD $0x6e20dc44 // fmul v4.4s, v2.4s, v0.4s
-	FMOVQ 32(R4), F2
-	WORD $0x6e20dc45 // fmul v5.4s, v2.4s, v0.4s
-	FMOVQ 48(R4), F2
-	WORD $0x6e20dc46 // fmul v6.4s, v2.4s, v0.4s
-	FMOVQ 64(R4), F2
-	WORD $0x6e20dc47 // fmul v7.4s, v2.4s, v0.4s
-	CMP R5, R2
-	BGE l16
-l15:
-	MOVWU 0(R2), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R3
-	FMOVQ 0(R3), F2
-	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
-	FMOVQ 16(R3), F2
-	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
-	FMOVQ 32(R3), F2
-	WORD $0x4e21cc45 // fmla v5.4s, v2.4s, v1.4s
-	FMOVQ 48(R3), F2
-	WORD $0x4e21cc46 // fmla v6.4s, v2.4s, v1.4s
-	FMOVQ 64(R3), F2
-	WORD $0x4e21cc47 // fmla v7.4s, v2.4s, v1.4s
-	ADD $4, R2
-	CMP R5, R2
-	BLT l15
-l16:
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
-	FMOVQ F5, 32(R4)
-	FMOVQ F6, 48(R4)
-	FMOVQ F7, 64(R4)
-	ADD $80, R1
-	ADD $80, R6
-l14:
-	MOVD Matrix_dimBytes(R0), R17
-	CMP R17, R6
-	BLT l13
-	ADD $-16, R6
-	JMP l18
-l17:
-	MOVD rows_base+8(FP), R2
-	MOVWU 0(R2), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R4
-	ADD $4, R2
-	FMOVQ 0(R4), F2
-	WORD $0x6e20dc43 // fmul v3.4s, v2.4s, v0.4s
-	FMOVQ 16(R4), F2
-	WORD $0x6e20dc44 // fmul v4.4s, v2.4s, v0.4s
-	FMOVQ 32(R4), F2
-	WORD $0x6e20dc45 // fmul v5.4s, v2.4s, v0.4s
-	FMOVQ 48(R4), F2
-	WORD $0x6e20dc46 // fmul v6.4s, v2.4s, v0.4s
-	CMP R5, R2
-	BGE l20
-l19:
-	MOVWU 0(R2), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R3
-	FMOVQ 0(R3), F2
-	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
-	FMOVQ 16(R3), F2
-	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
-	FMOVQ 32(R3), F2
-	WORD $0x4e21cc45 // fmla v5.4s, v2.4s, v1.4s
-	FMOVQ 48(R3), F2
-	WORD $0x4e21cc46 // fmla v6.4s, v2.4s, v1.4s
-	ADD $4, R2
-	CMP R5, R2
-	BLT l19
-l20:
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
-	FMOVQ F5, 32(R4)
-	FMOVQ F6, 48(R4)
-	ADD $64, R1
-	ADD $64, R6
-l18:
-	MOVD Matrix_dimBytes(R0), R17
-	CMP R17, R6
-	BLT l17
-	ADD $-16, R6
-	JMP l22
-l21:
-	MOVD rows_base+8(FP), R2
-	MOVWU 0(R2), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R4
-	ADD $4, R2
-	FMOVQ 0(R4), F2
-	WORD $0x6e20dc43 // fmul v3.4s, v2.4s, v0.4s
-	FMOVQ 16(R4), F2
-	WORD $0x6e20dc44 // fmul v4.4s, v2.4s, v0.4s
-	FMOVQ 32(R4), F2
-	WORD $0x6e20dc45 // fmul v5.4s, v2.4s, v0.4s
-	CMP R5, R2
-	BGE l24
-l23:
-	MOVWU 0(R2), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R3
-	FMOVQ 0(R3), F2
-	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
-	FMOVQ 16(R3), F2
-	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
-	FMOVQ 32(R3), F2
-	WORD $0x4e21cc45 // fmla v5.4s, v2.4s, v1.4s
-	ADD $4, R2
-	CMP R5, R2
-	BLT l23
-l24:
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
-	FMOVQ F5, 32(R4)
-	ADD $48, R1
-	ADD $48, R6
-l22:
-	MOVD Matrix_dimBytes(R0), R17
-	CMP R17, R6
-	BLT l21
-	ADD $-16, R6
-	JMP l26
-l25:
-	MOVD rows_base+8(FP), R2
-	MOVWU 0(R2), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R4
-	ADD $4, R2
-	FMOVQ 0(R4), F2
-	WORD $0x6e20dc43 // fmul v3.4s, v2.4s, v0.4s
-	FMOVQ 16(R4), F2
-	WORD $0x6e20dc44 // fmul v4.4s, v2.4s, v0.4s
-	CMP R5, R2
-	BGE l28
-l27:
-	MOVWU 0(R2), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R3
-	FMOVQ 0(R3), F2
-	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
-	FMOVQ 16(R3), F2
-	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
-	ADD $4, R2
-	CMP R5, R2
-	BLT l27
-l28:
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
-	ADD $32, R1
-	ADD $32, R6
-l26:
-	MOVD Matrix_dimBytes(R0), R17
-	CMP R17, R6
-	BLT l25
-	ADD $-16, R6
-	JMP l30
-l29:
-	MOVD rows_base+8(FP), R2
-	MOVWU 0(R2), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R4
-	ADD $4, R2
-	FMOVQ 0(R4), F2
-	WORD $0x6e20dc43 // fmul v3.4s, v2.4s, v0.4s
-	CMP R5, R2
-	BGE l32
-l31:
-	MOVWU 0(R2), R16
-	MOVD Matrix_strideBytes(R0), R17
-	MADD R16, R1, R17, R3
-	FMOVQ 0(R3), F2
-	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
-	ADD $4, R2
-	CMP R5, R2
-	BLT l31
-l32:
-	FMOVQ F3, 0(R4)
-	ADD $16, R1
-	ADD $16, R6
-l30:
-	MOVD Matrix_dimBytes(R0), R17
-	CMP R17, R6
-	BLT l29
-	ADD $-16, R6
+	CMP R17, R2
+	BLT l4
+	ADD $16, R3
+	CMP R4, R3
+	BLT l1
+l2:
 	RET
 
 // func addProductsNEON(m *Matrix, sum *uint32, a []uint32, b []uint32, ahead []uint32, scale float32)

@@ -17,7 +17,9 @@ func native() []kernels {
 		sets = append(sets, avx512)
 	}
 	if cpu.X86.HasAVX2 && cpu.X86.HasFMA && cpuid.CPU.Supports(cpuid.F16C) {
-		sets = append(sets, avx2)
+		twoPass := avx2
+		twoPass.roughExchange = roughExchangeAVX2
+		sets = append(sets, twoPass)
 	}
 	return sets
 }

@@ -18,6 +18,7 @@ var portable = kernels{
 	scatter: func(m *Matrix, x *[4]uint32, rows []uint32, coef []Quad, _ []uint32) {
 		exchangeGo(m, x, nil, rows, coef, nil)
 	},
+	copyRows:       copyRowsGo,
 	blend:          blendGo,
 	addProducts:    addProductsGo,
 	prefetch:       func(*Matrix, []uint32) {},
@@ -115,14 +116,22 @@ func exchangeGo(m *Matrix, x, sums *[4]uint32, rows []uint32, coef []Quad, _ []u
 	}
 }
 
-func blendGo(m *Matrix, rows []uint32, keep, scale float32) {
-	dst := m.Row(rows[0])
-	for k := range dst {
-		dst[k] *= keep
+func copyRowsGo(m *Matrix, first *float32, rows []uint32, squares []float32) {
+	copies := unsafe.Slice(first, len(rows)*m.stride())
+	for j, row := range rows {
+		copy(copies[j*m.stride():], m.Row(row))
+		squares[j] = 0
+		for _, x := range m.Row(row) {
+			squares[j] += x * x
+		}
 	}
-	for _, row := range rows[1:] {
-		for k, y := range m.Row(row) {
-			dst[k] += scale * y
+}
+
+func blendGo(m *Matrix, blends []Blend) {
+	for _, b := range blends {
+		to := m.Row(b.To)
+		for k, x := range m.Row(b.From) {
+			to[k] = b.Keep*to[k] + b.Scale*x
 		}
 	}
 }

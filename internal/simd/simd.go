@@ -25,7 +25,8 @@ type kernels struct {
 	exchange, roughExchange func(m *Matrix, x, sums *[4]uint32, rows []uint32, coef []Quad, ahead []uint32)
 	gather                  func(m *Matrix, sums *[4]uint32, rows []uint32, coef []Quad, ahead []uint32)
 	scatter                 func(m *Matrix, x *[4]uint32, rows []uint32, coef []Quad, ahead []uint32)
-	blend                   func(m *Matrix, rows []uint32, keep, scale float32)
+	copyRows                func(m *Matrix, first *float32, rows []uint32, squares []float32)
+	blend                   func(m *Matrix, blends []Blend)
 	addProducts             func(m *Matrix, sum *uint32, a, b, ahead []uint32, scale float32)
 	prefetch, acquire       func(m *Matrix, rows []uint32)
 
@@ -110,8 +111,8 @@ func (m *Matrix) RoughDots(dst []Quad, x *[4]uint32, rows []uint32) {
 	active.roughDots(m, x, rows, dst[:len(rows)])
 }
 
-// RoughExchange is to [Matrix.Exchange] as RoughDots is to Dots. len(rows) is a
-// multiple of 4, and coef is overwritten.
+// RoughExchange is to [Matrix.Exchange] as RoughDots is to Dots, and may gather a
+// row that repeats before any change to it. len(rows) is a multiple of 4, and coef is overwritten.
 func (m *Matrix) RoughExchange(x, sums *[4]uint32, rows []uint32, coef []Quad, ahead []uint32) {
 	active.roughExchange(m, x, sums, rows, coef[:len(rows)], ahead)
 }
@@ -128,11 +129,22 @@ func (m *Matrix) Scatter(x *[4]uint32, rows []uint32, coef []Quad, ahead []uint3
 	active.scatter(m, x, rows, coef[:len(rows)], ahead)
 }
 
-// Blend sets rows[0] to keep·rows[0] + scale·Σ rows[1:].
-func (m *Matrix) Blend(rows []uint32, keep, scale float32) {
-	_ = rows[0]
-	active.blend(m, rows, keep, scale)
+// CopyRows copies rows to those from first on, and sets squares[j] to the squared
+// length of rows[j]. squares has room for [Lanes] more, which are overwritten.
+func (m *Matrix) CopyRows(first uint32, rows []uint32, squares []float32) {
+	if len(rows) > 0 {
+		active.copyRows(m, &m.Slice(int(first), int(first)+len(rows)).Data[0], rows, squares[:len(rows)+Lanes])
+	}
 }
+
+// Blend stands for: row To = Keep·row To + Scale·row From.
+type Blend struct {
+	To, From    uint32
+	Keep, Scale float32
+}
+
+// Blend does the blends in turn.
+func (m *Matrix) Blend(blends []Blend) { active.blend(m, blends) }
 
 // AddProducts adds scale·Σₖ a[k]⊙b[k] to the row sum, where ⊙ multiplies two rows
 // element by element. It prefetches as [Matrix.Gather] does.

@@ -55,7 +55,18 @@ func TestKernelsAgreeWithTheirTwin(t *testing.T) {
 		"in place": func(k kernels, p *problem) { k.exchange(p.m, &p.x, &p.x, p.rows, p.coef, nil) },
 		"gather":   func(k kernels, p *problem) { k.gather(p.m, &p.sums, p.rows[len(p.rows)/3:], p.coef, p.rows) },
 		"scatter":  func(k kernels, p *problem) { k.scatter(p.m, &p.x, p.rows[len(p.rows)/3:], p.coef, p.x[:]) },
-		"blend":    func(k kernels, p *problem) { k.blend(p.m, append(p.x[:1], p.rows...), -0.5, 0.75) },
+		"copy": func(k kernels, p *problem) {
+			rows, squares := p.rows[:min(8, len(p.rows))], make([]float32, 8+Lanes)
+			k.copyRows(p.m, &p.m.Data[0], rows, squares)
+			copy(Floats(p.coef), squares[:len(rows)])
+		},
+		"blend": func(k kernels, p *problem) {
+			var blends []Blend
+			for j, row := range p.rows {
+				blends = append(blends, Blend{To: p.x[j%4], From: row, Keep: p.coef[j][0], Scale: p.coef[j][1]})
+			}
+			k.blend(p.m, blends)
+		},
 		"combine": func(k kernels, p *problem) {
 			k.combine(&p.m.Row(1)[0], p.m, p.rows, unsafe.SliceData(Floats(p.coef)), p.x[:])
 		},

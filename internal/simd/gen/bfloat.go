@@ -7,12 +7,6 @@ import "fmt"
 // permutation turns two registers into a register of pairs.
 type bfloat struct{ x86 }
 
-// roughKernels replace those of their names where the processor gains by it.
-var roughKernels = []kernel{
-	{"roughDots", dotsParams, func(m machine) { bfloat{m.(x86)}.dots() }},
-	{"roughExchange", exchangeParams, func(m machine) { bfloat{m.(x86)}.exchange() }},
-}
-
 // order is the register that holds the permutation.
 const order vec = 31
 

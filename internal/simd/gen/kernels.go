@@ -16,12 +16,11 @@ const (
 var kernels = []kernel{
 	{"dots", dotsParams, dots},
 	{"logistic", "dst []Quad, scores []Quad, weights []Quad, rates *Quad, c *[7]float32, bias float32", logistic},
-	{"exchange", exchangeParams, func(m machine) { products(m, true, true) }},
-	{"gather", "m *Matrix, sums *[4]uint32, rows []uint32, coef []Quad, ahead []uint32",
-		func(m machine) { products(m, true, false) }},
-	{"scatter", "m *Matrix, x *[4]uint32, rows []uint32, coef []Quad, ahead []uint32",
-		func(m machine) { products(m, false, true) }},
-	{"blend", "m *Matrix, rows []uint32, keep float32, scale float32", blend},
+	{"exchange", exchangeParams, exchange},
+	{"gather", "m *Matrix, sums *[4]uint32, rows []uint32, coef []Quad, ahead []uint32", gather},
+	{"scatter", "m *Matrix, x *[4]uint32, rows []uint32, coef []Quad, ahead []uint32", scatter},
+	{"copyRows", "m *Matrix, first *float32, rows []uint32, squares []float32", copyRows},
+	{"blend", "m *Matrix, blends []Blend", blend},
 	{"addProducts", "m *Matrix, sum *uint32, a []uint32, b []uint32, ahead []uint32, scale float32", addProducts},
 	{"matVec", "dst []float32, a *float32, strideBytes int, x *Matrix", func(m machine) { matVec(m, false) }},
 	{"squares", "dst []float32, a *float32, strideBytes int, x *Matrix", func(m machine) { matVec(m, true) }},
@@ -112,14 +111,18 @@ func columns(m machine, matrix, base reg, widest int, strip func(width int)) {
 // sums of itself and of those that follow it, in order.
 func sumLanes(m machine, count int, scratch vec) {
 	for gap := 1; gap < m.shape().bytes/floatSize; gap *= 2 {
-		group := 1
-		if gap >= quad {
-			group = quad
-		}
 		for r := 0; r < count; r += 2 * gap {
-			m.fold(group, vec(r), vec(r+gap), scratch)
+			m.fold(foldGroup(gap), vec(r), vec(r+gap), scratch)
 		}
 	}
+}
+
+// foldGroup returns the group with which to fold sums of so many lanes each.
+func foldGroup(lanes int) int {
+	if lanes >= quad {
+		return quad
+	}
+	return 1
 }
 
 // prefetchNext prefetches a strip of the next row ahead, if there is one.

@@ -111,7 +111,7 @@ type function struct {
 }
 
 // newFunction starts a function and lays out its arguments as Go's ABI0 does.
-func newFunction(out *strings.Builder, name, params string) *function {
+func newFunction(out *strings.Builder, name, params string, locals int) *function {
 	f := &function{out: out, offsets: map[string]int{}}
 	size := 0
 	for param := range strings.SplitSeq(params, ", ") {
@@ -130,7 +130,7 @@ func newFunction(out *strings.Builder, name, params string) *function {
 			size += 8
 		}
 	}
-	fmt.Fprintf(out, "\n// func %s(%s)\nTEXT ·%[1]s(SB), NOSPLIT, $0-%[3]d\n", name, params, size)
+	fmt.Fprintf(out, "\n// func %s(%s)\nTEXT ·%[1]s(SB), NOSPLIT, $%[3]d-%[4]d\n", name, params, locals, size)
 	return f
 }
 

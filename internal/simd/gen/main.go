@@ -22,14 +22,27 @@ func main() {
 	}
 }
 
+// roughKernel is for one instruction set. Package simd chooses where it replaces the exact one.
+type roughKernel struct {
+	kernel
+	set    func(*function) machine
+	locals int // bytes of stack
+}
+
+var roughKernels = []roughKernel{
+	{kernel{"roughDotsBF16", dotsParams, func(m machine) { bfloat{m.(x86)}.dots() }}, avx512, 0},
+	{kernel{"roughExchangeBF16", exchangeParams, func(m machine) { bfloat{m.(x86)}.exchange() }}, avx512, 0},
+	{kernel{"roughExchangeAVX2", exchangeParams, exchangeInTwoPasses}, avx2, twoPassLocals},
+}
+
 // generate writes every kernel for each instruction set of one architecture,
-// the rough ones for the first, and the Go declarations that go with them.
-func generate(arch string, rough []kernel, sets ...func(*function) machine) error {
+// the rough ones, and the Go declarations that go with them.
+func generate(arch string, rough []roughKernel, sets ...func(*function) machine) error {
 	var asm, decls strings.Builder
 	asm.WriteString(banner + "#include \"go_asm.h\"\n#include \"textflag.h\"\n")
 	decls.WriteString(banner + "package simd\n")
-	write := func(k kernel, set func(*function) machine, suffix string) {
-		m := set(newFunction(&asm, k.name+suffix, k.params))
+	write := func(k kernel, set func(*function) machine, suffix string, locals int) {
+		m := set(newFunction(&asm, k.name+suffix, k.params, locals))
 		k.body(m)
 		m.ret()
 		fmt.Fprintf(&decls, "\n//go:noescape\nfunc %s%s(%s)\n", k.name, suffix, k.params)
@@ -39,13 +52,13 @@ func generate(arch string, rough []kernel, sets ...func(*function) machine) erro
 		var table strings.Builder
 		fmt.Fprintf(&table, "\nvar %s = kernels{\nname: %q,\nroughDots: dots%s,\nroughExchange: exchange%[3]s,\n", strings.ToLower(name), strings.ToLower(name), name)
 		for _, k := range kernels {
-			write(k, set, name)
+			write(k, set, name, 0)
 			fmt.Fprintf(&table, "%s: %[1]s%s,\n", k.name, name)
 		}
 		decls.WriteString(table.String() + "}\n")
 	}
 	for _, k := range rough {
-		write(k, sets[0], "BF16")
+		write(k.kernel, k.set, "", k.locals)
 	}
 	source, err := format.Source([]byte(decls.String()))
 	if err != nil {
