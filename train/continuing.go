@@ -10,7 +10,6 @@ import (
 	"github.com/wordloom/wordloom/text/tokenize"
 	"github.com/wordloom/wordloom/text/vocab"
 	"github.com/wordloom/wordloom/train/internal/provenance"
-	"github.com/wordloom/wordloom/train/internal/saved"
 )
 
 // Continuing sets cfg up to read text for a run that goes on from m: with m's
@@ -33,7 +32,7 @@ func Continuing(m *embedding.Model, cfg *corpus.Config) error {
 
 // Resuming sets a tokenizer up to read text as the run that c resumes did.
 func Resuming(c Checkpoint, t *tokenize.Tokenizer) {
-	if c.Resumes() && saved.Metadata(c.Path)["version"] == saved.FirstVersion {
+	if c.IsFirstVersion() {
 		t.UseFirstRules()
 	}
 }

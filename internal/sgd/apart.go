@@ -69,31 +69,28 @@ func MergeChanges(m *simd.Matrix, changes [][]byte, rate float32) {
 		heads  []uint32
 		values []float32
 	}
-	var (
-		cursors []cursor
-		weights []float32
-		rule    merger
-	)
+	var cursors []cursor
 	for _, packed := range changes {
 		const headBytes = 8
 		split := len(packed) / (headBytes + 4*m.Dim()) * headBytes
 		cursors = append(cursors, cursor{raw.Values[uint32](packed[:split]), raw.Values[float32](packed[split:])})
 	}
-	copies := simd.NewMatrix(1+len(cursors), m.Dim()) // the original, and then those of the machines that changed it
-	rows := simd.Range(copies.Rows())
+	var copies [][]float32
 	for row := range uint32(m.Rows()) {
-		weights = weights[:0]
+		var changed tally
+		copies = copies[:0]
+		line := m.Line(int(row))
+		squaredLength := simd.Dot(line, line)
 		for i := range cursors {
 			if c := &cursors[i]; len(c.heads) > 0 && c.heads[0] == row {
-				weights = append(weights, math.Float32frombits(c.heads[1]))
-				copy(copies.Row(uint32(len(weights))), c.values)
+				changed.add(convergence(math.Float32frombits(c.heads[1]), rate, squaredLength))
+				copies = append(copies, c.values[:m.Dim()])
 				c.heads, c.values = c.heads[2:], c.values[m.Dim():]
 			}
 		}
-		if len(weights) > 0 {
-			copy(copies.Row(0), m.Row(row))
-			rule.blend(copies, rows[:1+len(weights)], weights, rate)
-			copy(m.Row(row), copies.Row(0))
+		for _, values := range copies {
+			keep, scale := changed.next()
+			simd.Mix(m.Row(row), values, keep, scale)
 		}
 	}
 }

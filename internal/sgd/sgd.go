@@ -69,17 +69,25 @@ func (l Layout) scratchRow(worker int) uint32 {
 	return uint32(l.Rows + l.Reserved + worker*(l.Scratch+l.maxCopies()))
 }
 
-// Divide chooses the number of workers and the size of a batch for a corpus of
-// so many tokens. Workers do not see each other's changes within a round, so a
-// round is kept to a small part of the corpus.
-func Divide(tokens int64, threads int) (workers int, batch int64) {
+// ShortRound is a round, in tokens, that even a run of one epoch bears.
+const ShortRound = 1 << 16
+
+// LongRound returns the longest round that a run bears. Workers do not see each other's
+// changes within a round, but the longer it is, the fewer rows they copy for each token.
+func LongRound(tokens int64, epochs, threads int) int64 {
+	const minRounds, minBatches = 320, 2048 // in the run; in an epoch, which is shuffled by the batch
+	return max(ShortRound, min(tokens*int64(epochs)/minRounds, tokens*int64(threads)/minBatches))
+}
+
+// Divide chooses the number of workers and the size of a batch, for a corpus of
+// so many tokens and rounds of at most maxRound.
+func Divide(tokens, maxRound int64, threads int) (workers int, batch int64) {
 	const (
-		minBatch  = 1 << 9
-		maxBatch  = 1 << 14
-		maxRound  = 1 << 16
-		minRounds = 1 << 6
+		minBatch          = 1 << 9
+		maxBatch          = 1 << 14
+		minRoundsPerEpoch = 64
 	)
-	round := min(maxRound, tokens/minRounds)
+	round := min(maxRound, tokens/minRoundsPerEpoch)
 	workers = int(max(1, min(int64(threads), round/minBatch)))
 	return workers, max(minBatch/2, min(maxBatch, round/int64(workers)))
 }
@@ -93,7 +101,8 @@ type Job struct {
 
 	workers    []Worker
 	table      *table
-	order      []int // of the batches in orderEpoch
+	mergers    []merger // for each core
+	order      []int    // of the batches in orderEpoch
 	orderEpoch int
 	roundsDone int
 }
@@ -107,6 +116,7 @@ func (j *Job) Start(matrix *simd.Matrix, newWorker func(scratch uint32) Worker) 
 		firstCopies[w] = j.scratchRow(w) + uint32(j.Scratch)
 	}
 	j.table = newTable(matrix, j.Rows, j.maxCopies(), firstCopies)
+	j.mergers = make([]merger, parallel.Cores(j.Workers))
 }
 
 // Rounds returns the number of rounds in an epoch.
@@ -151,12 +161,13 @@ func (j *Job) train(epoch int, batches []int, rate float32) (total Loss, err err
 	} else {
 		parallel.For(0, j.Workers, func(_, part int) { t.findShared(part) })
 		parallel.For(0, j.Workers, func(_, w int) {
-			t.checkOut(w)
+			t.checkOut(w, rate)
 			if w < len(batches) {
 				losses[w] = j.workers[w].Train(rate)
 			}
 		})
-		parallel.For(0, j.Workers, func(_, part int) { t.merge(part, rate) })
+		cuts := t.cutBlocks()
+		parallel.For(len(j.mergers), len(cuts)-1, func(core, block int) { t.merge(&j.mergers[core], cuts[block], cuts[block+1]) })
 	}
 	// Rounds leave a little garbage, which the runtime would let grow as large as the matrix.
 	j.roundsDone++

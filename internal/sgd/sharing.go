@@ -20,8 +20,10 @@ type Use struct {
 // Sets of rows are bitmaps, whose words are called groups.
 type table struct {
 	matrix *simd.Matrix
+	rows   uint32
 	shared []uint64
 	views  []view
+	cuts   []uint32 // see cutBlocks
 }
 
 // view is one worker's part in a round.
@@ -29,18 +31,15 @@ type view struct {
 	uses   []Use
 	used   []uint64
 	copied []group
-	first  uint32   // the row of its first copy; they follow in the order of their originals
-	weight []uint32 // how much each copy is used, in 1/unit
+	first  uint32 // the row of its first copy; they follow in the order of their originals
 
-	// Scratch space.
-	rows   []uint32
-	merger merger
-	next   [1]uint32
-	_      [64]byte // keeps the next view off this cache line
+	// For each copy:
+	originals    []uint32
+	weights      []uint32 // how much it is used, in 1/unit
+	convergences []float32
+
+	_ [64]byte // keeps the next view off this cache line
 }
-
-// ahead is how many rows before their turn rows are prefetched.
-const ahead = 8
 
 // group says which of 64 rows a worker has copied, and how many it copied before them.
 type group struct {
@@ -48,14 +47,21 @@ type group struct {
 	before uint32
 }
 
+// copiesBefore returns how many rows below one the worker has copied.
+func (v *view) copiesBefore(row uint32) uint32 {
+	g := v.copied[row/64]
+	return g.before + uint32(bits.OnesCount64(g.bits&(1<<(row%64)-1)))
+}
+
 // newTable shares the first rows of matrix. Each worker's copies take up to
 // maxCopies rows, from the given row on.
 func newTable(matrix *simd.Matrix, rows, maxCopies int, firstCopies []uint32) *table {
-	groups := (rows + 63) / 64
-	t := &table{matrix: matrix, shared: make([]uint64, groups), views: make([]view, len(firstCopies))}
+	groups := rows/64 + 1
+	t := &table{matrix: matrix, rows: uint32(rows), shared: make([]uint64, groups), views: make([]view, len(firstCopies))}
 	for w, first := range firstCopies {
 		t.views[w] = view{
-			used: make([]uint64, groups), copied: make([]group, groups), first: first, weight: make([]uint32, maxCopies+1),
+			used: make([]uint64, groups), copied: make([]group, groups), first: first,
+			weights: make([]uint32, maxCopies+1), convergences: make([]float32, maxCopies+simd.Lanes),
 		}
 	}
 	return t
@@ -90,29 +96,26 @@ func (t *table) findShared(part int) {
 }
 
 // checkOut copies a worker's shared rows, and points its uses at the copies.
-func (t *table) checkOut(worker int) {
+func (t *table) checkOut(worker int, rate float32) {
 	v := &t.views[worker]
-	rows := v.rows[:0]
+	originals := v.originals[:0]
 	for g, shared := range t.shared {
 		set := shared & v.used[g]
-		v.copied[g] = group{set, uint32(len(rows))}
+		v.copied[g] = group{set, uint32(len(originals))}
 		for ; set != 0; set &= set - 1 {
-			rows = append(rows, uint32(g*64+bits.TrailingZeros64(set)))
+			originals = append(originals, uint32(g*64+bits.TrailingZeros64(set)))
 		}
 	}
-	v.rows = rows
-	for i, row := range rows {
-		if i+ahead < len(rows) {
-			v.next[0] = v.first + uint32(i+ahead)
-			t.matrix.Prefetch(rows[i+ahead:][:1])
-			t.matrix.Acquire(v.next[:])
-		}
-		copy(t.matrix.Row(v.first+uint32(i)), t.matrix.Row(row))
-	}
+	v.originals = originals
 
-	clear(v.weight[:len(rows)+1])
+	clear(v.weights[:len(originals)+1])
 	for _, use := range v.uses {
-		renumber(use.Rows, v.copied, v.first, v.weight, uint32(use.Weight*unit+0.5))
+		renumber(use.Rows, v.copied, v.first, v.weights, uint32(use.Weight*unit+0.5))
+	}
+	squaredLengths := v.convergences
+	t.matrix.CopyRows(v.first, originals, squaredLengths)
+	for i, weight := range v.weights[:len(originals)] {
+		v.convergences[i] = convergence(float32(weight)/unit, rate, squaredLengths[i])
 	}
 }
 

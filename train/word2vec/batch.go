@@ -134,6 +134,21 @@ func (b *batch) followMoved(frozen []bool) {
 	}
 }
 
+// contextsOf returns the positions within reach of p in its sentence, or none past the batch's end.
+func (b *batch) contextsOf(p, reach int) (from, to int) {
+	if p >= b.end {
+		return 0, 0
+	}
+	from, to = max(0, p-reach), min(len(b.sentence), p+reach+1)
+	for b.sentence[from] != b.sentence[p] {
+		from++
+	}
+	for b.sentence[to-1] != b.sentence[p] {
+		to--
+	}
+	return from, to
+}
+
 // subsampler is how far subsampling has come.
 type subsampler struct {
 	words    uint32

@@ -24,11 +24,13 @@ func pairLoss(w *worker, p int, rows [][]float64, x []float64, position int) (lo
 	switch w.Objective {
 	case NegativeSampling:
 		// The quads take overlapping stretches of the batch's draws, which round their rows up to 4.
-		perQuad, labels, offset := w.negativesPerQuad(), len(w.windowAt(p).weights), math.Log(float64(w.Negative))
+		window, perQuad, offset := w.windowAt(p), w.negativesPerQuad(), math.Log(float64(w.Negative))
+		labels := len(window.weights)
 		if w.Kind == CBOW {
 			labels = 4
 		}
-		first, negatives := (p-w.first)/4*((perQuad+3)/4), (labels+perQuad+3)/4*4-labels
+		wanted := int(math.Round(float64(perQuad) * window.targets.Weight() / float64(4*w.labelsPerExample())))
+		first, negatives := (p-w.first)/4*((perQuad+1)/6), (labels+max(4, min(wanted, perQuad))+3)/4*4-labels
 		noise, draws := random.ByCount(w.corpus.Vocab.Counts, *w.Exponent), random.New(w.Seed, negativeStream, 0, 0)
 		for i := range negatives {
 			negative := w.words + noise.Draw(draws.At(uint64(first+i)))
@@ -53,13 +55,18 @@ func quadLoss(w *worker, p int, rows [][]float64) float64 {
 	window := w.windowAt(p)
 	loss := 0.0
 	for centre := p; centre < min(p+4, w.end); centre++ {
+		if w.paths != nil {
+			picks, _ := w.paths.drawContexts(centre, w.reaches)
+			for _, pick := range picks {
+				loss += float64(pick.weight) * pairLoss(w, p, rows, rows[w.inputs[pick.position]], centre)
+			}
+			continue
+		}
 		mean, contexts := make([]float64, w.Dim), 0.0
 		for j := range w.inputs {
 			d := max(j-centre, centre-j)
 			switch {
 			case d == 0 || d > int(window.reach) || w.sentence[j] != w.sentence[centre]:
-			case w.Kind == SkipGram && w.drawsReach():
-				loss += pairLoss(w, p, rows, rows[w.inputs[centre]], j)
 			case w.Kind == SkipGram:
 				loss += float64(w.Window-d+1) / float64(w.Window) * pairLoss(w, p, rows, rows[w.inputs[centre]], j)
 			default:
@@ -131,11 +138,13 @@ func checkStep(t *testing.T, w *worker, p int) {
 	}
 	// They still cut CBOW's means, and the slopes.
 	rough := map[bool]float64{true: 1. / 128}[simd.Name() == "avx512bf16"]
-	copy(w.rateShares[p:], []float32{1, 1, 1, 1})
-	w.step(p, rate)
-	if got := w.learner.Loss(&w.quad).Sum; math.Abs(got-loss) > 2e-4+rough {
+	for i := range w.rateShares {
+		w.rateShares[i] = 1
+	}
+	if got := w.step(p, 0).Sum; math.Abs(got-loss) > 2e-4+rough {
 		t.Errorf("the loss is %g, want %g", got, loss)
 	}
+	w.step(p, rate)
 	for i, row := range rows {
 		for k, x := range row {
 			if got := (float64(w.matrix.Row(uint32(i))[k]) - x) / rate; math.Abs(got-want[i][k]) > 3e-3+rough*(1+math.Abs(want[i][k])) {

@@ -42,7 +42,7 @@ func (t *trainer) newOrderHead() *orderHead {
 	return &orderHead{
 		window:    t.OrderWindow,
 		keep:      keepChances(t.corpus.Vocab, min(train.NoSubsampling, orderSampleFactor*t.Sample)),
-		objective: bag.NegativeSampling(random.ByCount(t.corpus.Vocab.Counts, *t.Exponent), negative, max(8, negative*6/5)),
+		objective: bag.NegativeSampling(random.ByCount(t.corpus.Vocab.Counts, *t.Exponent), negative, max(8, negative*6/5), 1),
 	}
 }
 
@@ -145,21 +145,6 @@ func (w *orderWorker) step(p int, rate float32) {
 		w.moveWeights(p, reach, steps)
 	}
 	w.moveInputs(p, steps)
-}
-
-// contextsOf returns the positions within reach of p in its sentence, or none past the batch's end.
-func (w *orderWorker) contextsOf(p, reach int) (from, to int) {
-	if p >= w.end {
-		return 0, 0
-	}
-	from, to = max(0, p-reach), min(len(w.sentence), p+reach+1)
-	for w.sentence[from] != w.sentence[p] {
-		from++
-	}
-	for w.sentence[to-1] != w.sentence[p] {
-		to--
-	}
-	return from, to
 }
 
 // sees reports whether position j is a context of position i of the quad at p.

@@ -14,11 +14,12 @@ import (
 // for package bag. Word i has the input row i and the output row words + i.
 type trainer struct {
 	Config
-	corpus    *corpus.Corpus
-	words     uint32
-	span      int // the window, in tokens
-	batchSize int64
-	keep      []uint32 // see keepChances
+	corpus         *corpus.Corpus
+	words          uint32
+	span           int // the window, in tokens
+	batchSize      int64
+	keep           []uint32  // see keepChances
+	contextWeights []float32 // by distance
 
 	objective bag.Objective
 	order     *orderHead // nil without an OrderWindow
@@ -42,11 +43,12 @@ const (
 // cluster share each epoch, or 0.
 func newTrainer(c *corpus.Corpus, cfg Config, span, shares int) *trainer {
 	t := &trainer{Config: cfg, corpus: c, words: uint32(c.Vocab.Len()), span: span, keep: keepChances(c.Vocab, cfg.Sample)}
+	t.contextWeights = t.weighDistances()
 	t.objective = t.newObjective()
 	if cfg.OrderWindow > 0 {
 		t.order = t.newOrderHead()
 	}
-	workers, size := sgd.Divide(c.Len(), cfg.Threads)
+	workers, size := sgd.Divide(c.Len(), t.maxRound(), cfg.Threads)
 	if cfg.Objective == Softmax { // so that a round does not take seconds
 		const productsPerBatch = 1 << 30
 		size = max(16, min(size, productsPerBatch/int64(cfg.Dim)/int64(t.words)))
@@ -70,6 +72,15 @@ func newTrainer(c *corpus.Corpus, cfg Config, span, shares int) *trainer {
 	return t
 }
 
+// maxRound returns the most tokens in a round. Long rounds would starve the top of a
+// tree, which every label passes.
+func (t *trainer) maxRound() int64 {
+	if t.Objective != NegativeSampling || t.Checkpoint.IsFirstVersion() {
+		return sgd.ShortRound
+	}
+	return sgd.LongRound(t.corpus.Len(), t.Epochs, t.Threads)
+}
+
 func (t *trainer) newObjective() bag.Objective {
 	counts := t.corpus.Vocab.Counts
 	switch t.Objective {
@@ -78,7 +89,7 @@ func (t *trainer) newObjective() bag.Objective {
 	case Softmax:
 		return bag.Softmax(len(counts))
 	default:
-		return bag.NegativeSampling(random.ByCount(counts, *t.Exponent), t.Negative, t.negativesPerQuad())
+		return bag.NegativeSampling(random.ByCount(counts, *t.Exponent), t.Negative, t.negativesPerQuad(), t.labelsPerExample())
 	}
 }
 
@@ -88,6 +99,17 @@ func (t *trainer) negativesPerQuad() int {
 		return max(8, t.Negative*8/5)
 	}
 	return max(8, min(t.span+1, 2*maxContextWeight)*t.Negative/3)
+}
+
+// labelsPerExample returns the weight of a position's labels where no sentence ends near it.
+func (t *trainer) labelsPerExample() (weight float32) {
+	if t.Kind == CBOW {
+		return 1
+	}
+	for _, each := range t.contextWeights {
+		weight += 2 * each
+	}
+	return min(weight, maxContextWeight)
 }
 
 // allocate makes the matrix and the workers, if they fit beside so many more bytes.
@@ -139,6 +161,14 @@ func (t *trainer) inputUse() float32 {
 }
 
 const cbowOutputUse = 0.2
+
+// mergeCaution scales both uses for the merge rule. CBOW's workers overshoot less than their steps suggest.
+func (t *trainer) mergeCaution() float32 {
+	if t.Kind == CBOW {
+		return 0.5
+	}
+	return 1
+}
 
 // outputUse is that of its output row.
 func (t *trainer) outputUse() float32 {

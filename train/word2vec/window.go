@@ -13,6 +13,9 @@ import (
 // rate. They all pull at once, so a wider window would overshoot.
 const maxContextWeight = 12
 
+// damping returns the share of the rate for contexts of a total weight.
+func damping(total float32) float32 { return maxContextWeight / max(maxContextWeight, total) }
+
 // shape is all about the sentences around a quad that its weights depend on.
 type shape struct {
 	reach       uint16 // the greatest distance of a context
@@ -28,8 +31,7 @@ type window struct {
 	// contexts. CBOW's shares are the same divided by the position's total.
 	weights, shares []simd.Quad
 	targets         bag.Targets
-	// damping scales the rate by min(1, maxContextWeight / the greatest total).
-	damping float32
+	damping         float32 // for the greatest total
 }
 
 // newWindowCache returns room for a power of two of windows, fewer if they are large.
@@ -44,23 +46,24 @@ func (t *trainer) newWindowCache() []window {
 }
 
 // drawsReach reports whether each quad gets a random reach, instead of weights
-// by distance. The noise keeps CBOW from overfitting, and it spares a
-// hierarchical softmax a third of its many rows.
-func (t *trainer) drawsReach() bool {
-	return (t.Kind == CBOW || t.Objective == Hierarchical) && t.Window != train.WholeSentence
-}
+// by distance. The noise keeps CBOW from overfitting.
+func (t *trainer) drawsReach() bool { return t.Kind == CBOW && t.Window != train.WholeSentence }
 
 // drawReach returns the reach of the quad at p, from 1 to span.
 func drawReach(draws random.Stream, p, span int) int {
 	return 1 + int(draws.At(uint64(p))>>32*uint64(span)>>32)
 }
 
-// contextWeight returns how much a context within reach counts.
-func (t *trainer) contextWeight(distance int) float32 {
-	if t.drawsReach() || t.Window == train.WholeSentence {
-		return 1
+// weighDistances returns how much a context within reach counts, for each distance up to the span.
+func (t *trainer) weighDistances() []float32 {
+	weights := make([]float32, t.span+1) // a word is not its own context
+	for distance := 1; distance <= t.span; distance++ {
+		weights[distance] = 1
+		if !t.drawsReach() && t.Window != train.WholeSentence {
+			weights[distance] = float32(t.Window-distance+1) / float32(t.Window)
+		}
 	}
-	return float32(t.Window-distance+1) / float32(t.Window)
+	return weights
 }
 
 // windowAt returns the weights of the quad at p. Few shapes are common, so they are cached.
@@ -101,7 +104,7 @@ func (w *worker) windowAt(p int) *window {
 func (w *worker) fill(window *window, s shape) {
 	window.shape = s
 	totals := w.weighContexts(window)
-	window.damping = maxContextWeight / max(maxContextWeight, totals[0], totals[1], totals[2], totals[3])
+	window.damping = damping(max(totals[0], totals[1], totals[2], totals[3]))
 	if w.Kind == SkipGram {
 		w.learner.SetTargets(&window.targets, window.weights, totals)
 		return
@@ -135,7 +138,7 @@ func (t *trainer) weighContexts(w *window) (totals simd.Quad) {
 				if j < -left || j >= 4+right || w.breaksAfter(min(j, j-direction)) {
 					break
 				}
-				weight := t.contextWeight(distance)
+				weight := t.contextWeights[distance]
 				w.weights[left+j][i] = weight
 				totals[i] += weight
 			}

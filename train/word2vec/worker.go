@@ -12,6 +12,7 @@ type worker struct {
 	batch
 	text    stretch
 	second  *orderWorker // nil without an order head
+	paths   *pathWorker  // nil but for skip-gram with a hierarchical softmax
 	learner *bag.Learner
 	windows []window      // a cache; see windowAt
 	reaches random.Stream // see drawsReach
@@ -20,11 +21,14 @@ type worker struct {
 }
 
 func (t *trainer) newWorker(scratch uint32) *worker {
-	model := bag.Model{Matrix: t.matrix, Objective: t.objective, FirstOutput: t.words, MaxLabels: 2*t.span + 4, LabelUse: t.outputUse()}
+	model := bag.Model{Matrix: t.matrix, Objective: t.objective, FirstOutput: t.words, MaxLabels: 2*t.span + 4, LabelUse: t.mergeCaution() * t.outputUse()}
 	w := &worker{trainer: t, learner: model.NewLearner(scratch), windows: t.newWindowCache()}
 	w.thinning = t.newThinning()
 	if t.order != nil {
 		w.second = t.newOrderWorker(scratch)
+	}
+	if t.Kind == SkipGram && t.Objective == Hierarchical {
+		w.paths = newPathWorker(w)
 	}
 	return w
 }
@@ -39,7 +43,10 @@ func (w *worker) Plan(epoch, number int) (uses []sgd.Use, err error) {
 	negatives := random.New(w.Seed, negativeStream, uint64(epoch), uint64(number))
 	uses = w.learner.Plan(w.inputs, w.end-w.first, negatives) // each position's word is a label
 	w.listMoved(w.frozen, w.sink())
-	uses = append(uses, sgd.Use{Rows: w.moved, Weight: w.inputUse()})
+	if w.paths != nil {
+		w.paths.plan()
+	}
+	uses = append(uses, sgd.Use{Rows: w.moved, Weight: w.mergeCaution() * w.inputUse()})
 	if w.second != nil {
 		uses = append(uses, w.second.plan(w.text, epoch, number)...)
 	}
@@ -68,32 +75,35 @@ func (w *worker) measure() (loss sgd.Loss) {
 	const samplesPerEpoch = 8192
 	skippedQuads := int(max(8, w.corpus.Len()/4/samplesPerEpoch))
 	for p := w.first; p < w.end; p += 4 {
-		if w.step(p, 0) {
-			loss.Add(w.learner.Loss(&w.quad))
+		if sample := w.step(p, 0); sample.Weight > 0 {
+			loss.Add(sample)
 			p += 4 * skippedQuads
 		}
 	}
 	return loss
 }
 
-// step takes one gradient step for the quad at p, and reports whether it had any context.
-func (w *worker) step(p int, rate float32) bool {
+// step takes one gradient step for the quad at p. At rate 0 it returns the loss instead.
+func (w *worker) step(p int, rate float32) sgd.Loss {
+	if w.paths != nil {
+		return w.paths.step(p, rate)
+	}
 	window := w.windowAt(p)
 	if window.targets.Weight() == 0 {
-		return false
+		return sgd.Loss{}
 	}
 	q := &w.quad
 	q.Index, q.Targets = (p-w.first)>>2, &window.targets
-	rate *= window.damping
+	damped := rate * window.damping
 	for i, share := range (*[4]float32)(w.rateShares[p:]) {
-		q.Rates[i] = rate * share
+		q.Rates[i] = damped * share
 	}
 	firstContext := p - int(window.left)
 	if w.Kind == SkipGram { // each word predicts its contexts
 		q.FirstLabel = firstContext
 		w.prefetch(p, w.inputs, w.learner.LabelRows())
 		w.learner.StepRows(q, (*[4]uint32)(w.inputs[p:]), (*[4]uint32)(w.moved[p:]))
-		return true
+		return w.lossAt(rate)
 	}
 	// The mean of its contexts predicts each word. As in word2vec.c, a context gets
 	// the mean's whole gradient, not its share.
@@ -104,7 +114,15 @@ func (w *worker) step(p int, rate float32) bool {
 		Rows: w.inputs[firstContext:][:contexts], Shares: window.shares,
 		Moved: w.moved[firstContext:][:contexts], Gains: window.weights,
 	})
-	return true
+	return w.lossAt(rate)
+}
+
+// lossAt returns the loss of the last step if its rate was 0, and else spares the work.
+func (w *worker) lossAt(rate float32) sgd.Loss {
+	if rate > 0 {
+		return sgd.Loss{}
+	}
+	return w.learner.Loss(&w.quad)
 }
 
 // prefetch names the rows that a coming quad will be the first to need: those of

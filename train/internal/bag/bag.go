@@ -6,8 +6,6 @@
 //
 //	skip-gram     a word                  the words around it
 //	CBOW          the words around one    that word
-//	a classifier  a text's features       its classes
-//	next item     the last few items      the one that follows
 //
 // A step takes four examples, a [Quad], which turns many dot products into small
 // matrix products. A model implements [sgd.Worker] with a [Learner]: its Plan lists

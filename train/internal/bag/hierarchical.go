@@ -77,8 +77,8 @@ func (t *treeLayer) slopes(hidden *[4]uint32, q *Quad) ([]uint32, []simd.Quad) {
 	}
 	clear(weights[to-from:])
 
-	endOfNextFour := starts[min(q.Targets.labels+4, len(starts)-1)]
-	l.ahead = append(l.ahead[:hintedRows], t.rows[to:endOfNextFour]...)
+	endOfNext := starts[min(2*q.Targets.labels, len(starts)-1)] // as many labels again
+	l.ahead = append(l.ahead[:hintedRows], t.rows[to:endOfNext]...)
 	l.Matrix.RoughDots(t.scores, hidden, rows)
 	simd.Logistic(steps, t.scores, weights, &q.Rates, 0)
 	return rows, steps

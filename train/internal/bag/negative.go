@@ -14,21 +14,22 @@ import (
 //	−ln σ(s of the label) − k·mean of ln σ(−s of a negative)
 //
 // The offset ln k lets h·output approach PMI, so that the vectors need no common
-// direction. The examples of a quad share at least perQuad negatives.
-func NegativeSampling(noise random.Alias, k, perQuad int) Objective {
+// direction. The examples of a quad share at least perQuad negatives, or fewer in
+// proportion where their labels weigh less than usualWeight each.
+func NegativeSampling(noise random.Alias, k, perQuad int, usualWeight float32) Objective {
 	return &negativeSampling{
 		noise: noise, k: float64(k), bias: float32(-math.Log(float64(k))),
-		perQuad: perQuad, stride: (perQuad + 3) / 4,
+		perQuad: perQuad, usualWeight: usualWeight, stride: max(1, (perQuad+1)/6),
 	}
 }
 
 // negativeSampling draws one list of negatives for a batch. Each quad takes a
 // stretch of it that starts stride further on, so most are still in the cache.
 type negativeSampling struct {
-	noise           random.Alias
-	k               float64
-	bias            float32
-	perQuad, stride int
+	noise             random.Alias
+	k                 float64
+	bias, usualWeight float32
+	perQuad, stride   int
 }
 
 // listLength returns how many negatives a batch of so many examples draws.
@@ -43,7 +44,9 @@ func (n *negativeSampling) UntrainedLoss() float64 { return math.Log1p(n.k) + n.
 
 // addNegatives appends the weights of the negatives, which add up to −k times those of the labels.
 func (n *negativeSampling) addNegatives(t *Targets) {
-	negatives := roundUp(t.labels+n.perQuad) - t.labels
+	const fewest = 4
+	wanted := int(float32(n.perQuad)*float32(t.weight)/(4*n.usualWeight) + 0.5)
+	negatives := roundUp(t.labels+max(fewest, min(wanted, n.perQuad))) - t.labels
 	weights := t.totals
 	for i := range weights {
 		weights[i] *= -float32(n.k) / float32(negatives)

@@ -11,7 +11,7 @@ import (
 	"github.com/wordloom/wordloom/internal/tensors"
 )
 
-// The versions of a checkpoint. They differ only in the tokenizer's rules.
+// The versions of a checkpoint. They differ in the tokenizer's rules and the length of word2vec's rounds.
 const (
 	FirstVersion = "1"
 	Version      = "2"
