@@ -1288,7 +1288,8 @@ l4:
 	PRFM 0(R9), PSTL1KEEP
 	ADD R2, R7, R16
 	FMOVQ 0(R16), F0
-	FMOVQ F0, (R4)(R2)
+	ADD R2, R4, R16
+	FMOVQ F0, 0(R16)
 	WORD $0x4e20cc01 // fmla v1.4s, v0.4s, v0.4s
 	ADD $16, R8
 	ADD $16, R9
@@ -1353,7 +1354,8 @@ l4:
 	FMOVQ 0(R16), F3
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
-	FMOVQ F3, (R6)(R2)
+	ADD R2, R6, R16
+	FMOVQ F3, 0(R16)
 	ADD $16, R7
 	ADD $16, R8
 	ADD $16, R2

@@ -64,15 +64,18 @@ func (m arm) direct(a addr) addr {
 	return at("R16", 0)
 }
 
-func (m arm) zero(dst vec)          { m.emit("VEOR V%d.B16, V%[1]d.B16, V%[1]d.B16", dst) }
-func (m arm) copy(dst, src vec)     { m.emit("VMOV V%d.B16, V%d.B16", src, dst) }
-func (m arm) store(a addr, src vec) { m.emit("FMOVQ F%d, %s", src, a) }
+func (m arm) zero(dst vec)      { m.emit("VEOR V%d.B16, V%[1]d.B16, V%[1]d.B16", dst) }
+func (m arm) copy(dst, src vec) { m.emit("VMOV V%d.B16, V%d.B16", src, dst) }
 
-func (m arm) load(dst vec, a addr) {
+func (m arm) load(dst vec, a addr)  { m.emit("FMOVQ %s, F%d", m.unindexed(a), dst) }
+func (m arm) store(a addr, src vec) { m.emit("FMOVQ F%d, %s", src, m.unindexed(a)) }
+
+// unindexed returns a as a register and at most a displacement.
+func (m arm) unindexed(a addr) addr {
 	if a.index != "" {
-		a = m.direct(a)
+		return m.direct(a)
 	}
-	m.emit("FMOVQ %s, F%d", a, dst)
+	return a
 }
 
 func (m arm) loadHalves(dst vec, a addr) {
