@@ -3,6 +3,7 @@ package svd
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/wordloom/wordloom/internal/parallel"
@@ -17,23 +18,36 @@ const gramParts = 16
 
 // Gram returns mᵀ·m.
 func Gram(m *simd.Matrix, threads int) *mat.SymDense {
-	sums := make([][]float64, gramParts)
-	parallel.For(threads, gramParts, func(_, part int) {
-		sums[part] = gramOf(m.Slice(part*m.Rows()/gramParts, (part+1)*m.Rows()/gramParts))
-	})
-	for _, sum := range sums[1:] {
-		for i, x := range sum {
-			sums[0][i] += x
+	n, cores := m.Dim(), min(gramParts, parallel.Cores(threads))
+	total, sums := make([]float64, n*n), make([]gramSum, cores)
+	for first := 0; first < gramParts; first += cores { // so that no more sums are kept than there are cores
+		wave := sums[:min(cores, gramParts-first)]
+		parallel.For(threads, len(wave), func(_, i int) {
+			part := first + i
+			wave[i].set(m.Slice(part*m.Rows()/gramParts, (part+1)*m.Rows()/gramParts))
+		})
+		for _, s := range wave {
+			floats.Add(total, s.sum)
 		}
 	}
-	return mat.NewSymDense(m.Dim(), sums[0])
+	return mat.NewSymDense(n, total)
 }
 
-// gramOf sums stretches of rows in float32, and those sums in float64.
-func gramOf(m *simd.Matrix) []float64 {
+// gramSum sums stretches of rows in float32, and those sums in float64.
+type gramSum struct {
+	partial *simd.Matrix
+	sum     []float64
+}
+
+// set sets the sum to mᵀ·m.
+func (s *gramSum) set(m *simd.Matrix) {
 	const stretch = 16 * tallBlock
 	n := m.Dim()
-	sum, partial := make([]float64, n*n), simd.NewMatrix(n+simd.BlockRows, n)
+	if s.sum == nil {
+		s.sum, s.partial = make([]float64, n*n), simd.NewMatrix(n+simd.BlockRows, n)
+	}
+	sum, partial := s.sum, s.partial
+	clear(sum)
 	for first := 0; first < m.Rows(); first += stretch {
 		end := min(m.Rows(), first+stretch)
 		for from := first; from < end; from += tallBlock {
@@ -47,7 +61,6 @@ func gramOf(m *simd.Matrix) []float64 {
 		}
 		clear(partial.Data)
 	}
-	return sum
 }
 
 // transform replaces m by m·T, where T has the given elements in its first columns and zeros after.
