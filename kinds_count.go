@@ -65,7 +65,7 @@ func countingConfig(o Options, usual count.Config) count.Config {
 }
 
 func ppmiConfig(o Options) count.PPMIConfig {
-	return count.PPMIConfig{MinPMI: o.MinPMI, Shift: o.Shift, Smoothing: o.Smoothing, Additive: o.AddSmoothing, Threads: o.Threads}
+	return count.PPMIConfig{MinPMI: o.MinPMI, Shift: o.Shift, Smoothing: o.Smoothing, Additive: o.AddSmoothing}
 }
 
 func ppmiDefaults(o Options) Options {

@@ -26,7 +26,8 @@ type PPMIConfig struct {
 	Additive float64 `json:"add_smoothing"`
 	// Smoothing is 0.75 by default, and 1 for none.
 	Smoothing float64 `json:"smoothing"`
-	Threads   int     `json:"-"`
+	// Threads is for [PPMI]. A [Source] has its own.
+	Threads int `json:"-"`
 }
 
 // WithDefaults fills the zero fields.

@@ -19,7 +19,7 @@ import (
 
 // Source says where a matrix of words by contexts comes from. It is made anew for
 // each use, and streamed from scratch files as far as it outgrows the memory
-// budget. Neither the budget nor the threads change a result.
+// budget. All work on its cells takes its threads. Neither they nor the budget change a result.
 type Source opaque
 
 // opaque has no exported field, and a Source none of its methods.
