@@ -35,7 +35,7 @@ type counter struct {
 	spilled [][]func() ([]uint64, error)
 }
 
-// countContexts returns the counts, to be closed even after an error.
+// countContexts returns the counts, to be closed.
 func countContexts(ctx context.Context, c *corpus.Corpus, cfg Config) (cells *matrix.Stream, err error) {
 	cfg.Window, err = pairs.Span(ctx, c, cfg.Window)
 	if err != nil {
@@ -57,8 +57,12 @@ func countContexts(ctx context.Context, c *corpus.Corpus, cfg Config) (cells *ma
 			return cells.Set(span, k.finish(sum, span, func(word int) { k.addRow(sum, word) }))
 		})
 	}
+	if err != nil {
+		cells.Close()
+		return nil, err
+	}
 	machine.Release(8 * uint64(c.Len()))
-	return cells, err
+	return cells, nil
 }
 
 // stretchLength is how many tokens are counted at a time: 8 bytes each, and room for the rest.

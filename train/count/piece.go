@@ -59,7 +59,9 @@ func (k *counter) read(ids []uint32, from, to int64) ([]uint32, error) {
 // in which starts[i+1] is the next place of word i, and so ends as the start of word i + 1.
 func (p *piece) sortPositions(first, words int) {
 	ids := p.ids[first:]
-	starts, positions := append(p.starts[:0], make([]uint32, words+2)...), raw.Grow(p.positions[:0], cap(ids))[:len(ids)]
+	p.starts = append(p.starts[:0], make([]uint32, words+2)...)
+	p.positions = raw.Grow(p.positions[:0], cap(ids))[:len(ids)]
+	starts, positions := p.starts, p.positions
 	for _, id := range ids {
 		if uint(id) < uint(words) {
 			starts[id+2]++
@@ -74,7 +76,6 @@ func (p *piece) sortPositions(first, words int) {
 			starts[id+1]++
 		}
 	}
-	p.starts, p.positions = starts, positions
 }
 
 // addRow adds the contexts of each occurrence of a word, with the weights of the distances from 1.

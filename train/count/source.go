@@ -36,10 +36,10 @@ func FromCorpus(c *corpus.Corpus, cfg Config) Source {
 		}
 		cfg := cfg.withDefaults()
 		cells, err := countContexts(ctx, c, cfg)
-		defer cells.Close()
 		if err != nil {
 			return err
 		}
+		defer cells.Close()
 		if cells.Cells() == 0 {
 			return fmt.Errorf("%w: rare words fill every window; leave out `keep_gaps`, or raise `window`", train.ErrNoPairs)
 		}
