@@ -18,6 +18,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/wordloom/wordloom"
+	_ "github.com/wordloom/wordloom/cmd/wordloom/internal/headroom" // a faster start
 	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/simd"
 	_ "github.com/wordloom/wordloom/text/tokenize/dictionary" // the tokenizers that need one
