@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"encoding/binary"
 	"math/bits"
 
 	"github.com/wordloom/wordloom/internal/raw"
@@ -22,33 +21,12 @@ type encoder struct {
 	table   vocab.Vocabulary
 	limit   int // on the table's size, in bytes
 	cache   []cachedChunk
+	group   group
 	block   block    // the last that was read from a file
 	ids     []uint32 // of the current block
 	extents []extent // since the last seal
 	tokens  []string // of the last chunk
 }
-
-// cachedChunk is a short chunk with the ids of its tokens. Text holds no NUL, so
-// the chunk is just padded with zeros.
-type cachedChunk struct {
-	key [keySize / 8]uint64
-	ids [2]uint32 // padded with noToken
-}
-
-const (
-	keySize = 24 // bytes
-	noToken = Rare
-)
-
-// keyMasks[n] keeps the first n bytes of a key.
-var keyMasks = func() (masks [keySize + 1][keySize / 8]uint64) {
-	for n := range masks {
-		for i := range n {
-			masks[n][i/8] |= 0xff << (i % 8 * 8)
-		}
-	}
-	return masks
-}()
 
 // tableLimit is the size at which a core's table spills. The rest of its share
 // is for its cache, its blocks, and the garbage that growing and sorting leave.
@@ -81,74 +59,12 @@ func (e *encoder) prepare(text []byte) []byte {
 	return pad(append(text[:0], prepared...))
 }
 
-// addText encodes text, which ends between chunks and is followed in its array
-// by blockPadding spaces. This is the hot loop of reading: a chunk is loaded as
-// three 64-bit words, and only one that is not in the cache is tokenized.
-func (e *encoder) addText(text []byte, layout Layout) {
-	end := len(text)
-	text = text[:end+blockPadding]
-	ids, cache := e.ids, e.cache
-	shift := uint(bits.LeadingZeros64(uint64(len(cache) - 1))) // leaves as many bits of a hash as index the cache
-	for at := 0; at < end; {
-		if c := text[at]; c <= ' ' && tokenize.IsSpace(c) {
-			ids, at = e.appendSpace(ids, text[:end], at, layout)
-			continue
-		}
-		window := (*[blockPadding]byte)(text[at:])
-		k0 := binary.LittleEndian.Uint64(window[0:])
-		k1 := binary.LittleEndian.Uint64(window[8:])
-		k2 := binary.LittleEndian.Uint64(window[16:])
-		length := firstControl(k0)
-		if length == 8 {
-			length += firstControl(k1)
-			if length == 16 {
-				length += firstControl(k2)
-			}
-		}
-		after := window[length]
-		if after != ' ' && !tokenize.IsSpace(after) { // too long for a key, or it holds a control character
-			for !tokenize.IsSpace(text[at+length]) {
-				length++
-			}
-			ids = e.appendChunk(ids, text[at:at+length])
-			at += length
-			continue
-		}
-
-		mask := &keyMasks[length]
-		k0, k1, k2 = k0&mask[0], k1&mask[1], k2&mask[2]
-		hash := k0*0x9e3779b97f4a7c15 + k1*0xbf58476d1ce4e5b9 + k2*0x94d049bb133111eb
-		slot := &cache[hash>>(shift&63)]
-		switch {
-		case (slot.key[0]^k0)|(slot.key[1]^k1)|(slot.key[2]^k2) != 0: // another chunk is there
-			before := len(ids)
-			ids = e.appendChunk(ids, window[:length])
-			// A break at the start may have merged with the one before, and so be missing.
-			startsWithBreak := len(e.tokens) > 0 && e.tokens[0] == tokenize.SentenceEnd
-			if len(ids)-before <= len(slot.ids) && !startsWithBreak {
-				*slot = cachedChunk{[3]uint64{k0, k1, k2}, [2]uint32{noToken, noToken}}
-				copy(slot.ids[:], ids[before:])
-			}
-		case slot.ids[1] != noToken:
-			ids = append(ids, slot.ids[0], slot.ids[1])
-		case slot.ids[0] != noToken:
-			ids = append(ids, slot.ids[0])
-		}
-		at += length
-		if after == ' ' && window[length+1] != ' ' { // a lone space makes no mark
-			at++
-		}
-	}
-	e.ids = ids
-}
-
-// appendSpace appends the marks for the white space that starts at text[start],
-// and returns where it ends. A line ends in LF, CRLF or CR.
-func (e *encoder) appendSpace(ids []uint32, text []byte, start int, layout Layout) (_ []uint32, end int) {
+// appendSpace appends the marks for some white space. A line ends in LF, CRLF or CR.
+func (e *encoder) appendSpace(ids []uint32, space []byte, layout Layout) []uint32 {
 	lineEnds, endsSentence := 0, false
-	for end = start; end < len(text) && tokenize.IsSpace(text[end]); end++ {
-		switch c := text[end]; {
-		case c == '\n', c == '\r' && (end+1 == len(text) || text[end+1] != '\n'):
+	for i, c := range space {
+		switch {
+		case c == '\n', c == '\r' && (i+1 == len(space) || space[i+1] != '\n'):
 			lineEnds++
 		case c == sentenceBreak:
 			endsSentence = true
@@ -161,7 +77,7 @@ func (e *encoder) appendSpace(ids []uint32, text []byte, start int, layout Layou
 		ids = appendBreak(ids, blankLine)
 	case lineEnds == 1 && layout != Wrapped:
 		ids = appendBreak(ids, lineEnd)
-	case endsSentence, layout == DoubleSpace && end-start > 1:
+	case endsSentence, layout == DoubleSpace && len(space) > 1:
 		ids = appendBreak(ids, sentenceEnd)
 	}
 	if e.cfg.KeepDocuments {
@@ -169,7 +85,7 @@ func (e *encoder) appendSpace(ids []uint32, text []byte, start int, layout Layou
 			ids = append(ids, documentEnd)
 		}
 	}
-	return ids, end
+	return ids
 }
 
 // appendBreak ends the sentence, or widens the break that already does.
@@ -179,13 +95,6 @@ func appendBreak(ids []uint32, mark uint32) []uint32 {
 		return ids
 	}
 	return append(ids, mark)
-}
-
-// firstControl returns the index of the first byte of x that is a space or a
-// control character, or 8. Subtracting 0x21 borrows from exactly those.
-func firstControl(x uint64) int {
-	const ones = 0x0101010101010101
-	return bits.TrailingZeros64((x-0x21*ones)&^x&(0x80*ones)) >> 3
 }
 
 func (e *encoder) appendChunk(ids []uint32, chunk []byte) []uint32 {

@@ -21,7 +21,7 @@ type merge[S any] struct {
 }
 
 func (m merge[S]) of(ctx context.Context, runs []run, threads int) error {
-	if err := indexRuns(runs, threads); err != nil {
+	if err := parallel.Try(threads, len(runs), func(_, i int) error { return runs[i].index() }); err != nil {
 		return err
 	}
 	cores := make([]struct {
@@ -58,10 +58,6 @@ func (m merge[S]) of(ctx context.Context, runs []run, threads int) error {
 		}
 	}
 	return nil
-}
-
-func indexRuns(runs []run, threads int) error {
-	return parallel.Try(threads, len(runs), func(_, i int) error { return runs[i].index() })
 }
 
 // mergeRuns visits each distinct word with its total count, in the order of [byHash]. The word is valid only during the visit.

@@ -67,3 +67,13 @@ func TestDatesThatReadEitherWay(t *testing.T) {
 		}
 	}
 }
+
+func FuzzLog(f *testing.F) {
+	f.Add("a;007;100\nb;\"X y\";1,5\na;;2024-01-31\n;c;\n")
+	f.Fuzz(func(t *testing.T, log string) {
+		got, err := sequences(log, Config{Gap: time.Hour})
+		if err == nil && (strings.HasPrefix(got, `[]`) || strings.HasPrefix(got, `[""`)) {
+			t.Fatalf("%s starts with an empty sequence or item", got)
+		}
+	})
+}

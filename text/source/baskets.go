@@ -17,7 +17,6 @@ import (
 func (f *File) EachBasket(ctx context.Context, opts Options, visit func(items []string) error) error {
 	var (
 		items   []string
-		first   = true
 		leading = 0 // columns before those of the items
 	)
 	for {
@@ -37,10 +36,6 @@ func (f *File) EachBasket(ctx context.Context, opts Options, visit func(items []
 			}
 			continue
 		}
-		if first && opts.Header == 0 && signature.Numbered(cells) > 1 {
-			return fmt.Errorf("%s, %.60q, could be a header or a basket; give `header=%d` or `header=none`", row.At, strings.Join(cells, ", "), row.At.Number)
-		}
-		first = false
 		items = items[:0]
 		for column := leading; column < len(cells); column++ {
 			if item := row.cell(column); item != "" {
@@ -71,5 +66,71 @@ func openBaskets(e Entry, r io.Reader, head []byte, whole bool, opts Options) (n
 	}
 	rs := newRecords(r, separator)
 	rs.oneLine = true
-	return rs.next, nil
+	return belowTitles(e, rs.next, opts)
 }
+
+// belowTitles returns the baskets of a file without [Options.Header], and notes what it takes for their title.
+func belowTitles(e Entry, next nextRow, opts Options) (nextRow, error) {
+	if opts.Header != 0 {
+		return next, nil
+	}
+	ahead, err := readSample(next, 0)
+	if err != nil || len(ahead) == 0 {
+		return next, err
+	}
+	isFenced := strings.HasPrefix(ahead[0].cell(0), codeFence)
+	titles := titleRows(ahead)
+	ahead = ahead[titles:]
+	for _, row := range ahead {
+		cells := trimEmpty(row.Cells)
+		if signature.Numbered(cells) > 1 {
+			return nil, fmt.Errorf("%s, %.60q, could be a header or a basket; give `header=%d` or `header=none`", row.At, strings.Join(cells, ", "), row.At.Number)
+		}
+		if len(cells) > 1 {
+			break
+		}
+	}
+	switch first := ahead[0]; {
+	case titles > 0:
+		e.note(fmt.Sprintf("took what is above %s for a title (`header=none` keeps it) in", first.At))
+	case isLone(first) && !slices.ContainsFunc(ahead[1:], func(r Row) bool { return slices.Contains(r.Cells, first.Cells[0]) }):
+		e.note(fmt.Sprintf("took %s for a basket of one item (`header=%d` leaves out a title) in", first.At, first.At.Number))
+	}
+	return func() (row Row, err error) {
+		for {
+			if len(ahead) > 0 {
+				row, ahead = ahead[0], ahead[1:]
+			} else {
+				row, err = next()
+			}
+			if !isFenced || row.cell(0) != codeFence {
+				return row, err
+			}
+		}
+	}, nil
+}
+
+// codeFence surrounds rows that were copied from Markdown.
+const codeFence = "```"
+
+func isLone(row Row) bool { return len(trimEmpty(row.Cells)) == 1 }
+
+// titleRows counts the first rows that are no baskets: comments, and lone cells that an empty
+// row sets off from baskets that stand together. It never counts all.
+func titleRows(rows []Row) (titles int) {
+	isSetOff := func(i int) bool { return rows[i+1].At.Number > rows[i].At.Number+1 }
+	for i, row := range rows[:len(rows)-1] {
+		switch start := row.cell(0); {
+		case i == titles && (start == "#" || strings.HasPrefix(start, "# ") || strings.HasPrefix(start, codeFence)):
+			titles = i + 1
+		case !isLone(row):
+			return titles
+		case isSetOff(i) && !isLone(rows[i+1]) && i+2 < len(rows) && !isSetOff(i+1) && i < mostTitleRows:
+			return i + 1
+		}
+	}
+	return titles
+}
+
+// mostTitleRows is how many rows of one item can be taken for a title.
+const mostTitleRows = 3

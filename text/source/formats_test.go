@@ -188,6 +188,33 @@ func TestAdvice(t *testing.T) {
 	}
 }
 
+// readBaskets returns the items with | between them, and / after each basket.
+func readBaskets(t *testing.T, content string, header int) (string, error) {
+	opts := Options{Format: Baskets, Header: header, Stdin: strings.NewReader(content)}
+	f, err := Open(t.Context(), Entry{Path: Stdin}, opts, new(atomic.Int64))
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	var got strings.Builder
+	err = f.EachBasket(t.Context(), opts, func(items []string) error {
+		got.WriteString(strings.Join(items, "|") + "/")
+		return nil
+	})
+	return got.String(), err
+}
+
+func FuzzBaskets(f *testing.F) {
+	f.Add("Orders,,\n,,\n\"whole milk\",soda\ntea,jam\n", uint8(1))
+	f.Add("```\n# a\nCount\tItem 1\tItem 2\n2\ta\tb\n```", uint8(4))
+	f.Fuzz(func(t *testing.T, content string, header uint8) {
+		defer testenv.Frugal(t)()
+		if got, err := readBaskets(t, content, int(header%8)+NoHeader); err == nil && got != strings.ToValidUTF8(got, "") {
+			t.Fatalf("%q is not UTF-8", got)
+		}
+	})
+}
+
 func TestBaskets(t *testing.T) {
 	const want = "whole milk|soda/tea/rice|5\" pie|jam/"
 	for _, c := range []struct {
@@ -201,18 +228,15 @@ func TestBaskets(t *testing.T) {
 		{"whole milk\ngreen tea\nsoda\nrice,jam\n", 0, "whole milk/green tea/soda/rice|jam/"},
 		{"0 1 2 \n30  7\n", NoHeader, "0|1|2/30|7/"},
 		{"0,1,2\ntea,jam,\n", 0, "give `header=1` or `header=none`"},
+		{"Orders of May,,\n,,\nwhole milk,soda,\ntea,,\nrice,5\" pie,jam\n", 0, want},
+		{"# Exported: May 3, 2024\n# Shop 7\nwhole milk,soda\ntea\nrice,5\" pie,jam\n", 0, want},
+		{"```csv\nwhole milk,soda\ntea\nrice,5\" pie,jam\n```\n", 0, want},
+		{"Orders\nItem 1,Item 2\ntea,jam\n", 0, "give `header=2` or `header=none`"},
+		{"tea\n\nrice,jam\n\noats,jam\n", 0, "tea/rice|jam/oats|jam/"},
+		{"tea\n\nrice,jam\noats,jam\n", NoHeader, "tea/rice|jam/oats|jam/"},
 		{`["tea", "jam"]`, 0, "lists in brackets"},
 	} {
-		opts := Options{Format: Baskets, Header: c.header, Stdin: strings.NewReader(c.content)}
-		got := ""
-		f, err := Open(t.Context(), Entry{Path: Stdin}, opts, new(atomic.Int64))
-		if err == nil {
-			err = f.EachBasket(t.Context(), opts, func(items []string) error {
-				got += strings.Join(items, "|") + "/"
-				return nil
-			})
-			f.Close()
-		}
+		got, err := readBaskets(t, c.content, c.header)
 		if got != c.want && !strings.Contains(fmt.Sprint(err), c.want) {
 			t.Errorf("%q: got %q, %v", c.content, got, err)
 		}

@@ -75,7 +75,7 @@ func (f *File) open(ctx context.Context, e Entry, opts Options, read *atomic.Int
 	}
 	switch {
 	case f.Format == workbook:
-		return f.openWorkbook(ctx, content, opts)
+		return f.openWorkbook(ctx, e, content, opts)
 	case f.Format == Parquet && isRegular && !compressed:
 		return f.openParquet(countingAt{regular, read}, e, opts)
 	case f.Format == Parquet:

@@ -19,6 +19,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"golang.org/x/text/encoding/korean"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 	"pgregory.net/rapid"
 
 	"github.com/wordloom/wordloom/internal/testenv"
@@ -176,6 +177,36 @@ func FuzzOpen(f *testing.F) {
 		defer testenv.Frugal(t)()
 		name := map[bool]string{true: "a.csv"}[asCSV]
 		if got, err := read(name, content, Options{}); err == nil && !utf8.ValidString(got) {
+			t.Fatalf("%q is not UTF-8", got)
+		}
+	})
+}
+
+// FuzzCheckingInPlace compares the fast way to check UTF-8 with the one that mends it.
+func FuzzCheckingInPlace(f *testing.F) {
+	f.Add("한국어\nand a cut \xed\x95", false)
+	f.Add(strings.Repeat("좋다 é\r", 30)+"\xff\x00\x00 more", true)
+	f.Fuzz(func(t *testing.T, text string, replace bool) {
+		text = "-" + text // so that it starts with no mark
+		start := func() *checker { return testenv.Must(newChecker(Options{ReplaceInvalid: replace}, []byte(text)))(t) }
+		want, wantErr := io.ReadAll(transform.NewReader(strings.NewReader(text), start()))
+		for _, r := range []io.Reader{strings.NewReader(text), iotest.DataErrReader(strings.NewReader(text))} {
+			if got, err := io.ReadAll(start().wrap(r)); len(text) < 4096 && (!bytes.Equal(got, want) || fmt.Sprint(err) != fmt.Sprint(wantErr)) {
+				t.Fatalf("got %q, %v; want %q, %v", got, err, want, wantErr)
+			}
+		}
+		if got, err := io.ReadAll(start().wrap(iotest.OneByteReader(strings.NewReader(text)))); wantErr == nil && !replace && (err != nil || string(got) != text) {
+			t.Fatalf("a byte at a time gave %q, %v", got, err)
+		}
+	})
+}
+
+func FuzzPattern(f *testing.F) {
+	f.Add("[Mina] lunch\r\nnone\n", `^\[(?P<user>.+?)\] (?P<text>.*)`)
+	f.Add("a1 é2\n", `(\pL)(x)?`)
+	f.Fuzz(func(t *testing.T, content, pattern string) {
+		defer testenv.Frugal(t)()
+		if got, err := read("", content, Options{Pattern: pattern, Columns: []string{"1"}}); err == nil && !utf8.ValidString(got) {
 			t.Fatalf("%q is not UTF-8", got)
 		}
 	})

@@ -18,7 +18,7 @@ import (
 )
 
 // openWorkbook reads one sheet of an .xlsx file as a table.
-func (f *File) openWorkbook(ctx context.Context, r io.Reader, opts Options) error {
+func (f *File) openWorkbook(ctx context.Context, e Entry, r io.Reader, opts Options) error {
 	book, err := loadWorkbook(ctx, r)
 	if err != nil {
 		return err
@@ -36,8 +36,8 @@ func (f *File) openWorkbook(ctx context.Context, r io.Reader, opts Options) erro
 		return err
 	}
 	if opts.Format == Baskets {
-		f.baskets = next
-		return nil
+		f.baskets, err = belowTitles(e, next, opts)
+		return err
 	}
 	f.Table, err = newTable(next, opts)
 	if err != nil {

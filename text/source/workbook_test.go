@@ -2,11 +2,13 @@ package source
 
 import (
 	"archive/zip"
+	"bytes"
 	"fmt"
 	"io/fs"
 	"path/filepath"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/xuri/excelize/v2"
 
@@ -72,4 +74,27 @@ func TestABrokenSheetLosesNoRowsUnseen(t *testing.T) {
 	if !strings.Contains(fmt.Sprint(err), "the workbook is cut short or damaged") {
 		t.Errorf("got %v", err)
 	}
+}
+
+// FuzzWorkbook changes a sheet and its number formats inside a sound zip.
+func FuzzWorkbook(f *testing.F) {
+	const sheet, styles = "xl/worksheets/sheet1.xml", "xl/styles.xml"
+	book := excelize.NewFile()
+	testenv.Check(f, book.SetSheetRow("Sheet1", "A1", &[]any{"id", "review"}))
+	testenv.Check(f, book.SetSheetRow("Sheet1", "A2", &[]any{45000.5, "good"}))
+	testenv.Check(f, book.SetCellStyle("Sheet1", "A2", "A2", testenv.Must(book.NewStyle(&excelize.Style{CustomNumFmt: new(`[$-409]m"x"\d`)}))(f)))
+	packed := testenv.Must(book.WriteToBuffer())(f).Bytes()
+	archive, parts := testenv.Must(zip.NewReader(bytes.NewReader(packed), int64(len(packed))))(f), map[string]string{}
+	for _, part := range archive.File {
+		parts[part.Name] = string(testenv.Must(fs.ReadFile(archive, part.Name))(f))
+	}
+	f.Add(parts[sheet], parts[styles])
+	f.Fuzz(func(t *testing.T, cells, formats string) {
+		defer testenv.Frugal(t)()
+		parts[sheet], parts[styles] = cells, formats
+		path := testenv.WriteFile(t, t.TempDir(), "a.xlsx", zipOf(t, parts))
+		if got, _, err := textAt(t, Options{Columns: []string{"1", "2"}}, path); err == nil && !utf8.ValidString(got) {
+			t.Fatalf("%q is not UTF-8", got)
+		}
+	})
 }

@@ -83,7 +83,7 @@ func (v *Vocabulary) AddAll(ids []uint32, words []string) {
 	const group = 64
 	for from := 0; from < len(words); from += group {
 		to := min(len(words), from+group)
-		v.prefetch(words[from:to], ids[from:to])
+		v.Prefetch(words[from:to], ids[from:to])
 		for i := from; i < to; i++ {
 			ids[i] = uint32(v.Add(words[i], 1))
 		}
@@ -96,16 +96,16 @@ func (v *Vocabulary) IDs(ids []int, words []string) {
 	for i, word := range words {
 		if i%len(scratch) == 0 {
 			group := words[i:min(len(words), i+len(scratch))]
-			v.prefetch(group, scratch[:len(group)])
+			v.Prefetch(group, scratch[:len(group)])
 		}
 		ids[i], _ = v.ID(word)
 	}
 }
 
-// prefetch draws into the cache what adding some words will read. Within each of
+// Prefetch draws into the cache what adding some words will read. Within each of
 // its loops no load waits for another, so their misses overlap. Go has no prefetch
 // instruction, so the values are stored in scratch, or the loads would be dropped.
-func (v *Vocabulary) prefetch(words []string, scratch []uint32) {
+func (v *Vocabulary) Prefetch(words []string, scratch []uint32) {
 	if v.Len() == 0 {
 		return
 	}

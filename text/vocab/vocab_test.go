@@ -1,6 +1,7 @@
 package vocab
 
 import (
+	"reflect"
 	"slices"
 	"strconv"
 	"testing"
@@ -45,5 +46,17 @@ func TestAddAllIsAdd(t *testing.T) {
 	}
 	if !slices.Equal(all.Counts, one.Counts) {
 		t.Errorf("the counts are %v, want %v", all.Counts, one.Counts)
+	}
+}
+
+func TestMakingAllAtOnceIsAdding(t *testing.T) {
+	const n = 1<<14 - 1 // the fullest table
+	want := &Vocabulary{}
+	for i := range n {
+		want.Add(strconv.Itoa(i*i), uint64(i))
+	}
+	got := OfDistinct(n, func(i int) (string, uint64) { return want.Word(i), want.Counts[i] })
+	if !reflect.DeepEqual(got, want) {
+		t.Error("the arrays differ")
 	}
 }
