@@ -63,6 +63,7 @@ type checker struct {
 
 	// What tells damage from another encoding, under Options.ReplaceInvalid.
 	invalidInRuns, soundBytes, continuationBytes int64
+	afterASCII                                   bool
 }
 
 func newChecker(opts Options, head []byte) (*checker, error) {
@@ -187,9 +188,10 @@ func (c *checker) Transform(dst, src []byte, atEOF bool) (written, read int, err
 		default:
 			written += copy(dst[written:], "\ufffd")
 			read++
-			if len(sound) == 0 || sound[len(sound)-1] >= utf8.RuneSelf || len(rest) > 1 && rest[1] >= utf8.RuneSelf {
+			if !c.afterASCII || len(rest) > 1 && rest[1] >= utf8.RuneSelf {
 				c.invalidInRuns++
 			}
+			c.afterASCII = false
 			c.replaced.Add(1)
 		}
 	}
@@ -211,6 +213,9 @@ func (c *checker) isAnotherEncoding() bool {
 func (c *checker) passSound(text []byte) int {
 	sound := text[:c.soundPrefix(text)]
 	c.countLines(sound)
+	if len(sound) > 0 {
+		c.afterASCII = sound[len(sound)-1] < utf8.RuneSelf
+	}
 	if c.opts.ReplaceInvalid {
 		c.soundBytes += int64(len(sound))
 		c.continuationBytes += int64(len(sound) - utf8.RuneCount(sound))
