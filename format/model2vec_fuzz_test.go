@@ -9,7 +9,9 @@ import (
 )
 
 func FuzzModel2vec(f *testing.F) {
-	stored := func(name string) []byte { return testenv.Must(os.ReadFile("../testdata/v1/tasks/model2vec/" + name))(f) }
+	stored := func(name string) []byte {
+		return testenv.Must(os.ReadFile("../testdata/v1/tasks/model2vec/" + name))(f)
+	}
 	f.Add(stored("model.safetensors"), stored("tokenizer.json"), stored("config.json"))
 	f.Fuzz(func(t *testing.T, vectors, tokenizer, config []byte) {
 		defer testenv.Frugal(t)()
