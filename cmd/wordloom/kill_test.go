@@ -34,7 +34,7 @@ func TestAKillOrAFullDiskLeavesTheOldFileOrTheNew(t *testing.T) {
 	testenv.WriteFile(t, dir, "rows.csv", "text\n"+testenv.Topics(100))
 	testenv.WriteFile(t, dir, "long.csv", "text\n"+testenv.Topics(5000))
 	labels, log := "label,text\n", "user,item\n"
-	for i, line := range strings.Split(strings.TrimSpace(testenv.Topics(300)), "\n") {
+	for i, line := range strings.Split(strings.TrimSpace(testenv.Topics(400)), "\n") {
 		words := strings.Fields(line)
 		labels += fmt.Sprintf("%.2s,%s\n", words[0], line)
 		log += fmt.Sprintf("u%d,%s\nu%[1]d,%[3]s\n", i, words[0], words[1])
