@@ -48,7 +48,7 @@ func (b *builder) wordsToLearnFrom(ctx context.Context, growth *machine.Use) (*v
 		return nil, nil, err
 	}
 	tokenizer := &b.cfg.Tokenizer
-	var words frequentWords
+	words := frequentWords{most: mostLearned}
 	runs := &lexicon.Sample{Tokens: tokens}
 	hasRuns := func(word string) bool { return tokenizer.IsAuto() && unspaced.Has(word) }
 	type shard struct{ splittable, withRuns *vocab.Vocabulary }
@@ -74,14 +74,15 @@ func (b *builder) wordsToLearnFrom(ctx context.Context, growth *machine.Use) (*v
 	return all, runs, nil
 }
 
-// frequentWords gathers words, and whenever they are a quarter too many keeps the mostLearned.
+// frequentWords gathers words, and whenever they are a quarter too many keeps the most frequent.
 type frequentWords struct {
 	lists
+	most  int
 	floor uint64 // a word must be more frequent
 }
 
 func (f *frequentWords) offer(words *vocab.Vocabulary) {
-	const tooMany = mostLearned * 5 / 4
+	tooMany := f.most * 5 / 4
 	if f.floor == 0 && f.words+words.Len() < tooMany {
 		f.add(words)
 		return
@@ -93,7 +94,7 @@ func (f *frequentWords) offer(words *vocab.Vocabulary) {
 		}
 		if f.words+taken.Len() == tooMany {
 			f.add(taken)
-			f.floor, taken = f.prune(mostLearned).Counts[mostLearned-1], &vocab.Vocabulary{}
+			f.floor, taken = f.prune(f.most).Counts[f.most-1], &vocab.Vocabulary{}
 		}
 	}
 	f.add(taken)

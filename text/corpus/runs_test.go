@@ -43,3 +43,26 @@ func TestRunsFromElsewhereMergeAsSpilledOnesDo(t *testing.T) {
 		t.Error("a run that is cut short was merged")
 	}
 }
+
+func TestFrequentWordsDoNotDependOnTheShards(t *testing.T) {
+	const most = 40
+	want, floor := &vocab.Vocabulary{}, uint64(0)
+	got, shard := frequentWords{most: most}, &vocab.Vocabulary{}
+	for i := range 700 {
+		word, count := strconv.Itoa(i), uint64(1+i*i%97)
+		if count > floor {
+			want.Add(word, count)
+		}
+		if want.Len() == most*5/4 {
+			want = want.ByCount(most)
+			floor = want.Counts[most-1]
+		}
+		if shard.Append(word, count); i%7 == 6 {
+			got.offer(shard)
+			shard = &vocab.Vocabulary{}
+		}
+	}
+	if words := got.join(); words.Hash() != want.Hash() {
+		t.Errorf("got %s, want %s", words.Text, want.Text)
+	}
+}
