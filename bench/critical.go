@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/wordloom/wordloom"
+	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/parallel"
 )
 
@@ -57,6 +58,7 @@ func listWords(ctx context.Context, s wordloom.Source, o wordloom.Options) (*wor
 // criticalPaths estimates each command's speed-up on many cores, as its time on one over its critical path; see [trace].
 func (b *bench) criticalPaths() error {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	machine.Confine() // as the command does
 	t := &table{[]string{"case", "cores", "work s", "serial s", "barriers", "critical path s", "estimated speed-up", "most time lost, in ms"}}
 	for _, c := range criticalCases {
 		if !b.selected.MatchString("critical-path-" + c.name) {

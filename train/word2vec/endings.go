@@ -1,9 +1,12 @@
 package word2vec
 
 import (
+	"maps"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/train/internal/join"
@@ -18,9 +21,11 @@ func (t *trainer) endings() *simd.Matrix {
 			groups[ending] = append(groups[ending], word)
 		}
 	}
-	means, centre, unit := simd.NewMatrix(int(t.words), t.Dim), join.Mean(t.table(0)), make([]float32, t.Dim)
-	for _, words := range groups {
-		mean := means.Row(words[0])
+	means, centre := simd.NewMatrix(int(t.words), t.Dim), join.Mean(t.table(0))
+	lists := slices.Collect(maps.Values(groups))
+	parallel.For(t.Threads, len(lists), func(_, group int) {
+		words := lists[group]
+		mean, unit := means.Row(words[0]), make([]float32, t.Dim)
 		for _, word := range words {
 			copy(unit, t.input(word))
 			simd.Mix(unit, centre, 1, -1)
@@ -30,7 +35,7 @@ func (t *trainer) endings() *simd.Matrix {
 		for _, word := range words[1:] {
 			copy(means.Row(word), mean)
 		}
-	}
+	})
 	return means
 }
 

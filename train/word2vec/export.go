@@ -24,7 +24,7 @@ func (r *run) record(options Config) embedding.Training {
 func (r *run) snapshot(ctx context.Context) (_ *embedding.Model, err error) {
 	d := embedding.Data{Vocab: r.corpus.Vocab, Dim: r.Dim, Tokenizer: r.corpus.Tokenizer}
 	if r.order == nil {
-		d.Vectors = packed(r.table(0))
+		d.Vectors = r.packed(r.table(0))
 		r.polishIfDue(&d, r.outputs())
 	} else if d.Vectors, _, err = r.joinViews(ctx); err != nil {
 		return nil, err
@@ -79,9 +79,16 @@ func (r *run) polishIfDue(d *embedding.Data, outputs simd.Dense) {
 	switch {
 	case r.base == nil:
 		if r.Recipe == Recommended && !r.corpus.Items && r.Objective != Hierarchical && r.words >= minCentredWords {
-			polish(d, outputs, nil)
+			r.polish(d, outputs, nil)
 		}
 	case r.base.centre != nil: // the words that this corpus lacks were centred on it
-		polish(d, outputs, r.base.centre)
+		r.polish(d, outputs, r.base.centre)
 	}
+}
+
+// packed returns a copy of some rows without padding.
+func (t *trainer) packed(rows simd.Dense) []float32 {
+	values := make([]float32, rows.Rows*rows.Cols)
+	t.eachRow(rows, func(i int, row []float32) { copy(values[i*rows.Cols:], row) })
+	return values
 }

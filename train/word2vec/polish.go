@@ -23,24 +23,25 @@ const (
 )
 
 // polish changes d's vectors in place. outputs has a row for each. A nil centre is worked out.
-func polish(d *embedding.Data, outputs simd.Dense, centre []float32) {
-	for word := range outputs.Rows {
-		simd.Mix(d.Row(word), outputs.Data[word*outputs.RowStep:], 1, outputShare)
-	}
+func (t *trainer) polish(d *embedding.Data, outputs simd.Dense, centre []float32) {
+	vectors := simd.Packed(d.Vectors, d.Dim)
+	t.addOutputs(vectors, outputs)
 	if centre == nil {
-		centre = join.Mean(simd.Packed(d.Vectors, d.Dim))
+		centre = join.Mean(vectors)
 	}
-	subtractFromEach(d.Vectors, centre)
+	t.subtractFromEach(vectors, centre)
 	if d.Subwords != nil {
-		subtractFromEach(d.Subwords.Vectors, centre)
+		t.subtractFromEach(simd.Packed(d.Subwords.Vectors, d.Dim), centre)
 	}
 	if d.Arrays != nil {
 		d.Arrays[centreArray] = embedding.ArrayOf(slices.Clone(centre))
 	}
 }
 
-func subtractFromEach(vectors, v []float32) {
-	for row := range slices.Chunk(vectors, len(v)) {
-		simd.Mix(row, v, 1, -1)
-	}
+func (t *trainer) addOutputs(vectors, outputs simd.Dense) {
+	t.eachRow(outputs, func(word int, output []float32) { simd.Mix(vectors.Row(word), output, 1, outputShare) })
+}
+
+func (t *trainer) subtractFromEach(vectors simd.Dense, v []float32) {
+	t.eachRow(vectors, func(_ int, row []float32) { simd.Mix(row, v, 1, -1) })
 }

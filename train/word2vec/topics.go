@@ -26,14 +26,16 @@ func (t *trainer) topics(ctx context.Context) (*simd.Matrix, error) {
 	p.weighWords()
 	// Each core reads all of the corpus and sums for its own words, so no sum depends on the cores.
 	cores := parallel.Cores(t.Threads)
-	err := parallel.Try(cores, cores, func(_, core int) error {
-		return p.sum(ctx, func(word uint32) bool { return int(word/16)%cores == core })
-	})
-	for word, total := range p.totals {
-		if total > 0 {
+	p.owners = make([]uint16, p.words)
+	for word := range p.owners {
+		p.owners[word] = uint16(word / 16 % cores)
+	}
+	err := parallel.Try(cores, cores, func(_, core int) error { return p.sum(ctx, uint16(core)) })
+	t.eachRow(p.sums.Dense(), func(word int, _ []float32) {
+		if total := p.totals[word]; total > 0 {
 			simd.Scale(p.sums.Line(word), 1/total)
 		}
-	}
+	})
 	return p.sums, err
 }
 
@@ -42,6 +44,7 @@ type topicPass struct {
 	*trainer
 	weights, factors []float32 // as a context; the factor also makes its output a unit vector
 	chances          []uint32  // that an occurrence is used, out of alwaysKeep
+	owners           []uint16  // the core that sums for it
 	sums             *simd.Matrix
 	totals           []float32 // of the weights in sums
 }
@@ -58,8 +61,8 @@ func (p *topicPass) weighWords() {
 	}
 }
 
-// sum adds up the contexts of some words.
-func (p *topicPass) sum(ctx context.Context, isMine func(word uint32) bool) error {
+// sum adds up the contexts of one core's words.
+func (p *topicPass) sum(ctx context.Context, core uint16) error {
 	const pieceSize = 1 << 16
 	var (
 		draws   = random.New(p.Seed, topicStream)
@@ -79,7 +82,7 @@ func (p *topicPass) sum(ctx context.Context, isMine func(word uint32) bool) erro
 		}
 		for at := int(first - start); at < min(len(ids), int(first-start)+pieceSize); at++ {
 			word := ids[at]
-			if word >= p.words || !isMine(word) || uint32(draws.At(uint64(start)+uint64(at))>>33) >= p.chances[word] {
+			if word >= p.words || p.owners[word] != core || uint32(draws.At(uint64(start)+uint64(at))>>33) >= p.chances[word] {
 				continue
 			}
 			rows, factors = rows[:0], factors[:0]

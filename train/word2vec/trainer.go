@@ -2,6 +2,7 @@ package word2vec
 
 import (
 	"github.com/wordloom/wordloom/internal/machine"
+	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/random"
 	"github.com/wordloom/wordloom/internal/sgd"
 	"github.com/wordloom/wordloom/internal/simd"
@@ -139,6 +140,15 @@ func (t *trainer) table(first uint32) simd.Dense {
 	return t.matrix.Dense().Slice(int(first), int(first+t.words))
 }
 func (t *trainer) outputs() simd.Dense { return t.table(t.words) }
+
+// eachRow visits some rows on all cores.
+func (t *trainer) eachRow(rows simd.Dense, visit func(i int, row []float32)) {
+	parallel.Ranges(t.Threads, rows.Rows, 1024, func(_, from, to int) {
+		for i := from; i < to; i++ {
+			visit(i, rows.Row(i))
+		}
+	})
+}
 
 // sink is the spare row after all others, which takes the steps of frozen words.
 func (t *trainer) sink() uint32 {

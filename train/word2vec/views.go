@@ -48,10 +48,8 @@ func (r *run) joinViews(ctx context.Context) ([]float32, *join.Map, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	polished := simd.Packed(packed(r.table(0)), r.Dim)
-	for word := range r.words {
-		simd.Mix(polished.Row(int(word)), r.output(word), 1, outputShare)
-	}
+	polished := simd.Packed(r.packed(r.table(0)), r.Dim)
+	r.addOutputs(polished, r.outputs())
 	views := []simd.Dense{polished, r.table(r.firstOrderOutput()), topics.Dense(), r.endings().Dense()}
 	if r.base != nil {
 		joined := r.base.join.Apply(views, r.Threads)
@@ -102,9 +100,9 @@ func (r *run) exportJoined(ctx context.Context, d *embedding.Data) error {
 	}
 	words := int(r.words)
 	d.Arrays = map[string]embedding.Array{
-		embedding.OutputArray: embedding.ArrayOf(packed(r.outputs()), words, r.Dim),
-		orderOutputArray:      embedding.ArrayOf(packed(r.table(r.firstOrderOutput())), words, r.Dim),
-		orderWeightsArray:     embedding.ArrayOf(packed(r.matrix.Dense().Slice(int(r.firstWeight()), int(r.sink()))), r.order.weights(), r.Dim),
+		embedding.OutputArray: embedding.ArrayOf(r.packed(r.outputs()), words, r.Dim),
+		orderOutputArray:      embedding.ArrayOf(r.packed(r.table(r.firstOrderOutput())), words, r.Dim),
+		orderWeightsArray:     embedding.ArrayOf(r.packed(r.matrix.Dense().Slice(int(r.firstWeight()), int(r.sink()))), r.order.weights(), r.Dim),
 		joinMeansArray:        embedding.ArrayOf(slices.Clone(m.Means), viewCount, r.Dim),
 		joinBlocksArray:       embedding.ArrayOf(slices.Clone(m.Blocks), viewCount, r.Dim, r.Dim),
 	}
@@ -117,23 +115,12 @@ func (r *run) exportJoined(ctx context.Context, d *embedding.Data) error {
 // A base's n-grams have been through that, and this corpus has only some of their words.
 func (r *run) exportNgrams(joined, centre []float32) (*embedding.Subwords, error) {
 	const passes, whitening = 5, 0.25
-	r.composer.Subtract(centre)
+	r.subtractFromEach(r.composer.Classes(), centre)
 	if r.base != nil {
 		return r.composer.Export(), nil
 	}
-	for word := range r.words {
-		copy(r.input(word), joined[int(word)*r.Dim:])
-	}
+	r.eachRow(r.table(0), func(word int, input []float32) { copy(input, joined[word*r.Dim:]) })
 	r.composer.Fit(passes, r.corpus.Vocab.Counts, r.sharing)
 	s := r.composer.Export()
 	return s, join.Whiten(simd.Packed(s.Vectors, r.Dim), simd.Packed(joined, r.Dim), whitening, r.Threads)
-}
-
-// packed returns a copy of some rows without padding.
-func packed(rows simd.Dense) []float32 {
-	values := make([]float32, 0, rows.Rows*rows.Cols)
-	for i := range rows.Rows {
-		values = append(values, rows.Row(i)...)
-	}
-	return values
 }

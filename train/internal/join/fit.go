@@ -91,12 +91,9 @@ func Whiten(rows, like simd.Dense, whitening float64, threads int) error {
 	if err != nil {
 		return err
 	}
-	parallel.Ranges(threads, rows.Rows, rowsAtOnce, func(_, from, to int) {
-		white := product(rows.Slice(from, to), whiten)
-		for i := range white.Rows() {
-			copy(rows.Row(from+i), white.Row(uint32(i)))
-		}
-	})
+	multiplyRows(rows.Rows, whiten, threads,
+		func(i int, row []float32) { copy(row, rows.Row(i)) },
+		func(i int, white []float32) { copy(rows.Row(i), white) })
 	return nil
 }
 

@@ -26,21 +26,32 @@ const rowsAtOnce = 32 * simd.BlockRows
 func (m *Map) Apply(views []simd.Dense, threads int) []float32 {
 	rows, dim := views[0].Rows, views[0].Cols
 	blocks := matrixOf(m.Blocks, dim)
-	joined := make([]float32, rows*dim)
-	parallel.Ranges(threads, rows, rowsAtOnce, func(_, from, to int) {
-		units, product := simd.NewMatrix(to-from, len(m.Means)), simd.NewMatrix(to-from, dim)
-		lengths := make([]float32, to-from)
-		for i := range lengths {
-			lengths[i] = m.sideBySide(units.Row(uint32(i)), views, from+i)
+	joined, lengths := make([]float32, rows*dim), make([]float32, rows)
+	multiplyRows(rows, blocks, threads, func(word int, units []float32) { lengths[word] = m.sideBySide(units, views, word) },
+		func(word int, product []float32) {
+			simd.Normalize(product)
+			simd.Mix(joined[word*dim:][:dim], product, 0, lengths[word])
+		})
+	return joined
+}
+
+// multiplyRows multiplies so many rows by b, on all cores. fill forms a row, and take gets its product.
+func multiplyRows(rows int, b *simd.Matrix, threads int, fill, take func(i int, row []float32)) {
+	scratch := make([]struct{ factors, products *simd.Matrix }, parallel.Cores(threads))
+	parallel.Ranges(threads, rows, rowsAtOnce, func(core, from, to int) {
+		s := &scratch[core]
+		if s.factors == nil {
+			s.factors, s.products = simd.NewMatrix(rowsAtOnce, b.Rows()), simd.NewMatrix(rowsAtOnce, b.Dim())
 		}
-		simd.MulAdd(product, units.Dense(), blocks)
-		for i, length := range lengths {
-			row := product.Row(uint32(i))
-			simd.Normalize(row)
-			simd.Mix(joined[(from+i)*dim:][:dim], row, 0, length)
+		for i := from; i < to; i++ {
+			fill(i, s.factors.Row(uint32(i-from)))
+		}
+		clear(s.products.Data)
+		simd.MulAdd(s.products, s.factors.Slice(0, to-from).Dense(), b)
+		for i := from; i < to; i++ {
+			take(i, s.products.Row(uint32(i-from)))
 		}
 	})
-	return joined
 }
 
 // sideBySide sets dst to a word's centred unit vectors, and returns the length that the first had.
@@ -71,14 +82,21 @@ func matrixOf(values []float32, dim int) *simd.Matrix {
 
 // Mean returns the mean of some rows.
 func Mean(rows simd.Dense) []float32 {
-	sums := make([]float64, rows.Cols)
-	for i := range rows.Rows {
-		for k, x := range rows.Row(i) {
-			sums[k] += float64(x)
+	parts := parallel.Map(rows.Rows, 4096, func(from, to int) []float64 {
+		sums := make([]float64, rows.Cols)
+		for i := from; i < to; i++ {
+			for k, x := range rows.Row(i) {
+				sums[k] += float64(x)
+			}
 		}
-	}
+		return sums
+	})
 	mean := make([]float32, rows.Cols)
-	for k, sum := range sums {
+	for k := range mean {
+		sum := 0.0
+		for _, sums := range parts {
+			sum += sums[k]
+		}
 		mean[k] = float32(sum / float64(rows.Rows))
 	}
 	return mean

@@ -8,11 +8,9 @@ import (
 	"github.com/wordloom/wordloom/internal/simd"
 )
 
-// Subtract takes v off every n-gram. No sweep may follow.
-func (c *Composer) Subtract(v []float32) {
-	for class := range uint32(len(c.buckets)) {
-		simd.Mix(c.matrix.Row(c.firstClass+class), v, 1, -1)
-	}
+// Classes returns the rows of the n-grams. Once they are changed, no sweep may follow.
+func (c *Composer) Classes() simd.Dense {
+	return c.matrix.Dense().Slice(int(c.firstClass), int(c.firstClass)+len(c.buckets))
 }
 
 // Fit moves the n-grams so that their means come nearer to the words' rows in the

@@ -6,6 +6,7 @@ import (
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/matrix"
+	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/random"
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/text/subword"
@@ -83,13 +84,13 @@ func (n *ngrams) list(words *vocab.Vocabulary) (distinct []ngram, spellings []ui
 		}
 		n.parts = append(n.parts, float32(len(hashes)+1))
 	}
-	slices.Sort(n.table.Trained)
+	parallel.SortFunc(n.table.Trained, cmp.Compare)
 	return distinct, spellings
 }
 
 // classify returns the class of each n-gram, by its number.
 func (n *ngrams) classify(distinct []ngram, inherited *embedding.Subwords) []uint32 {
-	slices.SortFunc(distinct, func(a, b ngram) int { return cmp.Compare(a.bucket, b.bucket) })
+	parallel.SortFunc(distinct, func(a, b ngram) int { return cmp.Compare(a.bucket, b.bucket) })
 	var classes []class                     // of each used bucket
 	places := make([]uint32, len(distinct)) // of each n-gram's bucket among those
 	for i, g := range distinct {
