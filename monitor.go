@@ -1,6 +1,7 @@
 package wordloom
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -53,13 +54,13 @@ func (p Progress) String() string {
 	case p.Epochs == 0:
 		return fmt.Sprintf("%s %3.0f%%", p.Stage, 100*p.Done)
 	}
+	p.Spent = cmp.Or(p.Spent, p.Elapsed)
 	status := fmt.Sprintf("epoch %d/%d  %3.0f%%", p.Epoch, p.Epochs, 100*p.Done)
 	if p.Tokens > 0 {
-		speed, prefix := humanize.ComputeSI(float64(p.Tokens) / p.Elapsed.Seconds())
+		speed, prefix := humanize.ComputeSI(float64(p.Tokens) / p.Spent.Seconds())
 		status += fmt.Sprintf("  %.1f%s words/s", speed, prefix)
 	}
-	left := time.Duration(float64(p.Elapsed) * (1 - p.Done) / (p.Done - p.Resumed))
-	status += fmt.Sprintf("  %s left", left.Round(time.Second))
+	status += fmt.Sprintf("  %s left", p.Left().Round(time.Second))
 	if p.Loss > 0 {
 		status += fmt.Sprintf("  loss %.4g", p.Loss)
 	}

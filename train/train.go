@@ -37,10 +37,17 @@ type Progress struct {
 	// Tokens counts the corpus's tokens passed since this start, over all
 	// epochs. It is 0 for a trainer that works on counts.
 	Tokens int64
+	// Spent is the time that the epochs have taken since this start, without what prepared them.
+	Spent time.Duration
 	// Loss is the mean loss so far in this epoch.
 	Loss float64
 	// Validation is the loss on other text, at an epoch's end in a trainer that has any.
 	Validation float64
+}
+
+// Left estimates the time that the epochs will still take.
+func (p Progress) Left() time.Duration {
+	return time.Duration(float64(p.Spent) * (1 - p.Done) / (p.Done - p.Resumed))
 }
 
 // Checkpoint lets a run be stopped and taken up again, with the same result to

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/train/internal/provenance"
 )
@@ -56,6 +57,7 @@ func (r *run) export(ctx context.Context, losses []float64) (*embedding.Model, e
 	provenance.KeepPending(&d, r.corpus.Pending)
 	if r.order != nil { // noise far below that of training
 		d.Compact(embedding.OutputArray, orderOutputArray)
+		machine.Release(4 * uint64(len(d.Vectors))) // their float32 copies
 	}
 	return embedding.New(d)
 }

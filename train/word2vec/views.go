@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/machine"
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/text/vocab"
@@ -93,6 +94,7 @@ func (r *run) exportJoined(ctx context.Context, d *embedding.Data) error {
 		return err
 	}
 	d.Vectors = joined
+	machine.Release(4 * uint64(len(joined))) // the views
 	if r.composer != nil {
 		if d.Subwords, err = r.exportNgrams(joined, m.Means[:r.Dim]); err != nil {
 			return err

@@ -78,6 +78,7 @@ func (l *Loop) Run(ctx context.Context) (losses []float64, err error) {
 		l.at.Step++
 
 		p := l.progress(resumed)
+		p.Spent = time.Since(start)
 		if p.EpochEnded {
 			err = l.endEpoch(ctx, p)
 		} else {
@@ -86,8 +87,7 @@ func (l *Loop) Run(ctx context.Context) (losses []float64, err error) {
 		if err != nil {
 			return nil, err
 		}
-		timeLeft := time.Duration(float64(time.Since(start)) * (1 - p.Done) / (p.Done - resumed))
-		if err := l.saveIfDue(ctx, timeLeft); err != nil {
+		if err := l.saveIfDue(ctx, p.Left()); err != nil {
 			return nil, err
 		}
 	}
