@@ -65,7 +65,7 @@ func openBaskets(e Entry, r io.Reader, head []byte, whole bool, opts Options) (n
 		e.note(fmt.Sprintf("took %q to separate the items (`separator` overrides) in", separator))
 	}
 	rs := newRecords(r, separator)
-	rs.oneLine = true
+	rs.oneLine, rs.lenient = false, true
 	return belowTitles(e, rs.next, opts)
 }
 
@@ -118,7 +118,13 @@ func isLone(row Row) bool { return len(trimEmpty(row.Cells)) == 1 }
 // titleRows counts the first rows that are no baskets: comments, and lone cells that an empty
 // row sets off from baskets that stand together. It never counts all.
 func titleRows(rows []Row) (titles int) {
-	isSetOff := func(i int) bool { return rows[i+1].At.Number > rows[i].At.Number+1 }
+	isSetOff := func(i int) bool {
+		last := rows[i].At
+		if last.Unit == "line" {
+			last.Number += lineBreaks(strings.Join(rows[i].Cells, ""))
+		}
+		return rows[i+1].At.Number > last.Number+1
+	}
 	for i, row := range rows[:len(rows)-1] {
 		switch start := row.cell(0); {
 		case i == titles && (start == "#" || strings.HasPrefix(start, "# ") || strings.HasPrefix(start, codeFence)):

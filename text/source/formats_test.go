@@ -234,6 +234,10 @@ func TestBaskets(t *testing.T) {
 		{"Orders\nItem 1,Item 2\ntea,jam\n", 0, "give `header=2` or `header=none`"},
 		{"tea\n\nrice,jam\n\noats,jam\n", 0, "tea/rice|jam/oats|jam/"},
 		{"tea\n\nrice,jam\noats,jam\n", NoHeader, "tea/rice|jam/oats|jam/"},
+		{"tea,\"whole\nmilk\"\nrice,jam\n", 0, "tea|whole\nmilk/rice|jam/"},
+		{"tea \"whole\nmilk\"\nrice jam\n", 0, "tea|whole\nmilk/rice|jam/"},
+		{"\"whole\r\nmilk\"\r\nrice,jam\r\noats,jam\r\n", 0, "whole\r\nmilk/rice|jam/oats|jam/"},
+		{"tea,\"Weird Al\nrice,\"green tea\"\n", 0, "tea|\"Weird Al/rice|green tea/"},
 		{`["tea", "jam"]`, 0, "lists in brackets"},
 	} {
 		got, err := readBaskets(t, c.content, c.header)

@@ -25,6 +25,7 @@ type records struct {
 	scanner   *bufio.Scanner
 	separator string
 	oneLine   bool     // no field spans lines, so an open quote is text
+	lenient   bool     // an open quote is text, though a closed one may span lines
 	fields    []string // of the current record
 	line      int64    // where it starts
 	nextLine  int64
@@ -165,7 +166,7 @@ func (rs *records) quotedField(data []byte, open int, atEOF bool) (field string,
 	}
 	field = raw.String(data[open+1 : quote])
 	switch {
-	case rs.oneLine && (!closed || lineBreaks(field) > 0):
+	case rs.oneLine && (!closed || lineBreaks(field) > 0), rs.lenient && !closed:
 		return "", 0, nil
 	case !closed && rs.separator != "\t" && (quote == len(data) || lineBreaks(field) > 0):
 		return "", 0, errOpenQuote
