@@ -21,7 +21,7 @@ func TestAZippedFolderOfJapaneseTextIsSearched(t *testing.T) {
 	w := zip.NewWriter(&archive)
 	for _, member := range [][2]string{
 		{"資料/猫.txt", testenv.Must(japanese.ShiftJIS.NewEncoder().String(cats))(t)},
-		{norm.NFD.String("資料/ブログ.txt"), games + strings.Repeat("\n晴れです。", 90) + "\n終わり"},
+		{norm.NFD.String("資料/ブログ.txt"), "\ufeff" + games + strings.Repeat("\n晴れです。", 90) + "\n終わり"},
 		{"__MACOSX/資料/._猫.txt", "\x00\x05\x16\x07"},
 	} {
 		_, _ = fmt.Fprint(testenv.Must(w.Create(member[0]))(t), member[1])
@@ -31,9 +31,11 @@ func TestAZippedFolderOfJapaneseTextIsSearched(t *testing.T) {
 	}
 	dir := t.TempDir()
 	testenv.WriteFile(t, dir, "a.zip", archive.String())
+	testenv.WriteFile(t, dir, "plain.txt", games)
 	for _, step := range []struct{ command, want, never string }{
-		{"index a.zip -o a.wl", "so give --encoding shift_jis", "cp949"},
-		{"index a.zip -o a.wl --encoding shift_jis", "not as shift_jis: a.zip/資料/ブログ.txt", "epoch"},
+		{"index a.zip -o a.wl", "--encoding (such as cp949, shift_jis", "indexed"},
+		{"index a.zip plain.txt -o a.wl --encoding shift_jis", "one in UTF-8 needs a byte-order mark", "indexed"},
+		{"index a.zip -o a.wl --encoding shift_jis", "indexed 2 documents", "epoch"},
 		{"search a.wl 猫 -n 1", cats, games},
 		{"search a.wl 野球 -n 1", "a.zip/資料/ブログ.txt", "終わり"},
 		{"search a.wl 野球 -n 1 --whole", "終わり", cats},
@@ -41,7 +43,7 @@ func TestAZippedFolderOfJapaneseTextIsSearched(t *testing.T) {
 	} {
 		cmd := exec.Command("wordloom", strings.Fields(step.command)...)
 		cmd.Dir = dir
-		text, _ := cmd.CombinedOutput() // two of them fail
+		text, _ := cmd.CombinedOutput() // three of them fail
 		out := strings.ReplaceAll(string(text), `\資料\`, "/資料/")
 		if !strings.Contains(out, step.want) || strings.Contains(out, step.never) || strings.Contains(out, "::") {
 			t.Errorf("%s:\n%s", step.command, out)

@@ -53,8 +53,6 @@ type checker struct {
 	decoder   transform.Transformer
 	converted bool
 	hasMark   bool // of UTF-8
-	overruled bool // the file is in UTF-8, though another encoding was named
-	head      []byte
 	binary    bool // the file starts as no text does, so a NUL in it is no stray byte
 	hasNUL    bool // at its start
 	line      int64
@@ -264,10 +262,7 @@ func (c *checker) countLines(text []byte) {
 
 // invalid returns the error for a byte that is not text.
 func (c *checker) invalid(b byte) error {
-	remedy := "name the file's encoding with `encoding` (such as cp949 or windows-1252), or for a few damaged bytes give `replace_invalid`"
-	if likely := likelyEncoding(c.head); likely != "" && !c.converted && !isPlainlyUTF8(c.head) {
-		remedy = "the file seems to be in " + likely + ", so give `encoding=" + likely + "`"
-	}
+	const remedy = "name the file's encoding with `encoding` (such as cp949, shift_jis, gbk or windows-1252), or for a few damaged bytes give `replace_invalid`"
 	switch {
 	case c.binary, c.hasNUL && b != 0:
 		return notText(fmt.Errorf("line %d: %w; for UTF-16 without a mark, give `encoding=utf-16le`", c.line, fileio.ErrBinary))
@@ -275,7 +270,7 @@ func (c *checker) invalid(b byte) error {
 		err := fmt.Errorf("line %d: this is a binary file, or text with a NUL byte; if it is text give `replace_invalid`, or for UTF-16 without a mark `encoding=utf-16le`", c.line)
 		return refusal{err, "skipped for a NUL byte (`replace_invalid` reads such text)"}
 	case c.converted:
-		return fmt.Errorf("line %d has bytes that are not valid %s; %s", c.line, c.opts.Encoding, remedy)
+		return fmt.Errorf("line %d has bytes that are not valid %s; %s; among files in that encoding, one in UTF-8 needs a byte-order mark", c.line, c.opts.Encoding, remedy)
 	default:
 		return fmt.Errorf("line %d: byte %#02x is not valid UTF-8; %s", c.line, b, remedy)
 	}

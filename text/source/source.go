@@ -86,13 +86,10 @@ func (f *File) open(ctx context.Context, e Entry, opts Options, read *atomic.Int
 	if err != nil {
 		return err
 	}
-	if f.checker.overruled {
-		e.note("read as the UTF-8 that it is, and not as " + opts.Encoding)
-	}
 	if err := f.openText(ctx, e, f.checker.wrap(content), opts); err != nil {
 		return err
 	}
-	f.Plain = f.Format == Text && opts.Pattern == "" && isRegular && !compressed && !f.checker.converted && !f.checker.overruled
+	f.Plain = f.Format == Text && opts.Pattern == "" && isRegular && !compressed && !f.checker.converted
 	return nil
 }
 
