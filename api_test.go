@@ -85,7 +85,7 @@ func TestNoPublicSignatureHasAnInternalType(t *testing.T) {
 
 func TestTheLibraryNamesNoFlag(t *testing.T) {
 	flag := regexp.MustCompile(`(?:^|[ (])(--[a-z%][a-z-]*)`)
-	others := []string{"--master", "--deploy-mode", "--name", "--conf"} // spark-submit's
+	others := []string{"--master", "--deploy-mode", "--name", "--properties-file", "--load-spark-defaults"} // spark-submit's
 	for name, file := range libraryFiles(t, func(string) bool { return true }) {
 		for n := range ast.Preorder(file) {
 			literal, ok := n.(*ast.BasicLit)

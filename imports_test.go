@@ -14,7 +14,7 @@ const module = "github.com/wordloom/wordloom"
 // layers lists the folders from the lowest. One imports only itself and lower ones.
 var layers = [][]string{
 	{"internal"},
-	{"option"},
+	{"option", "cluster"},
 	{"text", "index"},
 	{"embedding"},
 	{"recommend", "classify"},

@@ -155,14 +155,12 @@ type Options struct {
 	Memory  int64 `json:"memory,omitzero"`
 
 	// Spark is the address of a cluster, on which Partitions tasks merge their
-	// changes so many Rounds. SparkConf lists its settings as name=value, SparkDir
-	// is a folder that all machines share, and SparkProgram a wordloom command
-	// that they can run, by default the one on the PATH.
+	// changes so many Rounds. SparkConf lists its settings as name=value, and
+	// SparkProgram is a wordloom command that its machines can run, by default the one on the PATH.
 	Spark        string   `json:"spark,omitzero"`
 	Partitions   int      `json:"partitions,omitzero"`
 	Rounds       int      `json:"rounds,omitzero"`
 	SparkConf    []string `json:"spark_conf,omitzero"`
-	SparkDir     string   `json:"spark_dir,omitzero"`
 	SparkProgram string   `json:"spark_program,omitzero"`
 }
 
@@ -181,7 +179,7 @@ var (
 	vocabularyOptions = []string{"min_count", "max_words"}
 	resourceOptions   = []string{"threads", "memory"}
 	epochOptions      = []string{"resume", "checkpoint_every", "eval"}
-	clusterOptions    = []string{"partitions", "spark_conf", "spark_dir", "spark_program"}
+	clusterOptions    = []string{"partitions", "spark_conf", "spark_program"}
 	tokenizerOptions  = []string{
 		"tokenizer", "keep_case", "nouns", "stop", "stop_words", "keep", "user_dictionary", "phrases", "phrase_threshold",
 	}

@@ -120,7 +120,7 @@ func (r *reading) read(ctx context.Context, cfg corpus.Config) (c *corpus.Corpus
 	case r.events == nil:
 		c, err = corpus.Load(ctx, s.paths, cfg)
 	default:
-		r.events.Options = cfg.Options
+		r.events.Options, r.events.Cluster = cfg.Options, cfg.Cluster
 		if log, err = events.Load(ctx, s.paths, *r.events); err != nil {
 			return nil, nil, err
 		}

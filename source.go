@@ -17,11 +17,12 @@ import (
 
 // Source is text, or an event log, to read. It is read once, in flat memory.
 type Source struct {
-	paths     []string
-	reader    io.Reader // stands for the path "-"
-	documents iter.Seq2[source.Document, error]
-	sentences iter.Seq[[]string]
-	passOver  []string // the earlier results that a folder may hold
+	paths      []string
+	reader     io.Reader // stands for the path "-"
+	documents  iter.Seq2[source.Document, error]
+	sentences  iter.Seq[[]string]
+	serveSpark func(script string) // see SparkFrame
+	passOver   []string            // the earlier results that a folder may hold
 }
 
 // Document is a text with its identity: an ID, labels, and its place in a file.

@@ -61,6 +61,9 @@ type run struct {
 
 // prepare finds the faults of the options, before any long work.
 func (r *run) prepare(ctx context.Context, s Source) (err error) {
+	if err := r.useSession(s); err != nil {
+		return err
+	}
 	r.recommendForItems(ctx)
 	if err := r.checkOptions(s); err != nil {
 		return err

@@ -1,19 +1,18 @@
 // Package spark lets an Apache Spark cluster read, count and train.
 //
-//	s, err := spark.Start(spark.Config{Master: "spark://host:7077", Dir: "/shared", Program: "/usr/bin/wordloom"})
+//	s, err := spark.Start(spark.Config{Master: "spark://host:7077", Program: "/usr/bin/wordloom"})
 //	defer s.Close()
-//	c, err := corpus.Load(ctx, paths, corpus.Config{Cluster: s.Cluster})
+//	c, err := corpus.Load(ctx, []string{"hdfs://host/texts"}, corpus.Config{Cluster: s.Cluster})
 //	model, err := word2vec.Train(ctx, c, word2vec.Config{})
 //
-// Spark schedules, shuffles and retries. The tasks are runs of the wordloom program.
+// Spark schedules, carries all data and retries. The wordloom program does the tasks.
 package spark
 
 import (
 	"bufio"
 	"cmp"
 	"context"
-	"crypto/rand"
-	_ "embed"
+	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -25,38 +24,39 @@ import (
 	"strings"
 	"time"
 
-	"github.com/wordloom/wordloom/internal/fileio"
+	"github.com/dustin/go-humanize"
+
 	"github.com/wordloom/wordloom/text/corpus"
 )
 
-//go:embed driver.py
-var driver []byte
+//go:embed driver/driver.py driver/*.java
+var driverFiles embed.FS
 
 // Config holds the options.
 type Config struct {
 	// Master is the cluster's address, as spark-submit takes it.
 	Master string
-	// Dir is a folder that all machines have at this path. The work is kept in a folder within it.
-	Dir string
 	// Program is a wordloom of this version that the executors can run.
 	Program string
 	// Settings are Spark's own, as name=value.
 	Settings []string
 	// Partitions is how many tasks share the work: by default 8, and more for billions of words.
 	Partitions int
+	// TaskCores and TaskMemory, in bytes outside the JVM, are asked of Spark for each task, unless Settings say otherwise.
+	TaskCores  int
+	TaskMemory uint64
 	// Note, if set, hears Spark's lines about waiting and about lost machines.
 	Note func(line string)
 }
 
-// Application is a running spark-submit.
+// Application is wordloom's work on Spark.
 type Application struct {
 	// Cluster goes into a corpus.Config. What is read with it lasts until Close.
 	Cluster *corpus.Cluster
 
-	localDir   string // for the driver's script and its socket
-	submit     *exec.Cmd
-	listener   net.Listener
-	connection net.Conn // to the driver; nil until the first stage
+	folder     string // for the driver's files and its socket
+	scheduler  *scheduler
+	submit     *exec.Cmd // nil in a session that was already running
 	ended      chan struct{}
 	firstError string // in Spark's log, to be read after ended
 }
@@ -74,90 +74,102 @@ func Start(cfg Config) (*Application, error) {
 	if err != nil {
 		return nil, errors.New("spark-submit was not found; install pyspark 4 and Java, and put it on the PATH or set SPARK_HOME")
 	}
-	dir, err := makeWorkDir(cfg.Dir)
-	if err != nil {
-		return nil, fmt.Errorf("cannot work in %s: %w; choose another `spark_dir`", cfg.Dir, fileio.Cause(err))
+	return launch(cfg, func(a *Application) error { return a.startSubmit(submit, cfg) })
+}
+
+// Attach works in a session of PySpark that is running, whose own settings hold. It gives
+// serve the path of a Python file, whose function serve must be called in that session.
+func Attach(ctx context.Context, cfg Config, serve func(script string)) (*Application, error) {
+	cfg.TaskMemory = 0
+	return launch(cfg, func(a *Application) error {
+		serve(a.path("driver/driver.py"))
+		err := a.scheduler.connect(ctx)
+		a.Cluster.Frame = a.scheduler.frame
+		return cmp.Or(ctx.Err(), err)
+	})
+}
+
+func launch(cfg Config, start func(*Application) error) (a *Application, err error) {
+	if cfg.Note == nil {
+		cfg.Note = func(string) {}
 	}
-	a := &Application{ended: make(chan struct{})}
-	a.Cluster = &corpus.Cluster{Dir: dir, Schedule: a.schedule, Partitions: cfg.Partitions}
-	if err := a.start(submit, cfg); err != nil {
-		_ = a.removeFolders() // the first failure says more
+	a = &Application{ended: make(chan struct{})}
+	a.scheduler = &scheduler{lost: a.lost, secrets: hiding(cfg.Settings), needs: cfg.memoryWarning(), note: cfg.Note}
+	a.Cluster = &corpus.Cluster{Scheduler: a.scheduler, Partitions: cfg.Partitions}
+	if a.folder, err = os.MkdirTemp("", "wordloom-"); err == nil {
+		err = a.prepare(cfg)
+	}
+	if err == nil {
+		err = start(a)
+	}
+	if err != nil {
+		_ = a.Close() // the first failure says more
 		return nil, fmt.Errorf("cannot start Spark: %w", err)
 	}
 	return a, nil
 }
 
-func makeWorkDir(parent string) (string, error) {
-	dir, err := filepath.Abs(filepath.Join(parent, ".wordloom-spark-"+rand.Text()[:12]))
-	if err != nil {
-		return "", err
+// memoryWarning returns what warns, once, of a task that needs more than was asked for.
+func (cfg Config) memoryWarning() func(needed uint64) {
+	quiet := cfg.TaskMemory == 0 || !strings.HasPrefix(cfg.Master, "yarn") && !strings.HasPrefix(cfg.Master, "k8s")
+	return func(needed uint64) {
+		if !quiet && needed > cfg.TaskMemory {
+			cfg.Note("each task needs " + humanize.IBytes(needed) + " outside the JVM; if executors are killed, raise spark.executor.memoryOverhead")
+			quiet = true
+		}
 	}
-	return dir, os.Mkdir(dir, 0o777)
 }
 
-func (a *Application) start(submit string, cfg Config) (err error) {
-	if a.localDir, err = os.MkdirTemp("", "wordloom-"); err != nil {
-		return err
-	}
-	script := filepath.Join(a.localDir, "driver.py")
-	if err := os.WriteFile(script, driver, 0o600); err != nil {
-		return err
-	}
-	// Spark takes a file's name for a URL, so the program goes by a plain one.
-	program := filepath.Join(a.localDir, "wordloom")
-	if err := copyProgram(program, cfg.Program); err != nil {
-		return err
-	}
-	socket := filepath.Join(a.localDir, "socket")
-	if a.listener, err = net.Listen("unix", socket); err != nil {
-		return err
-	}
+func (a *Application) path(name string) string { return filepath.Join(a.folder, name) }
 
-	args := []string{"--master", cfg.Master, "--deploy-mode", "client", "--name", "wordloom"}
-	for _, setting := range cfg.Settings {
-		args = append(args, "--conf", setting)
+func (a *Application) prepare(cfg Config) error {
+	program, err := filepath.Abs(cfg.Program)
+	if err == nil {
+		_, err = os.Stat(program)
 	}
-	a.submit = exec.Command(submit, append(args, script, socket, program, a.Cluster.Dir)...)
-	log, err := startLogged(a.submit)
 	if err != nil {
-		_ = a.listener.Close()
 		return err
 	}
+	job, _ := json.Marshal(map[string]any{"program": program, "defaults": cfg.defaults(), "task_memory": cfg.TaskMemory}) // plain values
+	err = errors.Join(os.CopyFS(a.folder, driverFiles),
+		os.WriteFile(a.path("driver/job.json"), job, 0o600),
+		os.WriteFile(a.path("driver/settings"), properties(cfg.Settings), 0o600))
+	if err == nil {
+		a.scheduler.listener, err = net.Listen("unix", a.path("driver/socket"))
+	}
+	return err
+}
+
+func (a *Application) startSubmit(program string, cfg Config) error {
+	submit := exec.Command(program, "--master", cfg.Master, "--deploy-mode", "client", "--name", "wordloom",
+		"--properties-file", a.path("driver/settings"), "--load-spark-defaults", a.path("driver/driver.py"))
+	log, err := submit.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	submit.Stderr = submit.Stdout
+	if err := submit.Start(); err != nil {
+		return err
+	}
+	a.submit = submit
 	go func() {
-		a.followLog(log, cfg.Note)
-		_ = a.submit.Wait() // firstError says more
-		_ = a.listener.Close()
+		a.followLog(bufio.NewReader(log))
+		_ = submit.Wait() // firstError says more
+		_ = a.scheduler.listener.Close()
 		close(a.ended)
 	}()
 	return nil
 }
 
-func copyProgram(to, from string) error {
-	content, err := os.ReadFile(from)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(to, content, 0o700)
-}
-
-// startLogged starts a command, and returns its standard output and error as one.
-func startLogged(cmd *exec.Cmd) (*bufio.Reader, error) {
-	log, err := cmd.StdoutPipe()
-	if err != nil {
-		return nil, err
-	}
-	cmd.Stderr = cmd.Stdout
-	return bufio.NewReader(log), cmd.Start()
-}
-
 // followLog reads Spark's log to its end.
-func (a *Application) followLog(log *bufio.Reader, note func(string)) {
+func (a *Application) followLog(log *bufio.Reader) {
 	noteworthy := regexp.MustCompile(`(Initial job has not accepted any resources|Failed to connect to master|Lost executor).*`)
-	failure := regexp.MustCompile(`\bERROR\b|^Error|^Exception|^\w+Error|not found|is not set`)
+	failure := regexp.MustCompile(`\bERROR\b|^Error|^Exception|^\w+Error|^: |not found|is not set`)
 	for {
 		line, err := log.ReadString('\n')
-		if found := noteworthy.FindString(line); found != "" && note != nil {
-			note(found)
+		line = a.scheduler.secrets.Replace(line)
+		if found := noteworthy.FindString(line); found != "" {
+			a.scheduler.note(found)
 		} else if a.firstError == "" && failure.MatchString(line) {
 			a.firstError = strings.TrimSpace(line)
 		}
@@ -167,44 +179,21 @@ func (a *Application) followLog(log *bufio.Reader, note func(string)) {
 	}
 }
 
-func (a *Application) schedule(ctx context.Context, stage string) error {
-	failure, err := a.askDriver(ctx, stage)
-	switch {
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case err != nil:
-		a.stop()
-		return fmt.Errorf("spark-submit has ended (%s); check `spark` and Spark's settings", cmp.Or(a.firstError, "it gave no reason"))
-	case failure != "":
-		return fmt.Errorf("on the cluster, %s", failure)
+func (a *Application) lost() error {
+	a.stop()
+	if a.submit == nil {
+		return errors.New("the Spark session has ended")
 	}
-	return nil
-}
-
-// askDriver sends driver.py a stage, and waits for its answer: why the stage failed, or "".
-func (a *Application) askDriver(ctx context.Context, stage string) (failure string, err error) {
-	if a.connection == nil {
-		stopWatching := context.AfterFunc(ctx, func() { _ = a.listener.Close() })
-		a.connection, err = a.listener.Accept()
-		stopWatching()
-		if err != nil {
-			return "", err
-		}
-	}
-	stopWatching := context.AfterFunc(ctx, func() { _ = a.connection.Close() })
-	defer stopWatching()
-	if _, err := fmt.Fprintln(a.connection, stage); err != nil {
-		return "", err
-	}
-	err = json.NewDecoder(a.connection).Decode(&failure)
-	return failure, err
+	return fmt.Errorf("spark-submit has ended (%s); check `spark` and Spark's settings", cmp.Or(a.firstError, "it gave no reason"))
 }
 
 // stop gives Spark a while to end by itself, as it does when its socket closes.
 func (a *Application) stop() {
-	_ = a.listener.Close()
-	if a.connection != nil {
-		_ = a.connection.Close()
+	if a.scheduler.listener != nil {
+		a.scheduler.close()
+	}
+	if a.submit == nil {
+		return
 	}
 	select {
 	case <-a.ended:
@@ -214,12 +203,8 @@ func (a *Application) stop() {
 	}
 }
 
-// Close ends the application, and removes the work folder.
+// Close ends the work, and frees all that it kept on the cluster.
 func (a *Application) Close() error {
 	a.stop()
-	return a.removeFolders()
-}
-
-func (a *Application) removeFolders() error {
-	return errors.Join(os.RemoveAll(a.localDir), os.RemoveAll(a.Cluster.Dir))
+	return os.RemoveAll(a.folder)
 }

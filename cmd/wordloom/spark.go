@@ -1,7 +1,7 @@
 package main
 
 import (
-	"strconv"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -9,12 +9,6 @@ import (
 )
 
 func (a *app) sparkTaskCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "spark-task STAGE INDEX", Short: "Run one task for train --spark", Hidden: true}
-	return a.command(cmd, 2, func(args []string) error {
-		index, err := strconv.Atoi(args[1])
-		if err != nil {
-			return usageError{err}
-		}
-		return spark.RunTask(a.ctx, args[0], index, a.stdin, a.out)
-	})
+	cmd := &cobra.Command{Use: "spark-task", Short: "Serve the tasks of train --spark", Hidden: true}
+	return a.command(cmd, 0, func([]string) error { return spark.ServeTasks(a.ctx, a.stdin, os.Stdout) })
 }

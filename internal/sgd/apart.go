@@ -1,15 +1,21 @@
 package sgd
 
 import (
-	"math"
 	"slices"
 
-	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/internal/simd"
 )
 
 // Machines that train apart are workers with very long batches: each changes its
-// own copy of the matrix, and the copies are merged by the same rule.
+// own copy of the matrix, and the changes are merged by the same rule.
+
+// Apart is a job that trains such a copy.
+type Apart struct {
+	job       *Job
+	matrix    *simd.Matrix
+	start     []uint16 // from [Halves]
+	recorders []*recorder
+}
 
 // recorder adds up how much a worker uses each row.
 type recorder struct {
@@ -20,77 +26,69 @@ type recorder struct {
 func (r *recorder) Plan(epoch, batch int) ([]Use, error) {
 	uses, err := r.Worker.Plan(epoch, batch)
 	for _, use := range uses {
+		weight := max(use.Weight, 1e-9) // a row that is listed has changed
 		for _, row := range use.Rows {
-			r.weights[row] += max(use.Weight, 1e-9) // a row that is listed has changed
+			r.weights[row] += weight
 		}
 	}
 	return uses, err
 }
 
-// TrainApart trains on some batches, and returns how much each row was used. The job must not be used again.
-func (j *Job) TrainApart(epoch int, batches []int, rate float32) (total Loss, weights []float32, err error) {
+// Apart takes over a job that was started on matrix.
+func (j *Job) Apart(matrix *simd.Matrix) *Apart {
+	a := &Apart{job: j, matrix: matrix}
 	for w, worker := range j.workers {
-		j.workers[w] = &recorder{worker, make([]float32, j.Rows)}
+		a.recorders = append(a.recorders, &recorder{worker, make([]float32, j.Rows)})
+		j.workers[w] = a.recorders[w]
 	}
-	for round := range slices.Chunk(batches, j.Workers) {
-		loss, err := j.train(epoch, round, rate)
+	return a
+}
+
+// StartFrom sets the matrix to what [Halves] made of another.
+func (a *Apart) StartFrom(halves []uint16) {
+	a.start = halves
+	for row := range uint32(a.job.Rows) {
+		a.restore(a.matrix.Row(row), row)
+	}
+}
+
+func (a *Apart) restore(to []float32, row uint32) { simd.WidenHalves(to, a.start[int(row)*len(to):]) }
+
+// Train trains on some batches, and returns the changes. It leaves the matrix as it started.
+func (a *Apart) Train(epoch int, batches []int, rate float32) (total Loss, _ Changes, err error) {
+	for round := range slices.Chunk(batches, a.job.Workers) {
+		loss, err := a.job.train(epoch, round, rate)
 		if err != nil {
-			return total, nil, err
+			return total, Changes{}, err
 		}
 		total.Add(loss)
 	}
-	weights = make([]float32, j.Rows)
-	for _, worker := range j.workers {
-		for row, weight := range worker.(*recorder).weights {
-			weights[row] += weight
-		}
-	}
-	return total, weights, nil
+	return total, a.takeChanges(rate), nil
 }
 
-// PackChanges packs the rows of m that have a weight: for each its number and its
-// weight, and after all those their values.
-func PackChanges(m *simd.Matrix, weights []float32) (pieces [][]byte) {
-	var heads []uint32
-	pieces = append(pieces, nil) // for the heads
+func (a *Apart) takeChanges(rate float32) Changes {
+	const caution = 2.0 / 3 // over so long a batch a row converges less than the rule supposes
+	weights, changed := a.recorders[0].weights, 0
+	for row := range weights {
+		for _, other := range a.recorders[1:] {
+			weights[row] += other.weights[row]
+			other.weights[row] = 0
+		}
+		if weights[row] > 0 {
+			changed++
+		}
+	}
+	changes, scratch := newChanges(a.matrix.Dim(), changed), simd.NewMatrix(1, a.matrix.Dim())
 	for row, weight := range weights {
-		if weight > 0 {
-			heads = append(heads, uint32(row), math.Float32bits(weight))
-			pieces = append(pieces, raw.Bytes(m.Row(uint32(row))))
+		if weight == 0 {
+			continue
 		}
+		trained, original := a.matrix.Line(row), scratch.Line(0)
+		a.restore(scratch.Row(0), uint32(row))
+		simd.Mix(trained, original, 1, -1)
+		changes.add(change{row: uint32(row), convergence: convergence(caution*weight, rate, simd.Dot(original, original))}, a.matrix.Row(uint32(row)))
+		copy(trained, original)
 	}
-	pieces[0] = raw.Bytes(heads)
-	return pieces
-}
-
-// MergeChanges folds several machines' [PackChanges] into m.
-func MergeChanges(m *simd.Matrix, changes [][]byte, rate float32) {
-	type cursor struct {
-		heads  []uint32
-		values []float32
-	}
-	var cursors []cursor
-	for _, packed := range changes {
-		const headBytes = 8
-		split := len(packed) / (headBytes + 4*m.Dim()) * headBytes
-		cursors = append(cursors, cursor{raw.Values[uint32](packed[:split]), raw.Values[float32](packed[split:])})
-	}
-	var copies [][]float32
-	for row := range uint32(m.Rows()) {
-		var changed tally
-		copies = copies[:0]
-		line := m.Line(int(row))
-		squaredLength := simd.Dot(line, line)
-		for i := range cursors {
-			if c := &cursors[i]; len(c.heads) > 0 && c.heads[0] == row {
-				changed.add(convergence(math.Float32frombits(c.heads[1]), rate, squaredLength))
-				copies = append(copies, c.values[:m.Dim()])
-				c.heads, c.values = c.heads[2:], c.values[m.Dim():]
-			}
-		}
-		for _, values := range copies {
-			keep, scale := changed.next()
-			simd.Mix(m.Row(row), values, keep, scale)
-		}
-	}
+	clear(weights)
+	return changes
 }

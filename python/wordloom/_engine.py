@@ -8,11 +8,12 @@ import sys
 import sysconfig
 import warnings
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, ClassVar
 
 from . import _wire
+from ._sources import Source
 from .errors import EngineError, OptionError, UnknownWordError, WordloomWarning
 
 logger = logging.getLogger("wordloom")
@@ -76,10 +77,9 @@ class Engine:
         """Is None while the process runs."""
         return self._process.poll()
 
-    def call(
-        self, request: bytes, batches: Iterator[bytes] | None = None, progress: Progress | None = None
-    ) -> _wire.Reply:
+    def call(self, request: bytes, source: Source | None = None, progress: Progress | None = None) -> _wire.Reply:
         """Leaves in_call set if it is interrupted, after which the engine can only be closed."""
+        source = source or Source()
         self.in_call = True
         self._send(request)
         reply: _wire.Reply | None = None
@@ -92,7 +92,9 @@ class Engine:
                 if progress:
                     progress(message.result)
             elif op == "more":
-                self._send(next(batches or iter(()), None) or _wire.encode({"op": "end"}))
+                self._send(next(source.batches or iter(()), None) or _wire.encode({"op": "end"}))
+            elif op == "spark" and source.serve:
+                source.serve(message.result)
             elif op == "error":
                 self.in_call = False
                 raise _ERRORS[message.result.get("kind")](message.result["message"], *message.texts)

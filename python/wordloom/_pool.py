@@ -43,7 +43,7 @@ def call(
         for model in models:
             _open(chosen, model)
         header["close"] = [chosen.to_close.pop() for _ in range(len(chosen.to_close))]
-        reply = chosen.call(_wire.encode(header, texts, numbers), source.batches if source else None, progress)
+        reply = chosen.call(_wire.encode(header, texts, numbers), source, progress)
     for remark in reply.header.get("remarks", ()):
         logger.info("%s", remark)
     for warning in reply.header.get("warnings", ()):

@@ -6,7 +6,7 @@ import json
 import math
 import os
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,6 +26,7 @@ class Source:
     kind: str = ""
     paths: Sequence[str] = ()
     batches: Iterator[bytes] | None = None
+    serve: Callable[[str], None] | None = None  # starts the engine's script in a Spark session
 
 
 def source_of(corpus: Corpus, options: dict[str, Any]) -> Source:
@@ -54,7 +55,13 @@ def is_frame(value: Any) -> bool:
     return hasattr(value, "column_names") or hasattr(value, "columns")
 
 
+def is_spark_frame(value: Any) -> bool:
+    return hasattr(type(value), "sparkSession")
+
+
 def _names(frame: Any) -> list[Any]:
+    if is_spark_frame(frame):
+        raise TypeError("only train takes a Spark DataFrame, as its corpus; give its toPandas()")
     return list(frame.column_names if hasattr(frame, "column_names") else frame.columns)
 
 
@@ -123,11 +130,16 @@ def _encode_tokens(tokens: list[Any], lengths: list[int]) -> bytes:
         return _wire.encode(header, [text_of(token) for token in tokens])
 
 
-def _frame_source(frame: Any, options: dict[str, Any]) -> Source:
-    names = _names(frame)
+def named_columns(options: Mapping[str, Any]) -> list[Any]:
     named: list[Any] = []
     for value in map(options.get, _COLUMN_KEYWORDS):
         named += value if isinstance(value, list | tuple) else [] if value is None else [value]
+    return named
+
+
+def _frame_source(frame: Any, options: dict[str, Any]) -> Source:
+    names = _names(frame)
+    named = named_columns(options)
     if options.get("column") is None or not all(name in names for name in named):
         named = names  # the engine chooses, or says what there is
     elif len(named) == 1:

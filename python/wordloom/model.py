@@ -15,7 +15,8 @@ from ._classes import Labeller
 from ._engine import Progress
 from ._gensim import KeyedVectors
 from ._items import Items
-from ._sources import Corpus, Path, is_frame, text_of
+from ._sources import Corpus, Path, is_frame, is_spark_frame, text_of
+from ._spark import spark_source
 from ._vectors import Array, Neighbors, Terms, floats, rankings
 from .display import Explorer, Plot, progress_of
 
@@ -193,12 +194,15 @@ def train(
     """Trains the recommended model, or a kind such as "skipgram", "fasttext", "glove", "svd" or "classifier".
 
     A str or Path is a path, and the strings in any other iterable are texts. Lists of tokens stay as they are.
+    A Spark DataFrame is trained on in its own session.
     Keywords are the flags of the command train with underscores, such as dim and min_count; --from is from_.
     """
     if isinstance(options.get("label"), Iterable) and not isinstance(options["label"], str):
         raise TypeError(
             "label names a column; for texts and labels apart, use wordloom.Classifier().fit(texts, labels)"
         )
+    if is_spark_frame(corpus):
+        corpus = spark_source(corpus, options)
     return Model.__new__(Model)._adopt(learn("train", corpus, {"kind": kind, **options}, progress))
 
 

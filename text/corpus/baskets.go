@@ -13,8 +13,6 @@ import (
 // validateBaskets refuses the settings that are for text.
 func (cfg Config) validateBaskets() error {
 	switch t := &cfg.Tokenizer; {
-	case cfg.Cluster != nil:
-		return errors.New("a cluster cannot read baskets; train on them without `spark`")
 	case !t.IsAuto() && t.Kind != tokenize.Space, t.KeepCase, t.Nouns, cfg.Phrases > 0, cfg.Layout != "" && cfg.Layout != AutoLayout:
 		return errors.New("the items of baskets stay as they are, so `tokenizer`, `keep_case`, `nouns`, `phrases` and `layout` have no effect")
 	case cfg.KeepDocuments:

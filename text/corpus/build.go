@@ -77,7 +77,7 @@ func (b *builder) finish(ctx context.Context) (*Corpus, error) {
 	if err := b.splitWords(ctx); err != nil {
 		return nil, err
 	}
-	if err := b.joinPhrases(ctx); err != nil {
+	if err := b.joinLayers(ctx, b); err != nil {
 		return nil, err
 	}
 	c, err := b.number(ctx, b.cfg.MaxWords, b.cfg.Tokenizer.IsStopWord)
@@ -88,6 +88,7 @@ func (b *builder) finish(ctx context.Context) (*Corpus, error) {
 	c.Notes = b.notes
 	c.Items = b.cfg.Items
 	c.Memory = b.cfg.Memory
+	c.Cluster = b.cfg.Cluster
 	if b.documents != nil {
 		c.documents = b.documents
 		if c.stream, err = b.documents.takeEnds(ctx, c.stream, b.streamFile); err != nil {

@@ -82,8 +82,8 @@ type Config struct {
 	// by default 128 MiB a core, up to a quarter of all. It must be at least 8 MB,
 	// and does not change the result.
 	Memory int64
-	// Cluster, if set, has other machines read the files, and later count and
-	// train on the corpus; see package spark. The corpus is the same as without.
+	// Cluster, if set, has other machines read the files if they can, and later count
+	// and train on the corpus; see package spark. The corpus is the same as without.
 	Cluster *Cluster
 	// Progress is called, from any goroutine, with the bytes read and their
 	// total, which is 0 if it is not known.
@@ -99,7 +99,6 @@ func (cfg Config) Validate() error {
 			return err
 		}
 	}
-	_, joinsNothing := cfg.Tokenizer.WithoutJoining()
 	switch {
 	case min(cfg.MinCount, cfg.MaxWords, cfg.Phrases, cfg.Threads) < 0:
 		return errors.New("`min_count`, `max_words`, `phrases` and `threads` cannot be negative")
@@ -111,8 +110,6 @@ func (cfg Config) Validate() error {
 		return fmt.Errorf("there is no layout %q; choose from %s", cfg.Layout, layouts)
 	case cfg.Layout == Prose && cfg.Tokenizer.Kind == tokenize.Space:
 		return errors.New("the space tokenizer knows no punctuation, so it cannot split prose; choose another `layout` or `tokenizer`")
-	case cfg.Cluster != nil && (cfg.Items || cfg.Phrases > 0 || !joinsNothing):
-		return errors.New("a cluster cannot join phrases or read an event log; write the tokens out with wordloom tokenize, and train on those")
 	case cfg.Cluster != nil && cfg.KeepDocuments:
 		return errors.New("a cluster cannot keep the documents' ids; read them without `spark`")
 	case cfg.Encoding == source.Bytes && (cfg.Tokenizer.Kind != tokenize.Space || cfg.ReplaceInvalid):

@@ -74,9 +74,9 @@ type Corpus struct {
 	Cluster *Cluster
 
 	stream    *stream
-	file      *fileio.Scratch // nil on a cluster
+	file      *fileio.Scratch // nil if the ids are remote
 	documents *documentFile   // nil without Config.KeepDocuments
-	parts     []part          // on a cluster
+	remote    *remoteIDs      // nil unless a cluster has read the text
 }
 
 // Len returns the length of the stream: its tokens and marks.
@@ -128,14 +128,15 @@ func (c *Corpus) Sentences(ctx context.Context, yield func(ids []uint32) error) 
 // Hash identifies the vocabulary and the stream, so that a checkpoint can tell its corpus.
 func (c *Corpus) Hash() (sum uint64, err error) {
 	sum = c.Vocab.Hash()
-	for _, p := range c.parts {
-		sum = xxh3.HashSeed(raw.Bytes([]uint64{p.Hash}), sum)
+	if c.remote != nil {
+		for _, p := range c.remote.parts {
+			sum = xxh3.HashSeed(raw.Bytes([]uint64{p.Hash}), sum)
+		}
+		return sum, nil
 	}
-	if c.parts == nil {
-		err = c.stream.eachPiece(func(_ int64, ids []uint32) error {
-			sum = xxh3.HashSeed(raw.Bytes(ids), sum)
-			return nil
-		})
-	}
+	err = c.stream.eachPiece(func(_ int64, ids []uint32) error {
+		sum = xxh3.HashSeed(raw.Bytes(ids), sum)
+		return nil
+	})
 	return sum, err
 }

@@ -1,31 +1,44 @@
 package corpus
 
 import (
+	"cmp"
 	"context"
-	"io"
 
-	"github.com/wordloom/wordloom/internal/cluster"
+	"github.com/wordloom/wordloom/cluster"
+	"github.com/wordloom/wordloom/text/source"
 )
 
 // Cluster is other machines that read, count and train. Package spark makes one.
-type Cluster struct {
-	// Dir is the work folder, which all machines have at this path.
-	Dir string
-	// Partitions is how many tasks share the work, or 0 to go by the corpus.
-	Partitions int
-	// Schedule runs every task of a stage to a good end, or returns why it could not.
-	Schedule func(ctx context.Context, stage string) error
-}
+type Cluster = cluster.Cluster
 
 var (
-	countJob  = cluster.Job[reading]{Name: "count", Map: countTask, Reduce: sumCounts}
-	encodeJob = cluster.Job[reading]{Name: "encode", Map: encodeTask}
+	seeJob    = cluster.Job[[]mounted]{Name: "see", Do: reportUnseen}
+	countJob  = cluster.Job[reading]{Name: "count", Do: emitCounts}
+	pairsJob  = cluster.Job[reading]{Name: "pairs", Do: emitPairs}
+	sumJob    = cluster.Job[summing]{Name: "sum", Do: sumCounts}
+	encodeJob = cluster.Job[reading]{Name: "encode", Do: emitIDs}
+	fetchJob  = cluster.Job[uint64]{Name: "fetch", Do: reportPart}
+	dealJob   = cluster.Job[dealing]{Name: "deal", Do: dealPart}
 )
 
-func countTask(ctx context.Context, t *readingTask) error  { return readShare(ctx, t, emitCounts) }
-func encodeTask(ctx context.Context, t *readingTask) error { return readShare(ctx, t, writeIDs) }
+// Jobs lists what a cluster's workers do for this package.
+func Jobs() []cluster.Handler {
+	return []cluster.Handler{seeJob, countJob, pairsJob, sumJob, encodeJob, fetchJob, dealJob}
+}
 
-// RunTask is the part of spark.RunTask that reads a corpus.
-func RunTask(ctx context.Context, stage string, index int, in io.Reader, out io.Writer) error {
-	return cluster.Serve(ctx, stage, index, in, out, countJob, encodeJob)
+// StoreOf returns the files that a cluster knows by their addresses.
+func StoreOf(ctx context.Context, c *Cluster) *source.Store {
+	return &source.Store{Context: ctx, List: c.Scheduler.List, ReadAt: c.Scheduler.ReadAt}
+}
+
+const defaultPartitions = 8
+
+// Partitions returns how many tasks share the work on the corpus: 1 unless it is on a cluster.
+func (c *Corpus) Partitions() int {
+	const idsPerTask, maxPartitions = 1 << 28, 1024
+	if c.Cluster == nil {
+		return 1
+	}
+	bySize := int(min(maxPartitions, c.Len()/idsPerTask))
+	return cmp.Or(c.Cluster.Partitions, max(defaultPartitions, bySize))
 }

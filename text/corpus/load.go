@@ -16,18 +16,23 @@ func Load(ctx context.Context, paths []string, cfg Config) (*Corpus, error) {
 	if err != nil {
 		return nil, err
 	}
+	if cfg.Cluster != nil {
+		cfg.Store = StoreOf(ctx, cfg.Cluster)
+	}
 	listing, err := source.List(paths, cfg.Options)
 	if err != nil {
 		return nil, err
 	}
 	in := &input{Listing: listing, cfg: cfg}
 	name := describe(paths)
+	onCluster, err := in.planReading(ctx)
 	var c *Corpus
 	switch {
+	case err != nil:
 	case cfg.Format == source.Baskets:
 		c, err = in.buildOfBaskets(ctx, name)
-	case cfg.Cluster != nil:
-		c, err = in.buildOnCluster(ctx, name)
+	case onCluster != nil:
+		c, err = in.buildOnCluster(ctx, name, onCluster)
 	default:
 		c, err = build(ctx, name, cfg, func(b *builder) error {
 			if err := in.encode(ctx, b); err != nil {

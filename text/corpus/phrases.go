@@ -15,19 +15,32 @@ import (
 // fewestPhrase is the count below which a pair's PMI is noise.
 const fewestPhrase = 5
 
-// joinPhrases applies the tokenizer's layers of phrases, and then learns and
+// phraser is where the text lies while phrases are joined: in a builder, or on a cluster.
+type phraser interface {
+	number(ctx context.Context, maxWords int, isStopped func(string) bool) (*Corpus, error)
+	countPairs(ctx context.Context, c *Corpus) ([]run, error)
+	applyLayer(ctx context.Context, c *Corpus, layer int) error
+}
+
+func noneStopped(string) bool { return false }
+
+// joinLayers applies the tokenizer's layers of phrases, and then learns and
 // applies as many more as are asked for.
-func (b *builder) joinPhrases(ctx context.Context) error {
+func (b *builder) joinLayers(ctx context.Context, text phraser) error {
 	tokenizer := &b.cfg.Tokenizer
 	for layer, toLearn := 0, b.cfg.Phrases; layer < tokenizer.PhraseLayers() || toLearn > 0; layer++ {
 		// A token too rare for the vocabulary cannot be part of a phrase that is in it.
-		c, err := b.number(ctx, 0, func(string) bool { return false })
+		c, err := text.number(ctx, 0, noneStopped)
 		if err != nil {
 			return err
 		}
 		b.cfg.Pending = c.Pending // the later stages no longer see the rare words
 		if layer == tokenizer.PhraseLayers() {
-			found, err := b.findPhrases(ctx, c)
+			pairs, err := text.countPairs(ctx, c)
+			if err != nil {
+				return err
+			}
+			found, err := b.findPhrases(ctx, c, pairs)
 			if err != nil {
 				return err
 			}
@@ -36,22 +49,27 @@ func (b *builder) joinPhrases(ctx context.Context) error {
 			}
 			toLearn--
 		}
-		var phrases []tokenize.Phrase
-		if layer < tokenizer.PhraseLayers() {
-			phrases = tokenizer.Phrases(layer)
-		}
 		b.stats.Tokens, b.stats.Dropped, b.stats.Distinct = c.Stats.Dropped, c.Stats.Dropped, c.Stats.Distinct-int64(c.Vocab.Len())
-		if err := b.applyPhrases(ctx, c, phrases); err != nil {
+		if err := text.applyLayer(ctx, c, layer); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// findPhrases returns the pairs whose normalised PMI (Bouma 2009),
-// ln(p(a,b)/(p(a)·p(b))) / −ln p(a,b), reaches the threshold.
-func (b *builder) findPhrases(ctx context.Context, c *Corpus) ([][]string, error) {
-	least := uint64(max(fewestPhrase, b.cfg.MinCount))
+// applyLayer joins a layer of phrases, which is missing if none were found.
+func (b *builder) applyLayer(ctx context.Context, c *Corpus, layer int) error {
+	if layer == b.cfg.Tokenizer.PhraseLayers() {
+		return b.applyPhrases(ctx, c, nil)
+	}
+	return b.applyPhrases(ctx, c, b.cfg.Tokenizer.Phrases(layer))
+}
+
+func (b *builder) leastPhrase() uint64 { return uint64(max(fewestPhrase, b.cfg.MinCount)) }
+
+// countPairs counts the pairs of neighbours that could be phrases.
+func (b *builder) countPairs(ctx context.Context, c *Corpus) ([]run, error) {
+	least := b.leastPhrase()
 	usable := make([]bool, c.Vocab.Len())
 	for id, count := range c.Vocab.Counts {
 		usable[id] = count >= least && !b.cfg.Tokenizer.IsStopWord(raw.String(c.Vocab.Bytes(id)))
@@ -88,13 +106,17 @@ func (b *builder) findPhrases(ctx context.Context, c *Corpus) ([][]string, error
 	if err = cmp.Or(err, parallel.Try(b.cfg.Threads, len(counters), func(_, core int) error { return flush(core) })); err != nil {
 		return nil, err
 	}
-	var (
-		runs    []run
-		phrases [][]string
-	)
+	var runs []run
 	for i := range counters {
 		runs = append(runs, counters[i].runs...)
 	}
+	return runs, nil
+}
+
+// findPhrases returns the pairs whose normalised PMI (Bouma 2009),
+// ln(p(a,b)/(p(a)·p(b))) / −ln p(a,b), reaches the threshold.
+func (b *builder) findPhrases(ctx context.Context, c *Corpus, runs []run) (phrases [][]string, err error) {
+	least := b.leastPhrase()
 	total := float64(c.Stats.Tokens)
 	err = mergeRuns(ctx, runs, b.cfg.Threads, func(pair []byte, count uint64) error {
 		if count < least {

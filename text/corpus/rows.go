@@ -3,7 +3,6 @@ package corpus
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -18,9 +17,6 @@ import (
 // FromDocuments makes the corpus that [Load] would make of a table with these
 // texts as its rows. It ranges over them once, and keeps none of their memory.
 func FromDocuments(ctx context.Context, docs iter.Seq2[source.Document, error], cfg Config) (*Corpus, error) {
-	if cfg.Cluster != nil {
-		return nil, errors.New("a cluster reads files; write the documents to one")
-	}
 	cfg, err := cfg.withDefaults()
 	if err != nil {
 		return nil, err

@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"iter"
 	"strconv"
@@ -23,9 +22,6 @@ import (
 func FromSentences(ctx context.Context, sentences iter.Seq[[]string], cfg Config) (*Corpus, error) {
 	if cfg.Tokenizer.IsAuto() {
 		cfg.Tokenizer.Kind = tokenize.Space
-	}
-	if cfg.Cluster != nil {
-		return nil, errors.New("a cluster reads files; write the sentences to one")
 	}
 	cfg, err := cfg.withDefaults()
 	if err != nil {

@@ -5,29 +5,21 @@ import (
 	"context"
 	"encoding/gob"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/wordloom/wordloom/internal/cluster"
+	"github.com/wordloom/wordloom/cluster"
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/text/source"
 )
 
-type readingTask = cluster.Task[reading]
-
-// readShare tokenizes a map task's share, as far as the tokenizer has learned to.
+// readShare tokenizes a task's share, as far as the tokenizer has learned to.
 // Then finish uses it, and completes the task's report.
-func readShare(ctx context.Context, t *readingTask, finish func(context.Context, *readingTask, *builder, *part) error) error {
-	entries := t.Args.Shares[t.Index]
-	for _, e := range entries {
-		if info, err := os.Stat(e.Path); err != nil || info.Size() != e.Size {
-			return fmt.Errorf("%s is missing on an executor, or has another size there; put the corpus on storage that all machines share", e.Path)
-		}
+func (r *reading) readShare(ctx context.Context, t *cluster.Task, finish func(*builder, *shareReport) error) error {
+	if path := firstUnseen(r.Shares[t.Index].Mounted); path != "" {
+		return fmt.Errorf("%s has changed, or only some executors can read it; give a copy that all or none of them can", path)
 	}
-	cfg, err := t.Args.Config.withDefaults()
+	cfg, err := r.Config.withDefaults()
 	if err != nil {
 		return err
 	}
@@ -37,86 +29,137 @@ func readShare(ctx context.Context, t *readingTask, finish func(context.Context,
 	}
 	defer b.runFile.Close()
 	defer b.streamFile.Close()
-	in := &input{Listing: source.Of(entries), cfg: cfg, layouts: t.Args.Layouts}
-	if err := in.encode(ctx, b); err != nil {
-		return err
+	store := &source.Store{Context: ctx, ReadAt: t.Host.ReadAt}
+	in := &input{Listing: source.In(store, r.Shares[t.Index].Entries), cfg: cfg, layouts: r.Layouts}
+	if r.Frame != nil {
+		err = in.encodeRows(ctx, b, t, r.Frame)
+	} else {
+		err = in.encode(ctx, b)
 	}
-	if !cfg.Tokenizer.NeedsLearning() {
-		if err := b.splitWords(ctx); err != nil {
-			return err
-		}
+	if err == nil && !cfg.Tokenizer.NeedsLearning() {
+		err = b.splitWords(ctx)
 	}
-	report := part{
-		NotNouns: b.stats.NotNouns, Notes: in.NotesByKind(),
-		Files: in.filesOpened.Load(), Tables: in.tablesOpened.Load(), Replaced: in.bytesReplaced.Load(),
-	}
-	if err := finish(ctx, t, b, &report); err != nil {
-		return err
-	}
-	return gob.NewEncoder(t.Out).Encode(report)
-}
-
-// emitCounts sends each reduce task the run of an equal range of hashes.
-func emitCounts(ctx context.Context, t *readingTask, b *builder, report *part) error {
-	runs := make([][]byte, t.Reduces)
-	err := b.mergeCounts(ctx, func(word []byte, count uint64) error {
-		e := entry{hash: hashOf(word), count: count, word: word}
-		reduce := uint64(e.hash) * uint64(t.Reduces) >> 32
-		runs[reduce] = e.appendTo(runs[reduce])
-		report.Tokens += int64(count)
-		return nil
-	})
 	if err != nil {
 		return err
 	}
-	for reduce, run := range runs {
-		if err := t.Emit(reduce, run); err != nil {
+	for layer, words := range r.Layers {
+		s, err := b.renumber(ctx, words, noneStopped, Rare)
+		if err == nil {
+			err = b.applyLayer(ctx, &Corpus{Vocab: words, stream: s}, layer)
+		}
+		if err != nil {
 			return err
 		}
 	}
-	return nil
-}
-
-// sumCounts merges a reduce task's runs into one.
-func sumCounts(ctx context.Context, t *readingTask) error {
-	var runs []run
-	for _, record := range t.Records {
-		runs = append(runs, run{file: bytes.NewReader(record), size: int64(len(record))})
+	report := shareReport{
+		NotNouns: b.stats.NotNouns, Notes: in.NotesByKind(),
+		Files: in.filesOpened.Load(), Tables: in.tablesOpened.Load(), Replaced: in.bytesReplaced.Load(),
 	}
-	var encoded []byte
-	return mergeRuns(ctx, runs, t.Args.Config.Threads, func(word []byte, count uint64) error {
-		e := entry{hash: hashOf(word), count: count, word: word}
-		encoded = e.appendTo(encoded[:0])
-		_, err := t.Out.Write(encoded)
-		return err
-	})
-}
-
-// writeIDs writes the share's stream to the shared folder.
-func writeIDs(ctx context.Context, t *readingTask, b *builder, report *part) error {
 	tokens, err := b.countTokens(ctx)
 	if err != nil {
 		return err
 	}
-	// A break at the start must stay, so the stream is said to follow a token.
-	s, err := b.renumber(ctx, t.Args.Words, b.cfg.Tokenizer.IsStopWord, Rare)
+	report.Tokens = int64(tokens)
+	if err := finish(b, &report); err != nil {
+		return err
+	}
+	return gob.NewEncoder(&t.Result).Encode(report)
+}
+
+func emitCounts(ctx context.Context, t *cluster.Task, r *reading) error {
+	return r.readShare(ctx, t, func(b *builder, _ *shareReport) error { return b.emitTotals(ctx, t) })
+}
+
+func emitPairs(ctx context.Context, t *cluster.Task, r *reading) error {
+	return r.readShare(ctx, t, func(b *builder, _ *shareReport) error {
+		s, err := b.renumber(ctx, r.Words, noneStopped, Rare)
+		if err != nil {
+			return err
+		}
+		runs, err := b.countPairs(ctx, &Corpus{Vocab: r.Words, stream: s})
+		if err != nil {
+			return err
+		}
+		return builderOf(runs, b.cfg.Memory).emitTotals(ctx, t)
+	})
+}
+
+// builderOf returns a builder that has only counts.
+func builderOf(runs []run, memory int64) *builder {
+	b := &builder{cfg: Config{Threads: 1, Memory: memory}}
+	for _, r := range runs {
+		b.batches = append(b.batches, batch{table: r})
+	}
+	return b
+}
+
+// emitTotals sends each partition the run of an equal range of hashes.
+func (b *builder) emitTotals(ctx context.Context, t *cluster.Task) error {
+	runs := make([][]byte, t.Outputs)
+	err := b.mergeCounts(ctx, func(word []byte, count uint64) error {
+		e := entry{hash: hashOf(word), count: count, word: word}
+		partition := uint64(e.hash) * uint64(t.Outputs) >> 32
+		runs[partition] = e.appendTo(runs[partition])
+		return nil
+	})
+	for partition := 0; partition < len(runs) && err == nil; partition++ {
+		err = t.Emit(partition, runs[partition])
+	}
+	return err
+}
+
+type summing struct {
+	Memory int64
+	Least  uint64 // of the totals that are kept
+}
+
+// sumCounts merges a partition's runs into one.
+func sumCounts(ctx context.Context, t *cluster.Task, args *summing) error {
+	records, err := t.Records()
 	if err != nil {
 		return err
 	}
-	report.Tokens = int64(tokens)
-	report.Path = filepath.Join(t.Dir, fmt.Sprint("ids", t.Index))
-	report.Length = int(s.length)
-	return cluster.WriteFile(report.Path, func(w io.Writer) error {
-		hash := xxh3.New()
-		err := s.eachPiece(func(from int64, ids []uint32) error {
-			if from == 0 {
-				report.First = ids[0]
-			}
-			report.Last = ids[len(ids)-1]
-			_, err := io.MultiWriter(hash, w).Write(raw.Bytes(ids))
+	var runs []run
+	for _, record := range records {
+		runs = append(runs, run{file: bytes.NewReader(record), size: int64(len(record))})
+	}
+	return builderOf(runs, args.Memory).mergeCounts(ctx, func(word []byte, count uint64) error {
+		if e := (entry{hash: hashOf(word), count: count, word: word}); count >= args.Least {
+			t.Result.Write(e.appendTo(t.Result.AvailableBuffer()))
+		}
+		return nil
+	})
+}
+
+// emitIDs cuts the share's stream into its parts.
+func emitIDs(ctx context.Context, t *cluster.Task, r *reading) error {
+	return r.readShare(ctx, t, func(b *builder, report *shareReport) error {
+		// A break at the start must stay, so the stream is said to follow a token.
+		s, err := b.renumber(ctx, r.Words, b.cfg.Tokenizer.IsStopWord, Rare)
+		if err != nil {
 			return err
-		})
-		report.Hash = hash.Sum64()
-		return err
+		}
+		first := r.FirstParts[t.Index]
+		parts := int64(r.FirstParts[t.Index+1] - first)
+		for i := range parts {
+			from, to := s.length*i/parts, s.length*(i+1)/parts
+			ids := make([]uint32, to-from)
+			if err := s.readAt(ids, from); err != nil {
+				return err
+			}
+			p := part{Length: len(ids)}
+			if len(ids) > 0 {
+				if last := &ids[len(ids)-1]; r.Frame != nil && t.Index < t.Tasks-1 && *last == FileEnd {
+					*last = lineEnd // a frame is one file
+				}
+				p.First, p.Last = ids[0], ids[len(ids)-1]
+			}
+			p.Hash = xxh3.Hash(raw.Bytes(ids))
+			report.Parts = append(report.Parts, p)
+			if err := t.Emit(first+int(i), raw.Bytes(ids)); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }

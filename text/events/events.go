@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/wordloom/wordloom/cluster"
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/text/source"
 	"github.com/wordloom/wordloom/text/vocab"
@@ -32,6 +33,8 @@ type Config struct {
 	TimeUnit string
 	// KeepGroups keeps the groups' names, for [Log.Groups]. It cannot go with a Gap.
 	KeepGroups bool
+	// Cluster, if set, groups and sorts a log that lies in its frame or at addresses. The log is the same as without.
+	Cluster *cluster.Cluster
 }
 
 // Validate reports settings that cannot be used.
@@ -90,42 +93,61 @@ func Load(ctx context.Context, paths []string, cfg Config) (*Log, error) {
 		return nil, err
 	}
 	defer listing.Close()
-	if err := listing.Unpack(ctx, cfg.Options); err != nil {
-		return nil, err
+	load := loadHere
+	if cfg.isOnCluster(listing) {
+		load = loadOnCluster
 	}
-	r := &reader{Config: cfg, listing: listing, clock: newClock(cfg.DateOrder)}
-	if err := r.readAll(ctx); err != nil {
-		return nil, err
-	}
-	if r.count == 0 {
-		reasons := append([]string{"there are no events to read"}, listing.Notes()...)
-		return nil, fmt.Errorf("%s: %s", source.Entry{Path: paths[0]}.Name(), strings.Join(reasons, "; "))
-	}
-	times, err := r.clock.infer(r.events, cfg)
+	log, times, err := load(ctx, listing, cfg)
 	if err != nil {
 		return nil, err
 	}
+	if log == nil {
+		reasons := append([]string{"there are no events to read"}, listing.Notes()...)
+		return nil, fmt.Errorf("%s: %s", source.Entry{Path: paths[0]}.Name(), strings.Join(reasons, "; "))
+	}
 	if cfg.Gap > 0 && times.guessedSeconds {
 		listing.Note("without `time_unit`, `gap` takes plain numbers as seconds in", cfg.OrderBy)
-	}
-	log := &Log{Files: r.files, items: r.items}
-	if cfg.KeepGroups {
-		log.groups = r.groups
-	}
-	r.groups = vocab.Vocabulary{Counts: r.groups.Counts} // or else their names can go
-	log.arrangement = r.arrange(times.interpretation)
-	for _, alternative := range times.alternatives {
-		other := times.interpretation
-		alternative.change(&other)
-		if a := r.arrange(other); !slices.Equal(a.events, log.events) || !slices.Equal(a.ends, log.ends) {
-			return nil, alternative.err
-		}
 	}
 	if cfg.OrderBy == "" && log.sortedByItem() {
 		listing.Note("without `order_by`, neighbours will just be adjacent ids: the rows are sorted by", cfg.Item)
 	}
 	log.Notes = listing.Notes()
 	return log, nil
+}
+
+// loadHere returns the log, and what was inferred of its times. The log is nil if it has no events.
+func loadHere(ctx context.Context, listing *source.Listing, cfg Config) (*Log, *inference, error) {
+	if err := listing.Unpack(ctx, cfg.Options); err != nil {
+		return nil, nil, err
+	}
+	r := &reader{Config: cfg, listing: listing, clock: newClock(cfg.DateOrder)}
+	if err := r.readAll(ctx, r.readFiles); err != nil || r.count == 0 {
+		return nil, nil, err
+	}
+	times, err := r.clock.infer(r.events, cfg)
+	if err != nil {
+		return nil, nil, err
+	}
+	log := &Log{Files: r.files, items: r.items}
+	if cfg.KeepGroups {
+		log.groups = r.groups
+	}
+	r.groups = vocab.Vocabulary{Counts: r.groups.Counts} // or else their names can go
+	log.arrangement, err = r.arrangeSurely(times)
+	return log, times, err
+}
+
+// arrangeSurely fails if another way to read the times would give other sequences.
+func (r *reader) arrangeSurely(times *inference) (arrangement, error) {
+	likeliest := r.arrange(times.interpretation)
+	for _, alternative := range times.alternatives {
+		other := times.interpretation
+		alternative.change(&other)
+		if a := r.arrange(other); !slices.Equal(a.events, likeliest.events) || !slices.Equal(a.ends, likeliest.ends) {
+			return arrangement{}, alternative.err
+		}
+	}
+	return likeliest, nil
 }
 
 // arrange sorts the events by group and time, and finds where sequences end.

@@ -25,6 +25,8 @@ type reader struct {
 	files   int
 	bytes   atomic.Int64 // read
 	batch   *batch
+	// send, if set, takes the events instead, with their times as they are written.
+	send func(item, group string, time cell) error
 	// A batch goes round from empty to full.
 	empty, full chan *batch
 
@@ -64,7 +66,8 @@ func (b *batch) keep(cell string) string {
 	return raw.String(b.text[len(b.text)-len(cell):])
 }
 
-func (r *reader) readAll(ctx context.Context) error {
+// readAll takes all events that read adds.
+func (r *reader) readAll(ctx context.Context, read func(context.Context) error) error {
 	const batches = 4
 	r.batch = &batch{}
 	r.empty = make(chan *batch, batches)
@@ -76,14 +79,21 @@ func (r *reader) readAll(ctx context.Context) error {
 	group.Go(r.assignIDs)
 	group.Go(func() error {
 		defer close(r.full)
-		for _, entry := range r.listing.Entries {
-			if err := r.read(ctx, entry); err != nil {
-				return fmt.Errorf("%s: %w", entry.Name(), fileio.Cause(err))
-			}
+		if err := read(ctx); err != nil {
+			return err
 		}
 		return r.pass(ctx)
 	})
 	return group.Wait()
+}
+
+func (r *reader) readFiles(ctx context.Context) error {
+	for _, entry := range r.listing.Entries {
+		if err := r.read(ctx, entry); err != nil {
+			return fmt.Errorf("%s: %w", entry.Name(), fileio.Cause(err))
+		}
+	}
+	return nil
 }
 
 // pass hands the batch on, and takes an empty one.
@@ -159,7 +169,7 @@ func (r *reader) readRows(ctx context.Context, entry source.Entry, file *source.
 	hasLists := file.Format == source.JSON || file.Format == source.Parquet
 	file.Table.SplitLists(columns...)
 	var incomplete int64
-	err = file.Table.Rows(columns, func(at source.Place, cells []string) (err error) {
+	err = file.Table.Rows(columns, func(at source.Place, cells []string) error {
 		item, group := strings.TrimSpace(cells[0]), strings.TrimSpace(cells[1])
 		if item == "" || group == "" {
 			incomplete++
@@ -170,32 +180,39 @@ func (r *reader) readRows(ctx context.Context, entry source.Entry, file *source.
 				return fmt.Errorf("%s has several values for %q; give a row for each event", at, r.Columns[i])
 			}
 		}
-		when := instant{kind: timeAlone}
+		var time cell
 		if r.OrderBy != "" {
-			when, err = r.clock.parse(cell{cells[2], name, at})
-			if err != nil {
-				return err
-			}
+			time = cell{cells[2], name, at}
 		}
 		if !hasLists {
-			return r.add(ctx, item, group, when)
+			return r.addRow(ctx, []string{item}, group, time)
 		}
-		for item := range strings.SplitSeq(item, "\n") {
-			if err := r.add(ctx, strings.TrimSpace(item), group, when); err != nil {
-				return err
-			}
-		}
-		return nil
+		return r.addRow(ctx, strings.Split(item, "\n"), group, time)
 	})
 	r.listing.NoteCount("left out rows without an item or a group", entry, incomplete)
 	return err
 }
 
-// add puts an event in the batch, unless it has no item.
-func (r *reader) add(ctx context.Context, item, group string, at instant) error {
-	if item == "" {
-		return nil
+// addRow adds an event for each item that is not blank.
+func (r *reader) addRow(ctx context.Context, items []string, group string, time cell) (err error) {
+	when := instant{kind: timeAlone}
+	if r.OrderBy != "" {
+		when, err = r.clock.parse(time)
 	}
+	for _, item := range items {
+		switch item = strings.TrimSpace(item); {
+		case err != nil || item == "":
+		case r.send != nil:
+			err = r.send(item, group, time)
+		default:
+			err = r.add(ctx, item, group, when)
+		}
+	}
+	return err
+}
+
+// add puts an event in the batch.
+func (r *reader) add(ctx context.Context, item, group string, at instant) error {
 	b := r.batch
 	b.items = append(b.items, b.keep(item))
 	b.groups = append(b.groups, b.keep(group))

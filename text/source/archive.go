@@ -64,7 +64,7 @@ func archiveKind(e Entry) string {
 	if ext != ".zip" && !namedTar && (e.Found || filepath.Ext(e.Path) == ".bz2") {
 		return ""
 	}
-	head, compressed := readHead(e.Path)
+	head, compressed := readHead(e)
 	switch {
 	case signature.IsZip(head) && !compressed && !isOfficeDocument(head) && !isWorkbook(e.Path, head):
 		return ".zip"
@@ -76,8 +76,8 @@ func archiveKind(e Entry) string {
 }
 
 // readHead returns a file's first bytes, decompressed. A fault is left for [Open] to report.
-func readHead(path string) (head []byte, compressed bool) {
-	file, err := os.Open(path)
+func readHead(e Entry) (head []byte, compressed bool) {
+	file, err := e.openFile()
 	if err != nil {
 		return nil, false
 	}
@@ -136,12 +136,16 @@ type unpacker struct {
 }
 
 func (u *unpacker) readZip(context.Context) error {
-	archive, err := zip.OpenReader(u.archive.Path)
+	file, err := u.archive.openFile()
+	if err != nil {
+		return err
+	}
+	u.archives = append(u.archives, file)
+	archive, err := zip.NewReader(file, u.archive.Size)
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // no name becomes a path on disk
 		return damagedArchive(err)
 	}
-	u.archives = append(u.archives, archive)
-	if _, err := unpackedSize(&archive.Reader, u.archive.Size); err != nil {
+	if _, err := unpackedSize(archive, u.archive.Size); err != nil {
 		return err
 	}
 	for _, file := range archive.File {
@@ -186,7 +190,7 @@ func damagedArchive(err error) error {
 // readTar copies the members to a temporary file. A tar can only be read from
 // its start, while its members are read in name order and several at once.
 func (u *unpacker) readTar(ctx context.Context) error {
-	file, err := os.Open(u.archive.Path)
+	file, err := u.archive.openFile()
 	if err != nil {
 		return err
 	}
@@ -289,6 +293,6 @@ func (u *unpacker) addMembers() {
 	// To name an archive of one file is to name that file.
 	found := u.archive.Found || len(u.members) > 1
 	for _, m := range u.members {
-		u.add(Entry{Path: u.archive.Path, Size: m.size, Found: found, member: m})
+		u.add(Entry{Path: u.archive.Path, Size: m.size, Found: found, Stored: u.archive.Stored, member: m})
 	}
 }

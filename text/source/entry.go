@@ -15,6 +15,8 @@ type Entry struct {
 	Found bool
 	// From and To, if To is set, are the bytes of a plain text file to read; see [Entry.Cut].
 	From, To int64
+	// Stored says that Path is an address in a [Store].
+	Stored bool
 
 	member  *member  // nil unless the file lies in an archive
 	listing *Listing // takes the notes about it, if set
@@ -23,6 +25,8 @@ type Entry struct {
 // Name names the file for the user.
 func (e Entry) Name() string {
 	switch {
+	case e.member != nil && e.Stored:
+		return e.Path + "/" + e.member.name
 	case e.member != nil:
 		return filepath.Join(e.Path, e.member.name)
 	case e.Path == Stdin:

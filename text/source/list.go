@@ -18,6 +18,7 @@ import (
 type Listing struct {
 	Entries []Entry
 
+	store    *Store
 	archives []io.Closer // what [Listing.Unpack] holds open
 	mu       sync.Mutex
 	notes    map[string][]string // the files that each note is about
@@ -43,7 +44,7 @@ func List(paths []string, opts Options) (*Listing, error) {
 	if len(paths) == 0 {
 		return nil, errors.New("no corpus was given")
 	}
-	l := Of(nil)
+	l := In(opts.Store, nil)
 	w := newWalker(l, opts)
 	for i, path := range paths {
 		if path == Stdin {
@@ -55,6 +56,10 @@ func List(paths []string, opts Options) (*Listing, error) {
 		}
 		info, err := os.Stat(path)
 		switch {
+		case err != nil && IsAddress(path):
+			if err := l.addStored(path, opts); err != nil {
+				return nil, err
+			}
 		case err != nil:
 			return nil, readError(path, err)
 		case info.IsDir():
@@ -82,7 +87,7 @@ func mayHoldWorkbook(e Entry) bool {
 	if e.Size < 0 {
 		return true
 	}
-	head, _ := readHead(e.Path)
+	head, _ := readHead(e)
 	return signature.IsZip(head) || signature.IsTar(head) || strings.HasPrefix(extension(e.Path), ".xls")
 }
 

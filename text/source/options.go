@@ -75,6 +75,8 @@ type Options struct {
 	Outputs []string
 	// Stdin is read for the path "-". The default is [os.Stdin].
 	Stdin io.Reader
+	// Store, if set, reads the paths that are addresses.
+	Store *Store
 }
 
 // Validate reports an option that cannot be used.

@@ -55,7 +55,7 @@ func (f *File) open(ctx context.Context, e Entry, opts Options, read *atomic.Int
 		return err
 	}
 	f.closers = append(f.closers, file)
-	regular, isRegular := file.(*os.File)
+	regular, isRegular := file.(seekable)
 	var stored io.Reader = file
 	if isRegular && e.To > 0 {
 		stored = io.NewSectionReader(regular, e.From, e.To-e.From)
@@ -98,6 +98,8 @@ func openBytes(ctx context.Context, e Entry, stdin io.Reader) (io.ReadCloser, er
 	switch {
 	case e.member != nil:
 		return e.member.open()
+	case e.Stored:
+		return e.openFile()
 	case e.Path == Stdin:
 		return fileio.Interruptible(ctx, cmp.Or[io.Reader](stdin, os.Stdin)), nil
 	default:

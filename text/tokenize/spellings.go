@@ -103,13 +103,3 @@ func (t *Tokenizer) spellingPhrases() (phrases []Phrase) {
 	}
 	return phrases
 }
-
-// WithoutJoining returns a tokenizer that never joins tokens, so that an entry
-// of one word matches only without spaces. It reports false if t has a phrase
-// or an entry of several words.
-func (t *Tokenizer) WithoutJoining() (Tokenizer, bool) {
-	plain := *t
-	plain.spellings = nil
-	hasSpacedEntry := t.spellings != nil && slices.ContainsFunc(t.spellings.Values, func(spaces float32) bool { return spaces != 0 })
-	return plain, len(t.phrases) == 0 && !hasSpacedEntry
-}

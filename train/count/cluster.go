@@ -1,73 +1,118 @@
 package count
 
 import (
+	"bytes"
 	"context"
 	"encoding/gob"
-	"io"
+	"errors"
 
-	"github.com/wordloom/wordloom/internal/cluster"
+	"github.com/wordloom/wordloom/cluster"
 	"github.com/wordloom/wordloom/internal/matrix"
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/text/corpus"
 )
 
-// On a cluster each map task counts a stretch of the corpus, and sends each spill
-// to the reduce task that sums its span.
-var contextsJob = cluster.Job[contextsArgs]{Name: "contexts", Map: spillShare, Reduce: sumSpills}
+// On a cluster each task counts a stretch of the corpus, and sends each spill to the task that sums its span.
+var (
+	spillJob = cluster.Job[contextsArgs]{Name: "contexts", Do: spillStretch}
+	sumJob   = cluster.Job[contextsArgs]{Name: "spans", Do: sumSpills}
+)
 
-// RunTask is the part of spark.RunTask that counts contexts.
-func RunTask(ctx context.Context, stage string, index int, in io.Reader, out io.Writer) error {
-	return cluster.Serve(ctx, stage, index, in, out, contextsJob)
-}
+// Jobs lists what a cluster's workers do for this package.
+func Jobs() []cluster.Handler { return []cluster.Handler{spillJob, sumJob} }
 
 type contextsArgs struct {
-	Config Config
-	Corpus corpus.Shared
+	Config  Config
+	Corpus  corpus.Shared
+	Stretch int64
 }
 
-func (k *counter) onCluster(ctx context.Context) ([]matrix.Sparse, error) {
-	const pairsPerTask = 1 << 26 // bounds the memory of a reduce task
-	c, args := k.corpus, &contextsArgs{k.Config, k.corpus.Shared()}
+func (k *counter) onCluster(ctx context.Context, cells *matrix.Stream) error {
+	const idsPerTask, pairsPerTask = 1 << 25, 1 << 26 // bound the memory of a task
+	c := k.corpus
+	tasks := max(int64(c.Partitions()), c.Len()/idsPerTask)
+	args := &contextsArgs{k.Config, c.Shared(), (c.Len() + tasks - 1) / tasks}
 	args.Config.Threads = 1
-	reduces := min(len(k.bounds)-1, max(c.Partitions(), int(c.Len()*int64(k.Window)/pairsPerTask)))
-	results, err := contextsJob.Run(ctx, (*cluster.Cluster)(c.Cluster), args, c.Partitions(), reduces, nil)
-	defer results.Remove()
+	sums := min(len(k.bounds)-1, max(c.Partitions(), int(c.Len()*int64(k.Window)/pairsPerTask)))
+	spills, err := k.spillOnCluster(ctx, args, sums)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	parts := make([]matrix.Sparse, len(k.bounds)-1)
-	for task, path := range results.Reduces {
-		var some []matrix.Sparse
-		if err := cluster.Decode(path, &some); err != nil {
-			return nil, err
+	defer c.Cluster.Drop(spills)
+	_, err = sumJob.Run(ctx, c.Cluster, args, cluster.Plan{Input: spills, Result: func(task int, result []byte) error {
+		parts := gob.NewDecoder(bytes.NewReader(result))
+		for span := task; span < len(k.bounds)-1; span += sums {
+			var part matrix.Sparse
+			if err := parts.Decode(&part); err != nil {
+				return err
+			}
+			if err := cells.Set(span, &part); err != nil {
+				return err
+			}
 		}
-		for i, part := range some {
-			parts[task+i*reduces] = part
-		}
-	}
-	return parts, nil
+		return nil
+	}})
+	return err
 }
 
-func spillShare(ctx context.Context, t *cluster.Task[contextsArgs]) error {
-	k := newCounter(t.Args.Corpus.Open(), t.Args.Config)
-	place := func(task int) int64 { return k.corpus.Len() * int64(task) / int64(t.Maps) }
-	return k.count(ctx, place(t.Index), place(t.Index+1), func(sum *rowSum, span int) error {
-		return t.Emit(span%t.Reduces, raw.Bytes([]uint64{uint64(span)}), raw.Bytes(k.spill(sum, span)))
+// spillOnCluster deals the corpus again with wider margins if a window must pass over very many rare words.
+func (k *counter) spillOnCluster(ctx context.Context, args *contextsArgs, sums int) (cluster.Dataset, error) {
+	c := k.corpus
+	hands := corpus.Hands{Stretch: args.Stretch, Margin: 64 * int64(k.Window)}
+	for from := int64(0); from < c.Len(); from += args.Stretch {
+		hands.Order = append(hands.Order, len(hands.Order))
+	}
+	for ; ; hands.Margin *= 64 {
+		dealt, err := c.Deal(ctx, hands)
+		if err != nil {
+			return dealt, err
+		}
+		tooNarrow := false
+		spills, err := spillJob.Run(ctx, c.Cluster, args, cluster.Plan{Input: dealt, Outputs: sums, Result: func(_ int, result []byte) error {
+			tooNarrow = tooNarrow || len(result) > 0
+			return nil
+		}})
+		if err != nil || !tooNarrow {
+			return spills, err
+		}
+		c.Cluster.Drop(spills)
+		c.Cluster.Drop(dealt)
+	}
+}
+
+func spillStretch(ctx context.Context, t *cluster.Task, args *contextsArgs) error {
+	c, err := args.Corpus.Open(t)
+	if err != nil {
+		return err
+	}
+	k, from := newCounter(c, args.Config), int64(t.Index)*args.Stretch
+	err = k.count(ctx, from, min(c.Len(), from+args.Stretch), func(sum *rowSum, span int) error {
+		return t.Emit(span%t.Outputs, raw.Bytes([]uint64{uint64(span)}), raw.Bytes(k.spill(sum, span)))
 	})
+	if errors.Is(err, corpus.ErrNotDealt) {
+		_, err = t.Result.WriteString(err.Error())
+	}
+	return err
 }
 
-func sumSpills(_ context.Context, t *cluster.Task[contextsArgs]) error {
-	k := newCounter(t.Args.Corpus.Open(), t.Args.Config)
-	for _, record := range t.Records {
+func sumSpills(_ context.Context, t *cluster.Task, args *contextsArgs) error {
+	records, err := t.Records()
+	if err != nil {
+		return err
+	}
+	k := newCounter(args.Corpus.Outline(), args.Config)
+	for _, record := range records {
 		cells := raw.Values[uint64](record)
 		span, spill := cells[0], cells[1:]
 		k.spilled[span] = append(k.spilled[span], func() ([]uint64, error) { return spill, nil })
 	}
-	var parts []matrix.Sparse
+	parts := gob.NewEncoder(&t.Result)
 	sum := newRowSum(k.corpus.Vocab.Len())
-	for span := t.Index; span < len(k.bounds)-1; span += t.Reduces {
+	for span := t.Index; span < len(k.bounds)-1; span += t.Tasks {
 		part, _ := k.merge(sum, span) // the spills are in memory
-		parts = append(parts, part)
+		if err := parts.Encode(part); err != nil {
+			return err
+		}
 	}
-	return gob.NewEncoder(t.Out).Encode(parts)
+	return nil
 }

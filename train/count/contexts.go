@@ -45,11 +45,7 @@ func countContexts(ctx context.Context, c *corpus.Corpus, cfg Config) (cells *ma
 	cells = matrix.NewStream(c.Vocab.Len(), k.bounds, derive.Budget(c.Memory), cfg.Threads)
 	switch {
 	case c.Cluster != nil:
-		var parts []matrix.Sparse
-		parts, err = k.onCluster(ctx)
-		for span := 0; span < len(parts) && err == nil; span++ {
-			err = cells.Set(span, &parts[span])
-		}
+		err = k.onCluster(ctx, cells)
 	case c.Len() > k.stretchLength():
 		err = k.countThroughFile(ctx, cells)
 	default:

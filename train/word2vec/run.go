@@ -1,12 +1,10 @@
 package word2vec
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/raw"
@@ -162,9 +160,6 @@ func (r *run) newLoop(ctx context.Context) *loop.Loop {
 	l.Step = func(epoch, round int) (sgd.Loss, error) { return r.step(ctx, epoch, round, l.Done(epoch, round)) }
 	if r.base != nil { // it may be sure of what the new text denies
 		l.MaxLoss *= 100
-	}
-	if r.remote != nil {
-		l.Checkpoint.Every = cmp.Or(l.Checkpoint.Every, time.Nanosecond) // after each round
 	}
 	return l
 }

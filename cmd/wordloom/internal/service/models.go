@@ -102,7 +102,7 @@ func (c *call) train() error {
 }
 
 func (c *call) trainOn(s wordloom.Source, o wordloom.Options) (err error) {
-	if o.Spark != "" && o.SparkProgram == "" {
+	if (o.Spark != "" || c.Source == "spark") && o.SparkProgram == "" {
 		if o.SparkProgram, err = os.Executable(); err != nil {
 			return err
 		}

@@ -118,7 +118,7 @@ func (s *service) progress(p wordloom.Progress) {
 
 func (s *service) answer(ctx context.Context, request *message) *message {
 	c := &call{service: s, ctx: ctx, message: request, reply: &message{Op: "done"}}
-	s.readsFrame.Store(request.Source == "table")
+	s.readsFrame.Store(request.Source == "table" || request.Source == "spark")
 	err := c.run()
 	c.drain()
 	if err != nil {

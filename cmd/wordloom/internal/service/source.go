@@ -22,11 +22,14 @@ func (c *call) source(o *wordloom.Options, requests ...any) (wordloom.Source, er
 		return wordloom.Texts(each(c.data, func(m *message) []string { return m.texts })), nil
 	case "lists":
 		return wordloom.Sentences(each(c.data, (*message).lists)), nil
-	case "table":
+	case "table", "spark":
 		if o.Format != "" {
 			return wordloom.Source{}, option.Errorf("format", "has no effect on a frame")
 		}
 		o.Format = "jsonl"
+		if c.Source == "spark" {
+			return wordloom.SparkFrame(func(script string) { c.send(&message{Op: "spark", Result: script}) }), nil
+		}
 		return wordloom.Reader(&tableReader{call: c}), nil
 	}
 	if slices.Contains(c.texts, "-") || slices.Contains(c.texts, "/dev/stdin") {

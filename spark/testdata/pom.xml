@@ -1,0 +1,29 @@
+<!-- The jars of local-hdfs and local-s3. Their version is that of the Hadoop within Spark. -->
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>wordloom</groupId>
+  <artifactId>stores</artifactId>
+  <version>0</version>
+  <profiles>
+    <profile>
+      <id>hdfs</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>hadoop-client-minicluster</artifactId>
+          <version>${hadoop}</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>s3</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>hadoop-aws</artifactId>
+          <version>${hadoop}</version>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
+</project>
