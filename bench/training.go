@@ -62,6 +62,7 @@ var trainingCases = []trainingCase{
 	{name: "glove-default", corpus: english, ours: "glove"},
 	{name: "glove-wide", corpus: twoMillion, ours: "glove --epochs 1 --memory 4GB"},
 	{name: "spark", corpus: english, spark: true, ours: "skipgram --partitions 8"},
+	{name: "spark-default", corpus: english, spark: true, ours: "--partitions 8"},
 	{name: "spark-32", corpus: english, spark: true, ours: "skipgram --partitions 32"},
 	{name: "spark-mllib", corpus: english, spark: true, ours: "skipgram --partitions 8 --epochs 1 --rounds 20", mllib: "8 1"},
 	{name: "korean-skipgram", corpus: korean, ours: "skipgram"},
