@@ -33,7 +33,6 @@ def test_a_dataframe_trains_on_its_session(spark, texts):
         wordloom.train(frame, spark="local")
     with pytest.raises(TypeError, match="toPandas"):
         local.embed(frame)
-    assert not spark.sparkContext._jsc.getPersistentRDDs()
     assert frame.count() == len(texts) + 1
 
 

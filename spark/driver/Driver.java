@@ -87,10 +87,9 @@ public class Driver extends Thread {
         send(DONE, Task.utf8(failure));
       }
     } catch (IOException e) { // wordloom has ended
-    } finally {
-      org.apache.hadoop.io.IOUtils.closeStream(requests);
-      if (!spark.sc().isStopped()) dropAll();
     }
+    org.apache.hadoop.io.IOUtils.closeStream(requests);
+    if (!spark.sc().isStopped()) dropAll();
   }
 
   private static String explain(Throwable e) {

@@ -41,11 +41,17 @@ def ship(spark: Any, classes: Any) -> str:
 
 def serve(spark: Any, rows: Any = None, tokens: bool = False) -> Any:
     """Returns the thread that serves wordloom. rows is a DataFrame with one column of JSON."""
-    task = compile_java(spark, "Task.java", spark._jvm.Thread.currentThread().getContextClassLoader())
-    loader = compile_java(spark, "Driver.java", task.getClassLoader()).getClassLoader()
+    gateway = spark._gateway
+    if not hasattr(gateway, "wordloom"):  # once for a JVM, since Py4J knows a class by its name
+        task = compile_java(spark, "Task.java", spark._jvm.Thread.currentThread().getContextClassLoader())
+        gateway.wordloom = (
+            task.getBytecodes(),
+            compile_java(spark, "Driver.java", task.getClassLoader()).getClassLoader(),
+        )
+    task_classes, loader = gateway.wordloom
     driver = loader.loadClass("wordloom.Driver").newInstance()
     java_rows = None if rows is None else rows._jdf.javaRDD()
-    driver.serve(spark._jsc, str(FOLDER / "socket"), ship(spark, task.getBytecodes()), java_rows, tokens)
+    driver.serve(spark._jsc, str(FOLDER / "socket"), ship(spark, task_classes), java_rows, tokens)
     return driver
 
 
