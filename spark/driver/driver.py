@@ -42,7 +42,7 @@ def ship(spark: Any, classes: Any) -> str:
 def serve(spark: Any, rows: Any = None, tokens: bool = False) -> Any:
     """Returns the thread that serves wordloom. rows is a DataFrame with one column of JSON."""
     gateway = spark._gateway
-    if not hasattr(gateway, "wordloom"):  # once for a JVM, since Py4J knows a class by its name
+    if "wordloom" not in vars(gateway):  # once for a JVM, since Py4J knows a class by its name
         task = compile_java(spark, "Task.java", spark._jvm.Thread.currentThread().getContextClassLoader())
         gateway.wordloom = (
             task.getBytecodes(),
