@@ -29,6 +29,7 @@ const (
 var trainingCases = []trainingCase{
 	{name: "skipgram", corpus: english, ours: "skipgram", gensim: "skipgram", psgnscc: true},
 	{name: "skipgram-avx2", corpus: english, kernels: "avx2", ours: "skipgram", gensim: "skipgram"},
+	{name: "skipgram-threads1", corpus: english, ours: "skipgram --threads 1"},
 	{name: "skipgram-threads16", corpus: english, ours: "skipgram --threads 16"},
 	{name: "skipgram-threads64", corpus: english, ours: "skipgram --threads 64"},
 	{name: "skipgram-avx512", corpus: english, kernels: "avx512", ours: "skipgram", gensim: "skipgram"},
@@ -36,6 +37,7 @@ var trainingCases = []trainingCase{
 	{name: "skipgram-zstd", corpus: english, wrapped: ".zst", ours: "skipgram", gensim: "skipgram"},
 	{name: "skipgram-csv", corpus: english, wrapped: ".csv", ours: "skipgram", gensim: "skipgram"},
 	{name: "skipgram-jsonl", corpus: english, wrapped: ".jsonl", ours: "skipgram", gensim: "skipgram"},
+	{name: "skipgram-4M", corpus: fourMillion, ours: "skipgram", gensim: "skipgram"},
 	{name: "skipgram-tiny", corpus: tiny, ours: "skipgram", gensim: "skipgram"},
 	{name: "skipgram-wide", corpus: twoMillion, ours: "skipgram", gensim: "skipgram"},
 	{name: "skipgram-dim50", corpus: english, ours: "skipgram --dim 50", gensim: "skipgram --dim 50"},

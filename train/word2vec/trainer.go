@@ -90,7 +90,7 @@ func (t *trainer) newObjective() bag.Objective {
 	case Softmax:
 		return bag.Softmax(len(counts))
 	default:
-		return bag.NegativeSampling(random.ByCount(counts, *t.Exponent), t.Negative, t.negativesPerQuad(), t.labelsPerExample())
+		return bag.NegativeSampling(random.ByCount(counts, *t.Exponent), t.Negative, t.draws(t.negativesPerQuad()))
 	}
 }
 
@@ -102,15 +102,17 @@ func (t *trainer) negativesPerQuad() int {
 	return max(8, min(t.span+1, 2*maxContextWeight)*t.Negative/3)
 }
 
-// labelsPerExample returns the weight of a position's labels where no sentence ends near it.
-func (t *trainer) labelsPerExample() (weight float32) {
-	if t.Kind == CBOW {
-		return 1
+// draws returns how quads take their negatives. Each new one is a row to fetch and to
+// merge, and plain word2vec scores the same with fewer than the other recipes take.
+func (t *trainer) draws(perQuad int) bag.Draws {
+	if t.Recipe != Word2vec {
+		return bag.Draws{PerQuad: perQuad, Stride: (perQuad + 3) / 4}
 	}
-	for _, each := range t.contextWeights {
-		weight += 2 * each
+	draws := bag.Draws{PerQuad: perQuad, Stride: (perQuad + 1) / 6}
+	if t.Kind == SkipGram {
+		draws.FullWeight = 4 * float64(min(t.span+1, maxContextWeight))
 	}
-	return min(weight, maxContextWeight)
+	return draws
 }
 
 // allocate makes the matrix and the workers, if they fit beside so many more bytes.

@@ -14,28 +14,40 @@ import (
 //	−ln σ(s of the label) − k·mean of ln σ(−s of a negative)
 //
 // The offset ln k lets h·output approach PMI, so that the vectors need no common
-// direction. The examples of a quad share at least perQuad negatives, or fewer in
-// proportion where their labels weigh less than usualWeight each.
-func NegativeSampling(noise random.Alias, k, perQuad int, usualWeight float32) Objective {
-	return &negativeSampling{
-		noise: noise, k: float64(k), bias: float32(-math.Log(float64(k))),
-		perQuad: perQuad, usualWeight: usualWeight, stride: max(1, (perQuad+1)/6),
-	}
+// direction.
+func NegativeSampling(noise random.Alias, k int, draws Draws) Objective {
+	return &negativeSampling{Draws: draws, noise: noise, k: float64(k), bias: float32(-math.Log(float64(k)))}
 }
 
-// negativeSampling draws one list of negatives for a batch. Each quad takes a
-// stretch of it that starts stride further on, so most are still in the cache.
+// Draws says how many negatives stand for the k of each label. A batch draws one list of
+// them, and each quad takes a stretch of it, so most are still in the cache.
+type Draws struct {
+	// The examples of a quad share at least PerQuad. The next quad's start Stride further on.
+	PerQuad, Stride int
+	// FullWeight, if set, lets a quad whose labels weigh less than that take fewer, in proportion.
+	FullWeight float64
+}
+
+// least returns how many a quad takes for labels of a total weight, before they are rounded up.
+func (d Draws) least(weight float64) int {
+	const fewest = 4
+	if weight >= d.FullWeight {
+		return d.PerQuad
+	}
+	return max(fewest, int(float64(d.PerQuad)*weight/d.FullWeight+0.5))
+}
+
 type negativeSampling struct {
-	noise             random.Alias
-	k                 float64
-	bias, usualWeight float32
-	perQuad, stride   int
+	Draws
+	noise random.Alias
+	k     float64
+	bias  float32
 }
 
 // listLength returns how many negatives a batch of so many examples draws.
 func (n *negativeSampling) listLength(examples int) int {
 	quads := (examples + 3) / 4
-	return (quads+LookAhead)*n.stride + n.perQuad + 3
+	return (quads+LookAhead)*n.Stride + n.PerQuad + 3
 }
 
 func (n *negativeSampling) Touched(labels, examples int) int { return labels + n.listLength(examples) }
@@ -44,9 +56,7 @@ func (n *negativeSampling) UntrainedLoss() float64 { return math.Log1p(n.k) + n.
 
 // addNegatives appends the weights of the negatives, which add up to −k times those of the labels.
 func (n *negativeSampling) addNegatives(t *Targets) {
-	const fewest = 4
-	wanted := int(float32(n.perQuad)*float32(t.weight)/(4*n.usualWeight) + 0.5)
-	negatives := roundUp(t.labels+max(fewest, min(wanted, n.perQuad))) - t.labels
+	negatives := roundUp(t.labels+n.least(t.weight)) - t.labels
 	weights := t.totals
 	for i := range weights {
 		weights[i] *= -float32(n.k) / float32(negatives)
@@ -67,8 +77,8 @@ type samplingLayer struct {
 }
 
 func (n *negativeSampling) newLayer(l *Learner) layer {
-	most := roundUp(l.MaxLabels + n.perQuad)
-	l.ahead = unshared[uint32](hintedRows + n.stride)
+	most := roundUp(l.MaxLabels + n.PerQuad)
+	l.ahead = unshared[uint32](hintedRows + n.Stride)
 	return &samplingLayer{
 		negativeSampling: n, l: l,
 		rows: unshared[uint32](most), scores: unshared[simd.Quad](most), steps: unshared[simd.Quad](most),
@@ -81,14 +91,14 @@ func (s *samplingLayer) plan(_ []uint32, examples int, draws random.Stream) []sg
 	s.noise.DrawAll(s.negatives, l.FirstOutput, draws)
 	return []sgd.Use{
 		{Rows: l.labelRows, Weight: l.LabelUse},
-		{Rows: s.negatives, Weight: l.LabelUse * 4 / float32(s.stride)}, // a quad's worth for each stride of them
+		{Rows: s.negatives, Weight: l.LabelUse * 4 / float32(s.Stride)}, // a quad's worth for each stride of them
 	}
 }
 
 func (s *samplingLayer) slopes(hidden *[4]uint32, q *Quad) ([]uint32, []simd.Quad) {
 	l, t := s.l, q.Targets
-	negatives := s.negatives[q.Index*s.stride:]
-	coming := negatives[(LookAhead-1)*s.stride+s.perQuad:][:s.stride]
+	negatives := s.negatives[q.Index*s.Stride:]
+	coming := negatives[(LookAhead-1)*s.Stride+s.PerQuad:][:s.Stride]
 	for i, row := range coming {
 		l.ahead[hintedRows+i] = row
 	}
