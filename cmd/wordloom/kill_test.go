@@ -9,7 +9,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -27,6 +29,9 @@ var writers = []string{
 	"align m.wl m.wl -o aligned.wl", "convert m.wl --approximate fast.wl", "convert m.wl --to pgvector rows.tsv",
 	"similar m.wl --all --min-score 0 --to solr -o synonyms.txt", "train skipgram topics.txt --dim 20 --epochs 1 --runs 2 -o runs.wl",
 }
+
+// dieAtLimit is the variable that on Linux makes a limit on the size of files deadly.
+const dieAtLimit = "WORDLOOM_TEST_DIE_AT_LIMIT"
 
 func TestAKillOrAFullDiskLeavesTheOldFileOrTheNew(t *testing.T) {
 	dir, r := t.TempDir(), rand.New(rand.NewPCG(1, 2))
@@ -65,9 +70,20 @@ func TestAKillOrAFullDiskLeavesTheOldFileOrTheNew(t *testing.T) {
 			}
 		}
 		testenv.WriteFile(t, dir, name, "old")
-		out, err := shell(`trap "" XFSZ; ulimit -f 4; wordloom ` + command).CombinedOutput()
-		if err == nil || string(content()) != "old" || !bytes.Contains(out, []byte("file too large")) {
-			t.Errorf("%q on a full disk gave %v: %s", command, err, out)
+		// One limit is reached by the first file that is written, and the other just before the output is whole.
+		nearlyWhole := (len(whole) - 1) / 512
+		for blocks, want := range map[int]string{4: "", nearlyWhole: "cannot write " + name + ": "} {
+			out, err := shell(fmt.Sprintf(`trap "" XFSZ; ulimit -f %d; wordloom %s`, blocks, command)).CombinedOutput()
+			if err == nil || string(content()) != "old" || !bytes.Contains(out, []byte(want+"file too large")) {
+				t.Errorf("%q on a disk of %d blocks gave %v: %s", command, blocks, err, out)
+			}
+		}
+		if runtime.GOOS == "linux" { // a kill by the clock seldom falls within a short write
+			cmd := shell(fmt.Sprintf("ulimit -c 0; ulimit -f %d; %s=1 exec wordloom %s", nearlyWhole, dieAtLimit, command))
+			err := cmd.Run()
+			if cmd.ProcessState.Sys().(syscall.WaitStatus).Signal() != syscall.SIGXFSZ || string(content()) != "old" {
+				t.Errorf("killing %q within its write gave %v, and left %d bytes", command, err, len(content()))
+			}
 		}
 	}
 	if out, _ := shell(`trap "" XFSZ; ulimit -f 4; wordloom vector m.wl --table long.csv -o out.csv --force`).CombinedOutput(); !bytes.Contains(out, []byte("cannot write out.csv")) {
