@@ -3,8 +3,10 @@ package main
 import (
 	"archive/zip"
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
@@ -48,6 +50,32 @@ func TestAZippedFolderOfJapaneseTextIsSearched(t *testing.T) {
 		if !strings.Contains(out, step.want) || strings.Contains(out, step.never) || strings.Contains(out, "::") {
 			t.Errorf("%s:\n%s", step.command, out)
 		}
+	}
+}
+
+func TestCompareListsEveryMarkedWord(t *testing.T) {
+	const words, topics, moved = 600, 20, 30
+	vectors := func(moves int) string {
+		var text strings.Builder
+		for i := range words {
+			topic := i % topics
+			if i%(words/moved) == i/(words/moved)%topics { // one word of each twenty, from each topic in turn
+				topic = (topic + moves) % topics
+			}
+			fmt.Fprintf(&text, "w%d%s 1%s %.4f\n", i, strings.Repeat(" 0", topic), strings.Repeat(" 0", topics-1-topic), float64(i)/words/10)
+		}
+		return text.String()
+	}
+	dir := t.TempDir()
+	before, after := testenv.WriteFile(t, dir, "before.txt", vectors(0)), testenv.WriteFile(t, dir, "after.txt", vectors(1))
+	marked := func(flags ...string) int {
+		var listed []wordloom.Difference
+		out := testenv.Run(t, "wordloom", append([]string{"compare", before, after, "--json"}, flags...)...)
+		testenv.Check(t, json.Unmarshal([]byte(out), &listed))
+		return len(slices.DeleteFunc(listed, func(d wordloom.Difference) bool { return !d.Changed }))
+	}
+	if all, usual, first := marked("--show", "600"), marked(), marked("--show", "20"); all < moved || usual != all || first != 20 {
+		t.Errorf("of %d marked words, it lists %d, and %d with --show 20", all, usual, first)
 	}
 }
 
