@@ -78,5 +78,10 @@ def test_a_notebook_needs_no_files(need, rows, caplog):
     assert (score["set"], score["score"], score["total"]) == ("frame", 1, 400)
     m.predict(frame.assign(text=["t3w1", "qqq"] * 200), column="text", id="topic")
     assert "the first is the frame's row 2" in caplog.text
+    m.eval(frame.assign(topic=["", *rows[1][1:]]), column="text", label="topic")
+    assert "the first is the frame `set`: row 1" in caplog.text
+    with pytest.raises(ValueError, match="^the frame `set`"):
+        m.eval(frame, column="text", label="subject")
+    assert "wordloom-frame" not in caplog.text
     with pytest.raises(TypeError, match="Classifier"):
         wordloom.train(frame.text, label=frame.topic)

@@ -39,7 +39,8 @@ def call(
         texts = source.paths
     # A source can be a generator that makes calls of its own, so it must not hold up their turn.
     turn = contextlib.nullcontext(engine) if engine else _borrow(wait=source is None)
-    with frames_as_files(options or {}) as header["options"], turn as chosen:
+    with frames_as_files(options or {}) as fields, turn as chosen:
+        header |= fields
         for model in models:
             _open(chosen, model)
         header["close"] = [chosen.to_close.pop() for _ in range(len(chosen.to_close))]

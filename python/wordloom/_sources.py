@@ -168,14 +168,17 @@ def _json_lines(frame: Any, names: list[Any]) -> Iterator[str]:
 
 @contextlib.contextmanager
 def frames_as_files(options: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
-    """Gives a keyword that takes the path of a table, such as labels or set, a file of its frame."""
+    """Gives a keyword that takes the path of a table, such as labels or set, a file of its frame.
+
+    It yields those fields of a request's header.
+    """
     frames = {keyword: value for keyword, value in options.items() if is_frame(value)}
     with tempfile.TemporaryDirectory(prefix="wordloom-frame-") if frames else contextlib.nullcontext("") as folder:
         paths = {keyword: os.path.join(folder, f"{keyword}.jsonl") for keyword in frames}
         for keyword, frame in frames.items():
             with open(paths[keyword], "w", encoding="utf-8") as file:
                 file.writelines(_json_lines(frame, _names(frame)))
-        yield {**options, **paths}
+        yield {"options": {**options, **paths}, "frames": list(paths.values())}
 
 
 def labelled_source(texts: Iterable[str], labels: Iterable[list[str]]) -> Source:

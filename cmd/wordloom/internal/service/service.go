@@ -10,6 +10,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -28,8 +29,8 @@ type service struct {
 	inbox  chan *message
 	models map[int]*wordloom.Model
 	dir    string
-	// readsFrame is set while a call reads a frame.
-	readsFrame atomic.Bool
+	// current is a copy of the request that is being answered.
+	current atomic.Pointer[header]
 
 	mu           sync.Mutex // guards the rest
 	out          *bufio.Writer
@@ -93,14 +94,22 @@ func (s *service) send(m *message) {
 
 func (s *service) note(text string) { s.send(&message{Op: "note", Result: s.respell(text)}) }
 
-// frameSpellings names a frame, which the library reads as JSON Lines on standard input.
-var frameSpellings = strings.NewReplacer("standard input: line ", "the frame's row ", "standard input", "the frame")
-
+// respell names the frames of the current call, which the library reads as JSON Lines
+// on standard input or in a temporary file.
 func (s *service) respell(message string) string {
-	if !s.readsFrame.Load() {
+	request := s.current.Load()
+	if request == nil {
 		return message
 	}
-	return frameSpellings.Replace(message)
+	var spellings []string
+	if request.Source == "table" || request.Source == "spark" {
+		spellings = []string{"standard input: line ", "the frame's row ", "standard input", "the frame"}
+	}
+	for _, path := range request.Frames {
+		name := "the frame `" + strings.TrimSuffix(filepath.Base(path), ".jsonl") + "`"
+		spellings = append(spellings, path+": line ", name+": row ", path, name)
+	}
+	return strings.NewReplacer(spellings...).Replace(message)
 }
 
 func (s *service) progress(p wordloom.Progress) {
@@ -118,7 +127,7 @@ func (s *service) progress(p wordloom.Progress) {
 
 func (s *service) answer(ctx context.Context, request *message) *message {
 	c := &call{service: s, ctx: ctx, message: request, reply: &message{Op: "done"}}
-	s.readsFrame.Store(request.Source == "table" || request.Source == "spark")
+	s.current.Store(new(request.header))
 	err := c.run()
 	c.drain()
 	if err != nil {

@@ -31,6 +31,8 @@ type header struct {
 	Close  []int `json:"close,omitzero"`
 	// Options holds keywords, which are spelled as flags are.
 	Options map[string]any `json:"options,omitzero"`
+	// Frames lists the files in which the client has put the frames of some keywords, after which they are named.
+	Frames []string `json:"frames,omitzero"`
 	// Source says what the data are: "texts", "lists" or "table". Without it, the texts are paths.
 	Source string `json:"source,omitzero"`
 	Result any    `json:"result,omitzero"`
