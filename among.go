@@ -51,7 +51,7 @@ func (m *Model) listed(ctx context.Context, among *Among, nouns bool) (*embeddin
 	case among == nil && !nouns:
 		return nil, nil
 	case among == nil:
-		return m.nouns.get(func() (*embedding.Filter, error) {
+		return m.nouns.Get(func() (*embedding.Filter, error) {
 			words, err := m.vectors.Words(m.Len())
 			if err != nil {
 				return nil, err

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/sets"
 	"github.com/wordloom/wordloom/option"
 )
 
@@ -71,7 +72,7 @@ func (m *Model) axisWords(ctx context.Context, a Axis) ([]string, error) {
 		search.N = a.Grow
 		return m.grow(ctx, a, search)
 	case a.Among != nil:
-		return slices.Concat(a.Word, without(a.Among.Words, a.Word)), nil
+		return slices.Concat(a.Word, sets.Without(a.Among.Words, a.Word)), nil
 	case len(a.Word) > 0:
 		return a.Word, nil
 	}

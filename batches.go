@@ -1,8 +1,6 @@
 package wordloom
 
-import (
-	"iter"
-)
+import "iter"
 
 // inBatches gathers a sequence into slices, each valid until the next. An error ends it.
 func inBatches[T any](items iter.Seq2[T, error], size int) iter.Seq2[[]T, error] {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/wordloom/wordloom/internal/records"
+	"github.com/wordloom/wordloom/internal/sets"
 	"github.com/wordloom/wordloom/option"
 	"github.com/wordloom/wordloom/study"
 )
@@ -83,8 +84,8 @@ func (c Comparison) step(ctx context.Context, models []*Model, k int, all []Neig
 	for i, shift := range shifts {
 		before, now := &all[i*len(models)+k-1], &all[i*len(models)+k]
 		if before.Known && now.Known {
-			now.Lost = without(wordsOf(before.Neighbors), wordsOf(now.Neighbors))
-			now.Gained = without(wordsOf(now.Neighbors), wordsOf(before.Neighbors))
+			now.Lost = sets.Without(wordsOf(before.Neighbors), wordsOf(now.Neighbors))
+			now.Gained = sets.Without(wordsOf(now.Neighbors), wordsOf(before.Neighbors))
 			now.Shift = shift
 		}
 	}

@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"sync"
 	"sync/atomic"
 
 	"github.com/wordloom/wordloom/classify"
 	"github.com/wordloom/wordloom/classify/fasttext"
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/format"
+	"github.com/wordloom/wordloom/internal/lazy"
 	"github.com/wordloom/wordloom/recommend"
 	"github.com/wordloom/wordloom/search"
 	"github.com/wordloom/wordloom/senses"
@@ -36,27 +36,14 @@ type Model struct {
 	lastList atomic.Pointer[preparedList]
 
 	// What some operations prepare on their first use.
-	nouns     lazy[*embedding.Filter]
-	finder    lazy[*senses.Finder]
-	searcher  lazy[*search.Searcher]
-	predictor lazy[*lm.Predictor]
-	labeller  lazy[classify.Classifier]
+	nouns     lazy.Value[*embedding.Filter]
+	finder    lazy.Value[*senses.Finder]
+	searcher  lazy.Value[*search.Searcher]
+	predictor lazy.Value[*lm.Predictor]
+	labeller  lazy.Value[classify.Classifier]
 
-	recommender lazy[*recommend.Recommender]
+	recommender lazy.Value[*recommend.Recommender]
 	selections  selections
-}
-
-// lazy is a value that is made once. Unlike [sync.OnceValues] it gets its maker
-// from the operation, so that a program links only the operations that it calls.
-type lazy[T any] struct {
-	once  sync.Once
-	value T
-	err   error
-}
-
-func (l *lazy[T]) get(create func() (T, error)) (T, error) {
-	l.once.Do(func() { l.value, l.err = create() })
-	return l.value, l.err
 }
 
 func newModel(vectors *embedding.Model, path string, f format.Format) *Model {

@@ -45,7 +45,7 @@ type Predicted struct {
 
 // classifier returns the model's own, or fastText's.
 func (m *Model) classifier() (classify.Classifier, error) {
-	return m.labeller.get(func() (classify.Classifier, error) {
+	return m.labeller.Get(func() (classify.Classifier, error) {
 		if m.fastText != nil {
 			return m.fastText, nil
 		}

@@ -79,7 +79,7 @@ type Sense struct {
 // Senses separates the meanings of a word. With a sentence, it marks the one that the
 // sentence uses. A sentence without the word, or a form of it such as its plural, is an error.
 func (m *Model) Senses(ctx context.Context, word, sentence string) ([]Sense, error) {
-	finder, err := m.finder.get(func() (*senses.Finder, error) { return senses.New(m.vectors) })
+	finder, err := m.finder.Get(func() (*senses.Finder, error) { return senses.New(m.vectors) })
 	if err := firstError(ctx.Err(), m.named(err)); err != nil {
 		return nil, err
 	}
@@ -138,7 +138,7 @@ func (m *Model) Perplexity(ctx context.Context, s Source, o Options) (Perplexity
 // probabilities as scores. "</s>" is the sentence's end, and "<unknown>" any word
 // that is not in the model.
 func (m *Model) Next(ctx context.Context, start string, n int) ([]Neighbor, error) {
-	predictor, err := m.predictor.get(func() (*lm.Predictor, error) { return lm.NewPredictor(m.vectors, 0) })
+	predictor, err := m.predictor.Get(func() (*lm.Predictor, error) { return lm.NewPredictor(m.vectors, 0) })
 	if err := firstError(ctx.Err(), m.named(err), notNegative("n", n)); err != nil {
 		return nil, err
 	}

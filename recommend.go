@@ -84,7 +84,7 @@ func (m *Model) findAll(names []string) (ids []int, unknown []string) {
 }
 
 func (m *Model) recommend(ctx context.Context, histories []recommend.History, o index.Options) ([][]embedding.Neighbor, error) {
-	r, err := m.recommender.get(func() (*recommend.Recommender, error) { return recommend.New(m.vectors) })
+	r, err := m.recommender.Get(func() (*recommend.Recommender, error) { return recommend.New(m.vectors) })
 	if err != nil {
 		return nil, m.named(err)
 	}

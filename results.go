@@ -180,13 +180,4 @@ func wordsOf(neighbors []Neighbor) []string {
 	return words
 }
 
-// without returns the words that are not among some others, in their order.
-func without(words, others []string) []string {
-	others = slices.Sorted(slices.Values(others))
-	return slices.DeleteFunc(slices.Clone(words), func(word string) bool {
-		_, found := slices.BinarySearch(others, word)
-		return found
-	})
-}
-
 const approximateNote = "the search is approximate, and may miss a few neighbours; `exact` finds all"

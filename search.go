@@ -74,7 +74,7 @@ func (m *Model) Text(ctx context.Context, id string) (string, error) {
 }
 
 func (m *Model) documents() (*search.Searcher, error) {
-	searcher, err := m.searcher.get(func() (*search.Searcher, error) { return search.New(m.vectors) })
+	searcher, err := m.searcher.Get(func() (*search.Searcher, error) { return search.New(m.vectors) })
 	return searcher, m.named(err)
 }
 

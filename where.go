@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/index"
+	"github.com/wordloom/wordloom/internal/lazy"
 	"github.com/wordloom/wordloom/option"
 )
 
@@ -24,10 +24,10 @@ type condition struct {
 	decimalComma bool
 }
 
-var conditionPattern = regexp.MustCompile(`(?s)^(.+?)(!=|<=|>=|==?|<|>|~)(.*)$`)
+var conditionPattern = lazy.Regexp(`(?s)^(.+?)(!=|<=|>=|==?|<|>|~)(.*)$`)
 
 func parseCondition(text string, columns []string) (condition, error) {
-	parts := conditionPattern.FindStringSubmatch(text)
+	parts := conditionPattern().FindStringSubmatch(text)
 	if parts == nil {
 		return condition{}, option.Errorf("where", "is %q, but must be a column, one of = != < <= > >= ~, and a value, as in genres=Comedy", text)
 	}

@@ -2,18 +2,19 @@ package wordloom
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/wordloom/wordloom/internal/lazy"
 )
 
 // Numbers with a decimal point and with a decimal comma, whose digits may stand in groups.
 var (
-	withPoint = regexp.MustCompile(`^[-+]?(\d*|[1-9]\d{0,2}((,\d\d)*,\d{3}|([,'’ ]\d{3})+))(\.\d*)?$`)
-	withComma = regexp.MustCompile(`^[-+]?(\d*|[1-9]\d{0,2}([.'’ ]\d{3})+)(,\d*)?$`)
+	withPoint = lazy.Regexp(`^[-+]?(\d*|[1-9]\d{0,2}((,\d\d)*,\d{3}|([,'’ ]\d{3})+))(\.\d*)?$`)
+	withComma = lazy.Regexp(`^[-+]?(\d*|[1-9]\d{0,2}([.'’ ]\d{3})+)(,\d*)?$`)
 )
 
 // bareNumber strips a cell of what a spreadsheet may show around a number: a sign of currency or per cent.
@@ -31,7 +32,7 @@ func bareNumber(cell string) string {
 
 // showsDecimalComma reports whether a cell is a number only if a comma is the decimal mark, as "12,5" is and "1,250" is not.
 func showsDecimalComma(cell string) bool {
-	return strings.Contains(cell, ",") && withComma.MatchString(bareNumber(cell)) && !withPoint.MatchString(bareNumber(cell))
+	return strings.Contains(cell, ",") && withComma().MatchString(bareNumber(cell)) && !withPoint().MatchString(bareNumber(cell))
 }
 
 // numberIn reads a cell of a column that has decimal commas, or else points.
@@ -42,9 +43,9 @@ func numberIn(cell string, decimalComma bool) (x float64, ok bool) {
 	}
 	bare, mark := bareNumber(cell), '.'
 	switch {
-	case decimalComma && withComma.MatchString(bare):
+	case decimalComma && withComma().MatchString(bare):
 		mark = ','
-	case !withPoint.MatchString(bare):
+	case !withPoint().MatchString(bare):
 		return x, err == nil && !math.IsNaN(x)
 	}
 	x, err = strconv.ParseFloat(strings.Map(func(r rune) rune {

@@ -2,6 +2,8 @@ package embedding
 
 import (
 	"encoding/json"
+	"maps"
+	"strconv"
 
 	"github.com/wordloom/wordloom/index"
 	"github.com/wordloom/wordloom/internal/tensors"
@@ -93,6 +95,15 @@ func (t Training) Decode(config any) error {
 		return err
 	}
 	return json.Unmarshal(text, config)
+}
+
+// withDim returns the record for vectors that have been given another dimension.
+func (t Training) withDim(dim int) Training {
+	if t.Options != nil {
+		t.Options = maps.Clone(t.Options)
+		t.Options["dim"] = []byte(strconv.Itoa(dim))
+	}
+	return t
 }
 
 // Array is numbers with a shape, in row-major order.

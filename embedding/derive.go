@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"strconv"
 
 	"github.com/wordloom/wordloom/internal/machine"
 )
@@ -71,15 +69,11 @@ func (m *Model) Truncate(dim int) (smaller *Model, err error) {
 			return err
 		}
 		cut := Data{
-			Vocab: d.Vocab.Clone(), Dim: dim, Tokenizer: d.Tokenizer.Clone(), Training: d.Training,
+			Vocab: d.Vocab.Clone(), Dim: dim, Tokenizer: d.Tokenizer.Clone(), Training: d.Training.withDim(dim),
 			Vectors: make([]float32, 0, dim*d.Vocab.Len()), Arrays: map[string]Array{SingularArray: ArrayOf(slices.Clone(singular[:dim]))},
 		}
 		for id := range d.Vocab.Len() {
 			cut.Vectors = append(cut.Vectors, d.Row(id)[:dim]...)
-		}
-		if d.Training.Options != nil {
-			cut.Training.Options = maps.Clone(d.Training.Options)
-			cut.Training.Options["dim"] = []byte(strconv.Itoa(dim))
 		}
 		if err := cut.CarryOver(d); err != nil {
 			return err

@@ -2,6 +2,7 @@ package embedding
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -68,8 +69,8 @@ func (l *Labels) validate(words int) error {
 const ambiguous = -1
 
 // names maps each label, folded, to its word. A label such as "Heat (1995)" also
-// goes by "heat", and "Matrix, The" by "the matrix", unless that is another's whole label. A name needs a letter, so
-// that an id which the model lacks is not taken for a title such as "300".
+// goes by "heat", and "Matrix, The" by "the matrix", unless that is another's whole label.
+// A name needs a letter, so that an id which the model lacks is not taken for a title such as "300".
 func (l *Labels) names() map[string]int {
 	whole, short := map[string]int{}, map[string]int{}
 	add := func(names map[string]int, name string, id int) {
@@ -91,9 +92,7 @@ func (l *Labels) names() map[string]int {
 			add(short, name[i+2:]+" "+name[:i], id)
 		}
 	}
-	for name, id := range whole {
-		short[name] = id
-	}
+	maps.Copy(short, whole)
 	return short
 }
 

@@ -17,7 +17,7 @@ func (d *Data) Transform(matrix []float32) (Data, error) {
 	}
 	out := Data{
 		Vocab: d.Vocab.Clone(), Dim: by.Dim(), Vectors: multiply(d.Vectors, by),
-		Precision: d.Precision, Tokenizer: d.Tokenizer.Clone(), Training: d.Training,
+		Precision: d.Precision, Tokenizer: d.Tokenizer.Clone(), Training: d.Training.withDim(by.Dim()),
 	}
 	if s := d.Subwords; s != nil {
 		out.Subwords = &Subwords{

@@ -33,7 +33,7 @@ func Holds(path string, f Format) bool {
 	case MatrixMarket:
 		return kind == signature.MatrixMarket
 	case PGVector:
-		return pgvectorStart.Match(head)
+		return pgvectorStart().Match(head)
 	case Projector:
 		return kind == signature.Numbers
 	default:

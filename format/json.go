@@ -6,12 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
+
+	"github.com/wordloom/wordloom/internal/lazy"
 )
 
 // jsonStart matches an object, or an array of them.
-var jsonStart = regexp.MustCompile(`\A\s*(\[\s*)?\{\s*"[^"\n]*"\s*:`)
+var jsonStart = lazy.Regexp(`\A\s*(\[\s*)?\{\s*"[^"\n]*"\s*:`)
 
 // readJSON reads objects with a key and a vector, in an array or one after another.
 func (b *builder) readJSON(in *input) error {

@@ -3,11 +3,11 @@ package format
 import (
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/display"
+	"github.com/wordloom/wordloom/internal/lazy"
 )
 
 // maxPGVectorDim is the limit of pgvector's type vector.
@@ -16,7 +16,7 @@ const maxPGVectorDim = 16_000
 // copyEscaper writes a field in the text format of COPY.
 var copyEscaper = strings.NewReplacer(`\`, `\\`, "\t", `\t`, "\n", `\n`, "\r", `\r`)
 
-var pgvectorStart = regexp.MustCompile(`^[^\t\n]*\t\[[-+.,e\d]+(\]\n|$)`)
+var pgvectorStart = lazy.Regexp(`^[^\t\n]*\t\[[-+.,e\d]+(\]\n|$)`)
 
 func writePGVector(w io.Writer, d *embedding.Data) error {
 	if d.Dim > maxPGVectorDim {

@@ -207,7 +207,7 @@ func (b *builder) read(in *input, at origin) error {
 	if isParquet(in.head) {
 		return b.readParquet(in)
 	}
-	if jsonStart.Match(in.head) {
+	if jsonStart().Match(in.head) {
 		return b.readJSON(in)
 	}
 	if t, ok := detectTable(in.head, at.hasWordList(Projector)); ok {

@@ -8,8 +8,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
+
+	"github.com/wordloom/wordloom/internal/lazy"
 )
 
 // Error is an option that cannot be used, alone or with the others.
@@ -32,19 +33,19 @@ func Blame(err error) error {
 		return err
 	}
 	blamed := &Error{Message: err.Error()}
-	if match := mention.FindStringSubmatch(blamed.Message); match != nil {
+	if match := mention().FindStringSubmatch(blamed.Message); match != nil {
 		blamed.Option = match[1]
 	}
 	return blamed
 }
 
-var mention = regexp.MustCompile("`([a-z][a-z_]*)(?:=([^`]*))?`")
+var mention = lazy.Regexp("`([a-z][a-z_]*)(?:=([^`]*))?`")
 
 // Respell replaces each option in a message by what spell makes of its name and
 // its value, which may be empty. Where spell returns "", the text stays.
 func Respell(message string, spell func(name, value string) string) string {
-	return mention.ReplaceAllStringFunc(message, func(text string) string {
-		match := mention.FindStringSubmatch(text)
+	return mention().ReplaceAllStringFunc(message, func(text string) string {
+		match := mention().FindStringSubmatch(text)
 		return cmp.Or(spell(match[1], match[2]), text)
 	})
 }

@@ -3,17 +3,18 @@ package senses
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // areIrregularForms reports whether two words can be forms of one English word, though neither is the other with an ending.
 func areIrregularForms(a, b string) bool {
-	return slices.ContainsFunc(irregularWords, func(forms []string) bool { return slices.Contains(forms, a) && slices.Contains(forms, b) })
+	return slices.ContainsFunc(irregularWords(), func(forms []string) bool { return slices.Contains(forms, a) && slices.Contains(forms, b) })
 }
 
 // tradeEndings reports whether two words differ as an English singular and its plural may, such as "knife" and "knives".
 func tradeEndings(a, b string) bool {
 	isPlural := func(one, many string) bool {
-		return slices.ContainsFunc(pluralEndings, func(endings []string) bool {
+		return slices.ContainsFunc(pluralEndings(), func(endings []string) bool {
 			stem, ok := strings.CutSuffix(one, endings[0])
 			return ok && many == stem+endings[1]
 		})
@@ -40,9 +41,12 @@ var irregularWords = groupsOf(`
 	throw,threw,thrown tie,tying try,tries,tried understand,understood use,using wake,woke,woken wear,wore,worn weave,wove,woven
 	win,won wind,wound write,wrote,written`)
 
-func groupsOf(text string) (groups [][]string) {
-	for group := range strings.FieldsSeq(text) {
-		groups = append(groups, strings.Split(group, ","))
-	}
-	return groups
+// groupsOf splits a text on first use, since most commands need none.
+func groupsOf(text string) func() [][]string {
+	return sync.OnceValue(func() (groups [][]string) {
+		for group := range strings.FieldsSeq(text) {
+			groups = append(groups, strings.Split(group, ","))
+		}
+		return groups
+	})
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/wordloom/wordloom/embedding"
+	"github.com/wordloom/wordloom/internal/sets"
 )
 
 // Difference is how one word differs between two models.
@@ -70,7 +71,7 @@ func (c *Comparison) Differences(ctx context.Context, n int) ([]Difference, erro
 		first, second = first[:min(n, len(first))], second[:min(n, len(second))]
 		d := Difference{
 			Word: c.lists[0].words[p[0]], Neighbors: [2][]string{c.spell(first, 0), c.spell(second, 1)},
-			Lost: c.spell(except(first, second), 0), Gained: c.spell(except(second, first), 1), Shift: shifts[i],
+			Lost: c.spell(sets.Without(first, second), 0), Gained: c.spell(sets.Without(second, first), 1), Shift: shifts[i],
 		}
 		d.Overlap = float64(len(first)-len(d.Lost)) / float64(min(n, len(c.common)-1))
 		differences[i] = d
@@ -87,12 +88,4 @@ func (c *Comparison) spell(places []int, side int) []string {
 		words[i] = c.lists[side].words[c.common[place][side]]
 	}
 	return words
-}
-
-func except(places, others []int) []int {
-	others = slices.Sorted(slices.Values(others))
-	return slices.DeleteFunc(slices.Clone(places), func(place int) bool {
-		_, found := slices.BinarySearch(others, place)
-		return found
-	})
 }

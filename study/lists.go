@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/wordloom/wordloom/internal/fileio"
+	"github.com/wordloom/wordloom/internal/lazy"
 	"github.com/wordloom/wordloom/text/source"
 )
 
@@ -71,22 +71,18 @@ func listsInJSON(path string) (lists []List, err error) {
 }
 
 var (
-	namedList  = regexp.MustCompile(`^([^:]+):(?:[\s\pZ]+|$)`)
-	separators = regexp.MustCompile(`\s*[,;\t]\s*`)
+	namedList  = lazy.Regexp(`^([^:]+):(?:[\s\pZ]+|$)`)
+	separators = lazy.Regexp(`\s*[,;\t]\s*`)
 )
 
 func listsInRows(ctx context.Context, path string, opts source.Options) (lists []List, err error) {
-	rows, err := source.ReadRows(ctx, path, opts)
-	if err != nil {
+	rows, err := readUncommented(ctx, path, opts)
+	if err != nil || len(rows) == 0 {
 		return nil, err
 	}
-	rows = slices.DeleteFunc(rows, func(row source.Row) bool { return strings.HasPrefix(row.Cells[0], "# ") })
-	if len(rows) == 0 {
-		return nil, nil
-	}
 	read := listsOnLines
-	isTitle := func(row source.Row) bool { return len(row.Cells) == 1 && !namedList.MatchString(row.Cells[0]) }
-	if first := slices.IndexFunc(rows, func(row source.Row) bool { return !isTitle(row) }); first >= 0 && !namedList.MatchString(rows[first].Cells[0]) {
+	isTitle := func(row source.Row) bool { return len(row.Cells) == 1 && !namedList().MatchString(row.Cells[0]) }
+	if first := slices.IndexFunc(rows, func(row source.Row) bool { return !isTitle(row) }); first >= 0 && !namedList().MatchString(rows[first].Cells[0]) {
 		read, rows = listsInColumns, rows[first:]
 	}
 	if lists, err = read(rows); err != nil {
@@ -95,14 +91,20 @@ func listsInRows(ctx context.Context, path string, opts source.Options) (lists [
 	return lists, nil
 }
 
+// readUncommented returns a file's rows, without those that start with "# ".
+func readUncommented(ctx context.Context, path string, opts source.Options) ([]source.Row, error) {
+	rows, err := source.ReadRows(ctx, path, opts)
+	return slices.DeleteFunc(rows, func(row source.Row) bool { return strings.HasPrefix(row.Cells[0], "# ") }), err
+}
+
 func listsOnLines(rows []source.Row) (lists []List, err error) {
 	for _, row := range rows {
 		line := strings.Join(row.Cells, "\t")
-		start := namedList.FindStringSubmatch(line)
+		start := namedList().FindStringSubmatch(line)
 		if start == nil {
 			return nil, fmt.Errorf(`%s must start with its list's name and a colon, as in "flowers: rose tulip"`, row.At)
 		}
-		words := separators.Split(line[len(start[0]):], -1)
+		words := separators().Split(line[len(start[0]):], -1)
 		if len(words) == 1 {
 			words = strings.Fields(words[0])
 		}

@@ -3,15 +3,14 @@ package study
 import (
 	"context"
 	"fmt"
-	"regexp"
-	"slices"
 	"strings"
 
+	"github.com/wordloom/wordloom/internal/lazy"
 	"github.com/wordloom/wordloom/text/source"
 )
 
 // pairHeading matches the usual names of a dictionary's columns.
-var pairHeading = regexp.MustCompile(`^(?i:from,to|source,target|src,(tgt|trg|dst)|a,b|word[ _]?1,word[ _]?2|word,translation)$`)
+var pairHeading = lazy.Regexp(`^(?i:from,to|source,target|src,(tgt|trg|dst)|a,b|word[ _]?1,word[ _]?2|word,translation)$`)
 
 // ReadPairs reads a dictionary: a word and its counterpart in each row of a table, or
 // on each line with spaces between. The columns, header, separator, sheet and
@@ -20,11 +19,10 @@ func ReadPairs(ctx context.Context, path string, opts source.Options) (pairs [][
 	if n := len(opts.Columns); n != 0 && n != 2 {
 		return nil, fmt.Errorf("`column` names %d columns, but must name that of the words and that of their counterparts", n)
 	}
-	rows, err := source.ReadRows(ctx, path, opts)
+	rows, err := readUncommented(ctx, path, opts)
 	if err != nil {
 		return nil, err
 	}
-	rows = slices.DeleteFunc(rows, func(row source.Row) bool { return strings.HasPrefix(row.Cells[0], "# ") })
 	if len(opts.Columns) > 0 {
 		pairs, err = pairsInColumns(rows, opts)
 	} else {
@@ -58,7 +56,7 @@ func pairsInColumns(rows []source.Row, opts source.Options) (pairs [][2]string, 
 func pairsInRows(rows []source.Row, header int) (pairs [][2]string, err error) {
 	const titleRows = 3 // which may stand above a header
 	for _, row := range rows[:min(len(rows), titleRows+1)] {
-		if header == 0 && len(row.Cells) == 2 && pairHeading.MatchString(strings.Join(row.Cells, ",")) && len(rows[0].Cells) == 1 {
+		if header == 0 && len(row.Cells) == 2 && pairHeading().MatchString(strings.Join(row.Cells, ",")) && len(rows[0].Cells) == 1 {
 			header = int(row.At.Number)
 		}
 	}
@@ -69,7 +67,7 @@ func pairsInRows(rows []source.Row, header int) (pairs [][2]string, err error) {
 		}
 		switch {
 		case row.At.Number <= int64(max(0, header)):
-		case i == 0 && header == 0 && pairHeading.MatchString(strings.Join(words, ",")):
+		case i == 0 && header == 0 && pairHeading().MatchString(strings.Join(words, ",")):
 		case len(words) != 2:
 			return nil, fmt.Errorf("%s has %d words, but a pair has 2; correct it, or choose two columns with `column`", row.At, len(words))
 		default:

@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/wordloom/wordloom/internal/lazy"
 	"github.com/wordloom/wordloom/text/source"
 )
 
@@ -52,7 +52,7 @@ func ReadList(ctx context.Context, path string, opts source.Options) (list List,
 		var words []string
 		for _, cell := range row.Cells {
 			if opts.Separator == "" {
-				words = append(words, betweenWords.Split(cell, -1)...)
+				words = append(words, betweenWords().Split(cell, -1)...)
 			} else {
 				words = append(words, cell)
 			}
@@ -73,15 +73,15 @@ func ReadList(ctx context.Context, path string, opts source.Options) (list List,
 
 var (
 	// betweenWords separates several synonyms in one cell. Solr's lists have the arrow.
-	betweenWords   = regexp.MustCompile(`"?\s*([,;|]|=>|:\s)\s*"?`)
-	wordHeading    = regexp.MustCompile(`^(?i:(head|key)?word|term|lemma|단어|표제어)[ _]?1?$`)
-	synonymHeading = regexp.MustCompile(`^(?i:(synonyms?|동의어|유의어)[ _]?\d*|(word|term)[ _]?[2-9])$`)
+	betweenWords   = lazy.Regexp(`"?\s*([,;|]|=>|:\s)\s*"?`)
+	wordHeading    = lazy.Regexp(`^(?i:(head|key)?word|term|lemma|단어|표제어)[ _]?1?$`)
+	synonymHeading = lazy.Regexp(`^(?i:(synonyms?|동의어|유의어)[ _]?\d*|(word|term)[ _]?[2-9])$`)
 )
 
 // splitAtSpaces splits the lines that have no other separator. If those are few,
 // the ones that stand first are titles instead, unless header says otherwise.
 func splitAtSpaces(rows []source.Row, header int) (split []source.Row, assumed []string) {
-	isSeparated := func(row source.Row) bool { return len(row.Cells) > 1 || betweenWords.MatchString(row.Cells[0]) }
+	isSeparated := func(row source.Row) bool { return len(row.Cells) > 1 || betweenWords().MatchString(row.Cells[0]) }
 	separated := 0
 	for _, row := range rows {
 		if isSeparated(row) {
@@ -105,7 +105,7 @@ func splitAtSpaces(rows []source.Row, header int) (split []source.Row, assumed [
 func isHeader(row source.Row, below []source.Row) bool {
 	for column := 1; column < len(row.Cells); column++ {
 		name := row.Cells[column]
-		if synonymHeading.MatchString(name) || len(below) > 1 && !isNumber(name) && holdsNumbers(below, column) {
+		if synonymHeading().MatchString(name) || len(below) > 1 && !isNumber(name) && holdsNumbers(below, column) {
 			return true
 		}
 	}
@@ -172,11 +172,11 @@ func chooseCells(rows []source.Row, opts source.Options) (chosen []source.Row, a
 // otherColumns returns the columns of row numbers or weights, and those that a
 // header with the usual names calls something else.
 func otherColumns(names []string, rows []source.Row) (others []int) {
-	usualNames := slices.ContainsFunc(names, wordHeading.MatchString) && slices.ContainsFunc(names, synonymHeading.MatchString)
+	usualNames := slices.ContainsFunc(names, wordHeading().MatchString) && slices.ContainsFunc(names, synonymHeading().MatchString)
 	for column, name := range names {
 		holdsWords := !holdsNumbers(rows, column)
 		if usualNames && name != "" {
-			holdsWords = wordHeading.MatchString(name) || synonymHeading.MatchString(name)
+			holdsWords = wordHeading().MatchString(name) || synonymHeading().MatchString(name)
 		}
 		if !holdsWords {
 			others = append(others, column)

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"sort"
 	"strconv"
@@ -18,6 +17,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/wordloom/wordloom/internal/fileio"
+	"github.com/wordloom/wordloom/internal/lazy"
 )
 
 // Part is a part of speech, named as WordNet's files are.
@@ -172,7 +172,7 @@ func (w *WordNet) Bases(word string, part Part) (bases []string, err error) {
 	return bases, nil
 }
 
-var senseName = regexp.MustCompile(`^(.+)\.([nvasr])\.(\d+)$`)
+var senseName = lazy.Regexp(`^(.+)\.([nvasr])\.(\d+)$`)
 
 // Senses returns those of a word in any inflection, or the one named like
 // dog.n.01, within the given parts of speech or all.
@@ -180,7 +180,7 @@ func (w *WordNet) Senses(word string, parts ...Part) (senses []*Synset, err erro
 	if len(parts) == 0 {
 		parts = Parts
 	}
-	if match := senseName.FindStringSubmatch(keyOf(word)); match != nil {
+	if match := senseName().FindStringSubmatch(keyOf(word)); match != nil {
 		base, part := match[1], partsByLetter[match[2]]
 		rank, _ := strconv.Atoi(match[3]) // one that overflows is no sense's
 		all, err := w.sensesOf(base, part)

@@ -6,8 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"strconv"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -64,10 +62,6 @@ func reduce(ctx context.Context, d *embedding.Data, dim int) (*embedding.Model, 
 	reduced, err := d.Transform(axes.Pack(d.Dim))
 	if err != nil {
 		return nil, err
-	}
-	if d.Training.Options != nil {
-		reduced.Training.Options = maps.Clone(d.Training.Options)
-		reduced.Training.Options["dim"] = []byte(strconv.Itoa(dim))
 	}
 	return embedding.New(reduced)
 }

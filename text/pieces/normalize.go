@@ -10,6 +10,8 @@ import (
 
 	"github.com/clipperhouse/uax29/v2/graphemes"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/wordloom/wordloom/internal/lazy"
 )
 
 var normalForms = map[string]norm.Form{"NFC": norm.NFC, "NFD": norm.NFD, "NFKC": norm.NFKC, "NFKD": norm.NFKD}
@@ -135,14 +137,14 @@ func (s *step) prepend(text string) string {
 }
 
 // unicodeClass finds the classes that Go would take for ASCII, but for a \s outside brackets.
-var unicodeClass = regexp.MustCompile(`\\[wWdDbBS]|\[[^\]]*\\s`)
+var unicodeClass = lazy.Regexp(`\\[wWdDbBS]|\[[^\]]*\\s`)
 
 func (s *step) replacer() (func(string) string, error) {
 	if s.Pattern.String != "" {
 		return func(text string) string { return strings.ReplaceAll(text, s.Pattern.String, s.Content) }, nil
 	}
 	pattern, err := regexp.Compile(strings.ReplaceAll(s.Pattern.Regex, `\s`, `[\s\v\x{85}\p{Z}]`))
-	if err != nil || s.Pattern.Regex == "" || unicodeClass.MatchString(s.Pattern.Regex) {
+	if err != nil || s.Pattern.Regex == "" || unicodeClass().MatchString(s.Pattern.Regex) {
 		return nil, unsupported("normalizer", "Replace "+s.Pattern.Regex)
 	}
 	return func(text string) string { return pattern.ReplaceAllLiteralString(text, s.Content) }, nil

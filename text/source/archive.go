@@ -14,7 +14,6 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
-
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/wordloom/wordloom/internal/fileio"
