@@ -183,8 +183,9 @@ func (s *split) popularRanks(n int) []int {
 		}
 		history := s.history(t)
 		slices.Sort(history)
+		history = slices.Compact(history)
 		rank := last
-		for _, item := range slices.Compact(history) {
+		for _, item := range history {
 			if place, _ := byCount.ID(s.items.Word(item)); place < last {
 				rank--
 			}

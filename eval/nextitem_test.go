@@ -30,3 +30,11 @@ func TestNextItemByHand(t *testing.T) {
 		t.Errorf("got %v, want %v", scores, want)
 	}
 }
+
+func TestARepeatInAHistoryCostsThePopularItemsNoHit(t *testing.T) {
+	m := testenv.Must(embedding.New(embedding.Data{Vocab: vocab.Of("a", "c"), Dim: 1, Vectors: []float32{1, 1}}))(t)
+	sequences := [][]string{{"a", "a", "a", "b"}, {"c", "c", "a"}}
+	if got := testenv.Must(eval.NextItem(t.Context(), m, slices.Values(sequences), 1))(t); got.Popular != 0.5 {
+		t.Errorf("got %v, want 0.5", got.Popular)
+	}
+}
