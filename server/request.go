@@ -72,10 +72,15 @@ func fill[V any](f form, values map[string]V, set func(to reflect.Value, value V
 			return nil, badRequest("the parameter %s must be %s", name, describe(name, to.Type()))
 		}
 	}
+	var missing []string
 	for name, field := range f.fields {
 		if _, given := values[name]; field.required && !given {
-			return nil, badRequest("give the parameter %s, as %s", name, describe(name, field.Type))
+			missing = append(missing, name)
 		}
+	}
+	if missing != nil {
+		name := slices.Min(missing)
+		return nil, badRequest("give the parameter %s, as %s", name, describe(name, f.fields[name].Type))
 	}
 	return request.Interface(), nil
 }

@@ -126,6 +126,7 @@ func TestAPI(t *testing.T) {
 		{path: "changes?since=c", status: 404, want: "no model"},
 		{path: "document?id=king", status: 400, want: "no index"},
 		{path: "similar", status: 400, want: "give the parameter word"},
+		{path: "bias", status: 400, want: "give the parameter a,"},
 		{path: "similarity?a=man&a=king&b=king", status: 400, want: "a must be one text"},
 		{path: "similar?word=king&among=queen&among=w1&n=1&model=a", want: `[{"word":"queen","score":0.`},
 		{path: "similar", body: `{"word":["king","woman"],"minus":"man","n":1,"top":null}`, want: `[{"word":"queen","score":0.9`},
