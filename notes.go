@@ -3,9 +3,10 @@ package wordloom
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/dustin/go-humanize"
+
+	"github.com/wordloom/wordloom/internal/display"
 )
 
 func notef(ctx context.Context, format string, args ...any) {
@@ -23,13 +24,7 @@ func noteAll(ctx context.Context, notes []string) {
 func comma[T int | int64](n T) string { return humanize.Comma(int64(n)) }
 
 // abridge lists the first few words.
-func abridge(words []string) string {
-	const shown = 12
-	if len(words) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(words[:shown], ", "), len(words)-shown)
-	}
-	return strings.Join(words, ", ")
-}
+func abridge(words []string) string { return display.Abridge(words, 12) }
 
 // leftOut counts some rows, and keeps the first for a note.
 type leftOut struct {

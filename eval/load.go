@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wordloom/wordloom/internal/display"
 	"github.com/wordloom/wordloom/internal/fileio"
 	"github.com/wordloom/wordloom/text/source"
 )
@@ -29,12 +30,7 @@ func Read(ctx context.Context, paths []string, opts source.Options) (sets []Set,
 		return nil, nil, err
 	}
 	if len(l.skipped) > 0 {
-		const shown = 5
-		names := strings.Join(l.skipped[:min(shown, len(l.skipped))], ", ")
-		if len(l.skipped) > shown {
-			names += fmt.Sprintf(" and %d more", len(l.skipped)-shown)
-		}
-		l.notes = append(l.notes, "skipped, as not test sets: "+names)
+		l.notes = append(l.notes, "skipped, as not test sets: "+display.Abridge(l.skipped, 5))
 	}
 	return l.sets, l.notes, nil
 }

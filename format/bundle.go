@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wordloom/wordloom/internal/display"
 	"github.com/wordloom/wordloom/internal/fileio"
 	"github.com/wordloom/wordloom/internal/signature"
 )
@@ -94,13 +95,7 @@ func (b *bundle) read(ctx context.Context, member string) (*File, error) {
 	return nil, fmt.Errorf("none of its files looks like vectors: %s; if one is, name it, as in %s", someOf(names), path.Join(b.name, names[0]))
 }
 
-func someOf(names []string) string {
-	const shown = 8
-	if len(names) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
-	}
-	return strings.Join(names, ", ")
-}
+func someOf(names []string) string { return display.Abridge(names, 8) }
 
 func (b *bundle) vectorFiles(ctx context.Context, names []string) (found []string, err error) {
 	for _, name := range names {

@@ -2,6 +2,7 @@
 package display
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -48,4 +49,12 @@ func AppendVector(out []byte, vector []float32, separator byte) []byte {
 		out = strconv.AppendFloat(out, float64(x), 'g', -1, 32)
 	}
 	return out
+}
+
+// Abridge lists so many words, and counts the rest.
+func Abridge(words []string, shown int) string {
+	if len(words) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(words[:shown], ", "), len(words)-shown)
+	}
+	return strings.Join(words, ", ")
 }
