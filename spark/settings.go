@@ -8,16 +8,24 @@ import (
 	"unicode/utf16"
 )
 
+// The JVMs do little but pass bytes on, so the optimising compiler costs more than it saves.
+// Executors keep it for what is very hot, such as decrypting a store's files.
+const (
+	driverJava   = "-XX:TieredStopAtLevel=1"
+	executorJava = "-XX:Tier4InvocationThreshold=200000 -XX:Tier4MinInvocationThreshold=50000 -XX:Tier4CompileThreshold=500000 -XX:Tier4BackEdgeThreshold=1000000"
+)
+
 // defaults returns the settings that hold unless the user's say otherwise.
 func (cfg Config) defaults() map[string]string {
 	return map[string]string{
-		"spark.task.cpus":                strconv.Itoa(max(1, cfg.TaskCores)),
-		"spark.locality.wait":            "0",
-		"spark.shuffle.compress":         "false", // numbers hardly compress
-		"spark.broadcast.compress":       "false",
-		"spark.driver.maxResultSize":     "0", // results are passed on one by one
-		"spark.task.maxDirectResultSize": "32m",
-		"spark.ui.showConsoleProgress":   "false",
+		"spark.task.cpus":                 strconv.Itoa(max(1, cfg.TaskCores)),
+		"spark.executor.extraJavaOptions": executorJava,
+		"spark.locality.wait":             "0",
+		"spark.shuffle.compress":          "false", // numbers hardly compress
+		"spark.broadcast.compress":        "false",
+		"spark.driver.maxResultSize":      "0", // results are passed on one by one
+		"spark.task.maxDirectResultSize":  "32m",
+		"spark.ui.showConsoleProgress":    "false",
 	}
 }
 

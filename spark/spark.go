@@ -143,6 +143,7 @@ func (a *Application) prepare(cfg Config) error {
 func (a *Application) startSubmit(program string, cfg Config) error {
 	submit := exec.Command(program, "--master", cfg.Master, "--deploy-mode", "client", "--name", "wordloom",
 		"--properties-file", a.path("driver/settings"), "--load-spark-defaults", a.path("driver/driver.py"))
+	submit.Env = append(os.Environ(), "SPARK_SUBMIT_OPTS="+driverJava+" "+os.Getenv("SPARK_SUBMIT_OPTS"))
 	log, err := submit.StdoutPipe()
 	if err != nil {
 		return err

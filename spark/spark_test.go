@@ -58,8 +58,7 @@ func TestOnSpark(t *testing.T) {
 	// The first run of the program on each executor dies halfway through a task.
 	wrapper := testenv.WriteFile(t, dir, "wrapper", "#!/bin/sh\nmkdir failed 2>/dev/null && { head -c 9 >/dev/null; printf '\\0\\0'; exit 1; }\n"+
 		"[ -x program ] || { tail -n +5 \"$0\" >program; chmod +x program; }\nexec ./program \"$@\"\n"+string(testenv.Must(os.ReadFile(program))(t)))
-	const quickJVM = "extraJavaOptions=-XX:TieredStopAtLevel=1"
-	settings := append(s3[1:], "spark.ui.enabled=false", "spark.driver."+quickJVM, "spark.executor."+quickJVM)
+	settings := append([]string{"spark.ui.enabled=false"}, s3[1:]...)
 	application := testenv.Must(Start(Config{Master: master[0], Program: wrapper, Partitions: 3, Settings: settings}))(t)
 	defer application.Close()
 	cfg := corpus.Config{Cluster: application.Cluster}

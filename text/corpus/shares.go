@@ -142,7 +142,7 @@ func (in *input) shareOut(ctx context.Context, r *reading) error {
 func (in *input) cut(ctx context.Context, entry source.Entry, size int64, layouts map[string]Layout) ([]source.Entry, error) {
 	tokenizer := &in.cfg.Tokenizer
 	joins := in.cfg.Phrases+tokenizer.PhraseLayers()+len(tokenizer.StopPhrases()) > 0
-	if entry.Size > size && !(joins && in.cfg.Layout == Wrapped) {
+	if entry.Size > size && (!joins || in.cfg.Layout != Wrapped) {
 		if layout := in.plainLayout(ctx, entry); layout != "" {
 			layouts[entry.Path] = layout
 			return entry.Cut(size, joins)
