@@ -2,12 +2,9 @@ package nextitem
 
 import (
 	"math"
-	"slices"
 
-	"github.com/wordloom/wordloom/internal/random"
 	"github.com/wordloom/wordloom/internal/sgd"
 	"github.com/wordloom/wordloom/internal/simd"
-	"github.com/wordloom/wordloom/internal/transitions"
 	"github.com/wordloom/wordloom/recommend"
 )
 
@@ -20,39 +17,40 @@ const sharpness = recommend.Sharpness
 // where s(item) = sharpness·cos(query, item) + bias(item), and the query is the
 // weighted sum of the history's vectors. The history and the target are no negatives.
 type batch struct {
-	*trainer
+	*plan
+	*products
 	// gradients has a row for each column of the scores, and then one for each event.
 	gradients *simd.Matrix
-	changes   [shards]changes
 	loss      sgd.Loss
 }
 
-// changes lists items, each with a row of the gradients.
-type changes struct{ items, rows []uint32 }
-
-// example predicts events[target] from the events [first, target).
-type example struct {
-	first, target int
-	mask          []float32
-	length        float32 // of its query, before that was scaled
-}
-
-// scratch is what a core needs while it works on a batch.
-type scratch struct {
-	simd.Reducer
-	events   []uint32
-	examples []example
-	// The scores' column 0 is the target's. Each other has a negative, or is unused.
-	negatives []uint32
-	offsets   []float32
-	columnOf  []uint16 // of each item, or 0
-
+// products is what one phase of a batch leaves for the next.
+type products struct {
 	outputs, outputsT *simd.Matrix // the negatives' vectors, as rows and as columns
 	// These have a row for each example. Queries have the length sharpness.
 	queries, scores, queryGradients *simd.Matrix
+	lengths                         [mostExamples]float32 // of the queries, before they were scaled
+	chances                         [mostExamples]float32 // of the targets
+}
 
-	rows []uint32 // counts from 0
-	coef []float32
+// scratch is a core's own.
+type scratch struct {
+	simd.Reducer
+	columnOf []uint16 // of each item
+	rows     []uint32 // counts from 0
+	coef     []float32
+}
+
+// phases are run in order. The parts of each can run at once, and their number changes no bit.
+var phases = [...]func(*batch, *scratch, part){(*batch).gather, (*batch).learnExamples, (*batch).sumGradients}
+
+// part is one of so many even shares.
+type part struct{ number, of int }
+
+// span returns the part's share of [0, n), which starts at a multiple of unit.
+func (p part) span(n, unit int) (from, to int) {
+	units := (n + unit - 1) / unit
+	return min(n, p.number*units/p.of*unit), min(n, (p.number+1)*units/p.of*unit)
 }
 
 const mostExamples = runLength * runsPerBatch
@@ -66,177 +64,131 @@ func (t *trainer) outputRows() int { return inBlocks(t.columns()) }
 func inBlocks(rows int) int { return (rows + simd.BlockRows - 1) / simd.BlockRows * simd.BlockRows }
 
 func newBatch(t *trainer) *batch {
-	rows := t.outputRows() + runsPerBatch*(runLength+t.Window)
-	return &batch{trainer: t, gradients: simd.NewMatrix(rows, t.Dim)}
+	return &batch{gradients: simd.NewMatrix(t.outputRows()+runsPerBatch*(runLength+t.Window), t.Dim)}
+}
+
+func newProducts(t *trainer) *products {
+	return &products{
+		outputs: simd.NewMatrix(t.columns(), t.Dim), outputsT: simd.NewMatrix(t.Dim, t.columns()),
+		queries: simd.NewMatrix(mostExamples, t.Dim), queryGradients: simd.NewMatrix(mostExamples, t.Dim),
+		scores: simd.NewMatrix(mostExamples+1, t.columns()),
+	}
 }
 
 func newScratch(t *trainer) *scratch {
 	return &scratch{
-		offsets: make([]float32, t.columns()), columnOf: make([]uint16, t.vectors.Rows()),
-		outputs: simd.NewMatrix(t.columns(), t.Dim), outputsT: simd.NewMatrix(t.Dim, t.columns()),
-		queries: simd.NewMatrix(mostExamples, t.Dim), queryGradients: simd.NewMatrix(mostExamples, t.Dim),
-		scores: simd.NewMatrix(mostExamples+1, t.columns()),
-		rows:   simd.Range(max(mostExamples, t.columns())), coef: make([]float32, t.Window),
+		columnOf: make([]uint16, t.vectors.Rows()),
+		rows:     simd.Range(max(mostExamples, t.columns())), coef: make([]float32, t.Window),
 	}
 }
 
-// learn sets the batch's gradients and loss to those of some runs.
-func (b *batch) learn(s *scratch, runs []int, r random.Stream) {
-	b.loss = sgd.Loss{}
-	for shard := range b.changes {
-		c := &b.changes[shard]
-		c.items, c.rows = c.items[:0], c.rows[:0]
-	}
-	b.readRuns(s, runs)
-	if len(s.examples) == 0 {
-		return
-	}
-	b.drawNegatives(s, r)
-	b.forward(s, random.New(r.At(1<<32)))
-	b.backward(s)
-}
-
-// readRuns lists the examples of some runs. An item that is in its own recent
-// history is no target, since it would never be recommended.
-func (b *batch) readRuns(s *scratch, runs []int) {
-	s.events, s.examples = s.events[:0], s.examples[:0]
-	for _, run := range runs {
-		from, to := run*runLength, min(len(b.stream), (run+1)*runLength)
-		start := from
-		for start > max(0, from-b.Window) && b.stream[start-1] != transitions.Break {
-			start--
-		}
-		sequence := len(s.events) // where the current one starts
-		s.events = append(s.events, b.stream[start:from]...)
-		for _, item := range b.stream[from:to] {
-			target := len(s.events)
-			if item == transitions.Break {
-				sequence = target
-				continue
-			}
-			if first := max(sequence, target-b.Window); first < target && !slices.Contains(s.events[first:], item) {
-				s.examples = append(s.examples, example{first: first, target: target})
-			}
-			s.events = append(s.events, item)
+// gather copies the negatives' vectors.
+func (b *batch) gather(s *scratch, p part) {
+	from, to := p.span(len(b.events), 1)
+	b.vectors.Prefetch(b.events[from:to])
+	from, to = p.span(b.columns(), simd.Stride(1))
+	negatives := b.negatives[min(max(0, from-1), len(b.negatives)):min(max(0, to-1), len(b.negatives))]
+	b.vectors.Prefetch(negatives)
+	for column := max(1, from); column < to; column++ {
+		if column <= len(b.negatives) {
+			copy(b.outputs.Line(column), b.vectors.Line(int(b.negatives[column-1])))
+		} else {
+			clear(b.outputs.Line(column))
 		}
 	}
-	b.vectors.Prefetch(s.events)
+	b.outputs.Transpose(b.outputsT, from, s.rows[from:to])
 }
 
-// drawNegatives gives each item that is drawn one column, however often that is.
-func (b *batch) drawNegatives(s *scratch, r random.Stream) {
-	for _, item := range s.negatives {
-		s.columnOf[item] = 0
+// learnExamples works out the loss's slopes along the scores and the queries.
+func (b *batch) learnExamples(s *scratch, p part) {
+	if from, to := p.span(len(b.examples), simd.BlockRows); from < to {
+		b.forward(s, from, to)
+		b.backward(s, from, to)
 	}
-	s.negatives = s.negatives[:0]
-	draws := s.offsets
-	clear(draws)
-	for i := range uint64(b.Negative) {
-		item := b.noise.Draw(r.At(i))
-		if s.columnOf[item] == 0 {
-			s.negatives = append(s.negatives, item)
-			s.columnOf[item] = uint16(len(s.negatives))
-		}
-		draws[s.columnOf[item]]++
-	}
-	b.vectors.Prefetch(s.negatives)
-	for column := 1 + len(s.negatives); column < len(s.offsets); column++ {
-		s.offsets[column] = simd.Lowest
-	}
-	for i, item := range s.negatives {
-		s.offsets[i+1] = b.offsets[item] + float32(math.Log(float64(draws[i+1])))
-		copy(s.outputs.Line(i+1), b.vectors.Line(int(item)))
-	}
-	s.outputs.Clear(uint32(1+len(s.negatives)), b.columns()-1-len(s.negatives))
-	s.outputs.Transpose(s.outputsT, 0, s.rows[:b.columns()])
 }
 
-// forward leaves in the scores the loss's slope along each.
-func (b *batch) forward(s *scratch, r random.Stream) {
-	for i := range s.examples {
-		e, query := &s.examples[i], s.queries.Line(i)
-		history := s.events[e.first:e.target]
-		b.vectors.Combine(s.queries, i, history, b.weights[b.Window-len(history):], nil)
-		e.mask = b.masks[r.At(uint64(i))%maskStarts:]
+// forward leaves in some examples' scores the loss's slope along each.
+func (b *batch) forward(s *scratch, from, to int) {
+	for i := from; i < to; i++ {
+		e, query := &b.examples[i], b.queries.Line(i)
+		history := b.events[e.first:e.target]
+		b.vectors.Combine(b.queries, i, history, b.weights[b.Window-len(history):], nil)
 		simd.Times(query, e.mask)
-		e.length = max(1e-3, sqrt(s.Dot(query, query)))
-		simd.Mix(query, query, sharpness/e.length, 0)
-		copy(s.scores.Line(i), s.offsets)
+		b.lengths[i] = max(1e-3, sqrt(s.Dot(query, query)))
+		simd.Mix(query, query, sharpness/b.lengths[i], 0)
+		copy(b.scores.Line(i), b.columnOffset)
 	}
-	simd.MulAdd(s.scores, s.queries.Dense().Slice(0, inBlocks(len(s.examples))), s.outputsT)
-	likelihood := 1.0
-	for i, e := range s.examples {
-		scores, target := s.scores.Line(i), s.events[e.target]
-		for _, item := range s.events[e.first : e.target+1] {
-			scores[s.columnOf[item]] = simd.Lowest
+	simd.MulAdd(b.scores.Slice(from, inBlocks(to)), b.queries.Slice(from, inBlocks(to)).Dense(), b.outputsT)
+	for i := from; i < to; i++ {
+		e := &b.examples[i]
+		scores, target := b.scores.Line(i), b.events[e.target]
+		for _, column := range b.eventColumn[e.first : e.target+1] {
+			scores[column] = simd.Lowest
 		}
-		scores[0] = s.Dot(s.queries.Line(i), b.vectors.Line(int(target))) + b.bias[target]
+		scores[0] = s.Dot(b.queries.Line(i), b.vectors.Line(int(target))) + b.bias[target]
 		s.Softmax(scores)
-		likelihood *= float64(scores[0])
-		if likelihood < 1e-200 || i == len(s.examples)-1 { // so that few logarithms are taken
-			b.loss.Sum -= math.Log(likelihood)
-			likelihood = 1
-		}
+		b.chances[i] = scores[0]
 		scores[0]--
 	}
-	b.loss.Weight = float64(len(s.examples))
 }
 
-// backward fills the gradients.
-func (b *batch) backward(s *scratch) {
-	slopes, firstEvent := s.scores.Dense(), b.outputRows()
-	b.gradients.Clear(0, firstEvent+len(s.events))
-	byColumn := slopes.Slice(0, len(s.examples)).T()
-	byColumn.Rows = inBlocks(1 + len(s.negatives)) // the surplus rows are never read
-	simd.MulAdd(b.gradients, byColumn, s.queries)
-	s.queryGradients.Clear(0, inBlocks(len(s.examples)))
-	simd.MulAdd(s.queryGradients, slopes.Slice(0, inBlocks(len(s.examples))), s.outputs)
-
-	for i, e := range s.examples {
-		query, gradient, slope := s.queries.Line(i), s.queryGradients.Line(i), s.scores.Line(i)[0]
-		simd.Mix(gradient, b.vectors.Line(int(s.events[e.target])), 1, slope)
+// backward sets the gradients of some examples' queries.
+func (b *batch) backward(s *scratch, from, to int) {
+	gradients := b.queryGradients.Slice(from, inBlocks(to))
+	clear(gradients.Data)
+	simd.MulAdd(gradients, b.scores.Slice(from, inBlocks(to)).Dense(), b.outputs)
+	for i := from; i < to; i++ {
+		e, query, gradient := &b.examples[i], b.queries.Line(i), b.queryGradients.Line(i)
+		simd.Mix(gradient, b.vectors.Line(int(b.events[e.target])), 1, b.scores.Line(i)[0])
 		// Back through the query's scaling and its dropout.
-		scale := sharpness / e.length
+		scale := sharpness / b.lengths[i]
 		simd.Mix(gradient, query, scale, -scale*s.Dot(gradient, query)/(sharpness*sharpness))
 		simd.Times(gradient, e.mask)
 	}
-	b.sumEvents(s, firstEvent)
-	for i, item := range s.negatives {
-		b.change(item, 1+i)
+}
+
+// sumGradients fills the gradients, and sets the loss.
+func (b *batch) sumGradients(s *scratch, p part) {
+	byColumn := b.scores.Dense().Slice(0, len(b.examples)).T()
+	byColumn.Rows = inBlocks(1 + len(b.negatives)) // the surplus rows are never read
+	if from, to := p.span(byColumn.Rows, simd.BlockRows); from < to {
+		gradients := b.gradients.Slice(from, to)
+		clear(gradients.Data)
+		simd.MulAdd(gradients, byColumn.Slice(from, to), b.queries)
+	}
+	from, to := p.span(len(b.roles), 1)
+	for _, r := range b.roles[from:to] {
+		b.sumEvent(s, r)
+	}
+	if p.number == 0 {
+		b.loss = lossOf(b.chances[:len(b.examples)])
 	}
 }
 
-// sumEvents gives each event the gradients of the queries that it is a part of, and its own as a target.
-func (b *batch) sumEvents(s *scratch, firstRow int) {
-	from, to := 0, 0 // the examples with the event in their history
-	for event, item := range s.events {
-		isTarget := from < len(s.examples) && s.examples[from].target == event
-		if isTarget {
-			from++
-		}
-		for to < len(s.examples) && s.examples[to].first <= event {
-			to++
-		}
-		for i, e := range s.examples[from:to] {
-			s.coef[i] = b.weights[b.Window-(e.target-event)]
-		}
-		row := firstRow + event
-		if from < to {
-			s.queryGradients.Combine(b.gradients, row, s.rows[from:to], s.coef, nil)
-		}
-		if isTarget {
-			simd.Mix(b.gradients.Line(row), s.queries.Line(from-1), 1, s.scores.Line(from - 1)[0])
-		}
-		if isTarget || from < to {
-			b.change(item, row)
-		}
+// sumEvent gives an event the gradients of the queries that it is a part of, and its own as a target.
+func (b *batch) sumEvent(s *scratch, r role) {
+	row := b.outputRows() + r.event
+	clear(b.gradients.Line(row))
+	for i, e := range b.examples[r.from:r.to] {
+		s.coef[i] = b.weights[b.Window-(e.target-r.event)]
+	}
+	if r.from < r.to {
+		b.queryGradients.Combine(b.gradients, row, s.rows[r.from:r.to], s.coef, nil)
+	}
+	if r.isTarget {
+		simd.Mix(b.gradients.Line(row), b.queries.Line(r.from-1), 1, b.scores.Line(r.from - 1)[0])
 	}
 }
 
-func (b *batch) change(item uint32, row int) {
-	if item >= b.frozen {
-		c := &b.changes[item%shards]
-		c.items = append(c.items, item)
-		c.rows = append(c.rows, uint32(row))
+// lossOf returns −Σ ln chance.
+func lossOf(chances []float32) sgd.Loss {
+	loss, likelihood := sgd.Loss{Weight: float64(len(chances))}, 1.0
+	for i, chance := range chances {
+		likelihood *= float64(chance)
+		if likelihood < 1e-200 || i == len(chances)-1 { // so that few logarithms are taken
+			loss.Sum -= math.Log(likelihood)
+			likelihood = 1
+		}
 	}
+	return loss
 }

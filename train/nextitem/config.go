@@ -6,7 +6,6 @@ import (
 	"math"
 
 	"github.com/wordloom/wordloom/embedding"
-	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/simd"
 	"github.com/wordloom/wordloom/option"
 	"github.com/wordloom/wordloom/train"
@@ -66,12 +65,13 @@ func fitted(events, items int) Config {
 	return d
 }
 
-// workingBytes bounds the memory of a step's batches, and of the cores that work on them.
+// workingBytes bounds the memory of a step's batches, with their products and plans.
 func (c Config) workingBytes() uint64 {
-	dim, columns := simd.Stride(c.Dim), simd.Stride(c.Negative+1)
-	batch := dim * (columns + runsPerBatch*(runLength+c.Window))
-	core := 2*dim*(columns+mostExamples) + columns*mostExamples
-	return 4 * uint64(mostPerStep*batch+parallel.Cores(c.Threads)*core)
+	dim, columns, events := simd.Stride(c.Dim), simd.Stride(c.Negative+1), runsPerBatch*(runLength+c.Window)
+	gradients := dim * (columns + events)
+	products := 2*dim*(columns+mostExamples) + columns*mostExamples
+	plans := stepsAhead * (4*columns + 12*events)
+	return 4 * uint64(mostPerStep*(gradients+products+plans))
 }
 
 // or fills the zero fields from d.

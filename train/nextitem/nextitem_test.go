@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -33,13 +34,13 @@ func visits(t *testing.T, count, firstTopic, topics int) *corpus.Corpus {
 	return c
 }
 
-// referenceLoss follows the formula at [batch] in float64, with the draws that s holds.
-func referenceLoss(b *batch, s *scratch, vectors [][]float64) (loss float64) {
-	for _, e := range s.examples {
+// referenceLoss follows the formula at [batch] in float64, with the draws of its plan.
+func referenceLoss(b *batch, vectors [][]float64) (loss float64) {
+	for _, e := range b.examples {
 		query, square := make([]float64, b.Dim), 0.0
 		for k := range query {
 			for i := e.first; i < e.target; i++ {
-				query[k] += float64(e.mask[k]) * vectors[s.events[i]][k] / float64(e.target-i)
+				query[k] += float64(e.mask[k]) * vectors[b.events[i]][k] / float64(e.target-i)
 			}
 			square += query[k] * query[k]
 		}
@@ -50,11 +51,11 @@ func referenceLoss(b *batch, s *scratch, vectors [][]float64) (loss float64) {
 			}
 			return sharpness*dot/math.Sqrt(square) + float64(offset)
 		}
-		target := score(s.events[e.target], b.bias[s.events[e.target]])
+		target := score(b.events[e.target], b.bias[b.events[e.target]])
 		sum := math.Exp(target)
-		for i, item := range s.negatives {
-			if !slices.Contains(s.events[e.first:e.target+1], item) {
-				sum += math.Exp(score(item, s.offsets[i+1]))
+		for i, item := range b.negatives {
+			if !slices.Contains(b.events[e.first:e.target+1], item) {
+				sum += math.Exp(score(item, b.columnOffset[i+1]))
 			}
 		}
 		loss += math.Log(sum) - target
@@ -74,10 +75,13 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 			bias[stream[i]] = r.Float32()
 		}
 	}
-	b := newTrainer(Config{Dim: dim, Window: 4, Negative: 20, Dropout: new(0.3)}, stream, counts, bias).batches[0]
-	s := newScratch(b.trainer)
-	b.learn(s, []int{0, 2}, random.New(7)) // which leaves its traces in the scratch
-	b.learn(s, []int{3, 1, 4}, random.New(8))
+	tr := newTrainer(Config{Dim: dim, Window: 4, Negative: 20, Dropout: new(0.3)}, stream, counts, bias)
+	b := tr.batches[0]
+	b.plan, tr.parts = tr.plans[0], 5
+	for seed, runs := range [][]int{{0, 2}, {3, 1, 4}} { // the first leaves its traces
+		b.prepare(tr.scratchOf(0), runs, random.New(uint64(7+seed)))
+		tr.learn(tr.batches[:1])
+	}
 
 	vectors, gradients := make([][]float64, items), make([][dim]float64, items)
 	for item := range vectors {
@@ -92,15 +96,15 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 			}
 		}
 	}
-	loss := referenceLoss(b, s, vectors)
-	if len(s.examples) < 20 || math.Abs(b.loss.Sum/loss-1) > 1e-4 {
-		t.Fatalf("%d examples have the loss %v, want %v", len(s.examples), b.loss.Sum, loss)
+	loss := referenceLoss(b, vectors)
+	if len(b.examples) < 20 || math.Abs(b.loss.Sum/loss-1) > 1e-4 {
+		t.Fatalf("%d examples have the loss %v, want %v", len(b.examples), b.loss.Sum, loss)
 	}
 	for item := range vectors {
 		for k := range dim {
 			const h = 1e-7
 			vectors[item][k] += h
-			want := (referenceLoss(b, s, vectors) - loss) / h
+			want := (referenceLoss(b, vectors) - loss) / h
 			vectors[item][k] -= h
 			if math.Abs(gradients[item][k]-want) > 2e-3 {
 				t.Fatalf("item %d has the gradient %v along %d, want %v", item, gradients[item][k], k, want)
@@ -120,9 +124,10 @@ func checkTopics(t *testing.T, m *embedding.Model) {
 }
 
 func TestThreadsDoNotChangeTheBytes(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(6)) // so that batches are cut
 	c := visits(t, 2000, 0, 8)
 	var files [2]bytes.Buffer
-	for i, threads := range []int{1, 4} {
+	for i, threads := range []int{1, 6} {
 		m := testenv.Must(Train(t.Context(), c, Config{Dim: 24, Negative: 40, Threads: threads}))(t)
 		checkTopics(t, m)
 		testenv.Check(t, m.Write(&files[i]))

@@ -3,6 +3,7 @@ package nextitem
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/random"
@@ -18,6 +19,9 @@ const (
 	runsPerBatch   = 12
 	mostPerStep    = 16
 	fewestPerEpoch = 512 // steps, if each has more than two batches
+
+	// stepsAhead is how many steps are planned at once.
+	stepsAhead = 16
 
 	// shards is the number of groups of items that can be updated at once.
 	shards = 16
@@ -47,10 +51,15 @@ type trainer struct {
 	offsets []float32
 	masks   []float32 // dropout's zeros and ones
 
-	batches    []*batch
-	scratch    []*scratch // of each core
-	order      []int      // of the runs in orderEpoch
+	batches  []*batch
+	parts    int         // into which each batch is cut, to keep all cores busy
+	products []*products // of each core, or if batches are cut of each batch
+	scratch  []*scratch  // of each core
+
+	order      []int // of the runs in orderEpoch
 	orderEpoch int
+	plans      []*plan // of the batches from firstPlan on, in orderEpoch
+	firstPlan  int
 }
 
 // newTrainer takes how often each item occurs in the stream, and its bias.
@@ -69,11 +78,26 @@ func newTrainer(cfg Config, stream []uint32, counts []uint64, bias []float32) *t
 	for range max(2, min(mostPerStep, t.runs()/runsPerBatch/fewestPerEpoch)) {
 		t.batches = append(t.batches, newBatch(t))
 	}
+	t.parts = partsFor(len(t.batches), len(t.scratch))
+	t.products = make([]*products, len(t.batches))
+	for range stepsAhead * len(t.batches) {
+		t.plans = append(t.plans, newPlan(t))
+	}
 	random.New(cfg.Seed, 0).Fill(t.vectors, items, 1, cfg.Threads)
 	for item := range uint32(items) {
 		simd.Normalize(t.vectors.Row(item))
 	}
 	return t
+}
+
+// partsFor returns the fewest parts of a batch that give each core the same number, unless whole batches come near that.
+func partsFor(batches, cores int) int {
+	const mostParts = mostExamples / simd.BlockRows
+	parts := 1
+	for batches*parts%cores != 0 && batches*parts < 4*cores && parts < mostParts {
+		parts++
+	}
+	return parts
 }
 
 func (t *trainer) prepareNoise(counts []uint64) {
@@ -115,14 +139,10 @@ func (t *trainer) steps() int {
 
 // step trains on one step's runs, at the given share of the rate.
 func (t *trainer) step(epoch, step int, share float32) (loss sgd.Loss) {
-	if t.orderEpoch != epoch {
-		t.order, t.orderEpoch = rand.New(rand.NewPCG(t.Seed, uint64(2+epoch))).Perm(t.runs()), epoch
+	for i, p := range t.plansOf(epoch, step) {
+		t.batches[i].plan, t.batches[i].loss = p, sgd.Loss{}
 	}
-	parallel.For(t.Threads, len(t.batches), func(core, i int) {
-		first := min(len(t.order), (step*len(t.batches)+i)*runsPerBatch)
-		runs := t.order[first:min(len(t.order), first+runsPerBatch)]
-		t.batches[i].learn(t.scratchOf(core), runs, random.New(t.Seed, 1, uint64(epoch), uint64(first)))
-	})
+	t.learn(slices.DeleteFunc(slices.Clone(t.batches), func(b *batch) bool { return len(b.examples) == 0 }))
 	parallel.For(t.Threads, shards, func(core, shard int) {
 		for _, b := range t.batches {
 			t.update(&t.scratchOf(core).Reducer, b.gradients, &b.changes[shard], share*float32(t.Rate))
@@ -132,6 +152,52 @@ func (t *trainer) step(epoch, step int, share float32) (loss sgd.Loss) {
 		loss.Add(b.loss)
 	}
 	return loss
+}
+
+// plansOf returns the plans of a step's batches.
+func (t *trainer) plansOf(epoch, step int) []*plan {
+	first := step * len(t.batches)
+	planned := t.orderEpoch == epoch && t.firstPlan <= first && first < t.firstPlan+len(t.plans)
+	if t.orderEpoch != epoch {
+		t.order, t.orderEpoch = rand.New(rand.NewPCG(t.Seed, uint64(2+epoch))).Perm(t.runs()), epoch
+	}
+	if !planned {
+		t.firstPlan = first
+		parallel.For(t.Threads, len(t.plans), func(core, i int) {
+			from := min(len(t.order), (first+i)*runsPerBatch)
+			runs := t.order[from:min(len(t.order), from+runsPerBatch)]
+			t.plans[i].prepare(t.scratchOf(core), runs, random.New(t.Seed, 1, uint64(epoch), uint64(from)))
+		})
+	}
+	return t.plans[first-t.firstPlan:][:len(t.batches)]
+}
+
+// learn takes some batches through their phases.
+func (t *trainer) learn(batches []*batch) {
+	if t.parts == 1 { // the products then stay in a core's cache
+		parallel.For(t.Threads, len(batches), func(core, i int) {
+			batches[i].products = t.productsOf(core)
+			for _, phase := range phases {
+				phase(batches[i], t.scratchOf(core), part{0, 1})
+			}
+		})
+		return
+	}
+	for i, b := range batches {
+		b.products = t.productsOf(i)
+	}
+	for _, phase := range phases {
+		parallel.For(t.Threads, len(batches)*t.parts, func(core, task int) {
+			phase(batches[task/t.parts], t.scratchOf(core), part{task % t.parts, t.parts})
+		})
+	}
+}
+
+func (t *trainer) productsOf(i int) *products {
+	if t.products[i] == nil {
+		t.products[i] = newProducts(t)
+	}
+	return t.products[i]
 }
 
 func (t *trainer) scratchOf(core int) *scratch {
