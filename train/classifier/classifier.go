@@ -62,6 +62,7 @@ type run struct {
 	folds   []fold
 	path    []stage
 	solvers []*solver // one for each core, once it has worked
+	atOnce  int       // inputs
 
 	mu              sync.Mutex
 	epochs, planned int // over all blocks
@@ -107,11 +108,25 @@ func newRun(ctx context.Context, examples []Example, c *corpus.Corpus, cfg Confi
 		return nil, option.Errorf("min_count", "is %d, and no word is in that many rows; lower it", cfg.MinCount)
 	}
 	r := &run{Config: cfg, dataset: d, folds: d.folds(), path: costPath(len(d.names)), solvers: make([]*solver, parallel.Cores(cfg.Threads))}
-	for _, s := range r.path {
-		r.planned += s.epochs * r.blocks() * (len(r.folds)*(1+len(r.changes())) + 1)
+	recipes, largestRound := 0, 0
+	for _, round := range r.rounds() {
+		recipes, largestRound = recipes+len(round), max(largestRound, len(round))
 	}
-	solvers := min(r.blocks(), len(r.solvers)) * 4 * lanes * (len(d.keys) + len(d.rows))
-	return r, machine.Need(uint64(solvers+8*d.size), "training the classifier", memoryRemedy)
+	for _, s := range r.path {
+		r.planned += s.epochs * r.blocks() * (len(r.folds)*recipes + 1)
+	}
+	// As many inputs are solved at once as keep the cores busy, and fit in memory.
+	r.atOnce = min(largestRound*len(r.folds), (len(r.solvers)+r.blocks()-1)/r.blocks())
+	for r.atOnce > 1 && !machine.Fits(r.workingBytes()) {
+		r.atOnce--
+	}
+	return r, machine.Need(r.workingBytes(), "training the classifier", memoryRemedy)
+}
+
+// workingBytes is the memory of the solvers and their inputs.
+func (r *run) workingBytes() uint64 {
+	solvers := min(r.atOnce*r.blocks(), len(r.solvers))
+	return 4 * uint64(solvers*lanes*(len(r.keys)+len(r.rows))+(1+r.atOnce)*r.size)
 }
 
 func (r *run) blocks() int { return (len(r.names) + lanes - 1) / lanes }
@@ -124,14 +139,16 @@ func (r *run) labelList() []string {
 	return labels
 }
 
-// solve takes each block of labels through some stages, and shows its solver to visit after each.
-func (r *run) solve(ctx context.Context, in *input, taught []int, stages []stage, visit func(s *solver, step int)) error {
-	return parallel.Try(r.Threads, r.blocks(), func(core, block int) error {
+// solve takes each block of labels of each input through some stages, and shows its solver to visit after each.
+func (r *run) solve(ctx context.Context, inputs []*input, stages []stage, visit func(s *solver, input, step int)) error {
+	return parallel.Try(r.Threads, len(inputs)*r.blocks(), func(core, task int) error {
+		input, block := task/r.blocks(), task%r.blocks()
 		if r.solvers[core] == nil {
 			r.solvers[core] = newSolver(r.dataset)
 		}
 		s := r.solvers[core]
-		s.start(in, taught, block, r.Seed)
+		s.start(inputs[input], block, r.Seed)
+		defer func() { s.in = nil }() // or it would keep the input from being freed
 		for step, stage := range stages {
 			for epoch := range stage.epochs {
 				if err := ctx.Err(); err != nil {
@@ -140,7 +157,7 @@ func (r *run) solve(ctx context.Context, in *input, taught []int, stages []stage
 				s.epoch(stage.cost, epoch == stage.epochs-1)
 				r.advance()
 			}
-			visit(s, step)
+			visit(s, input, step)
 		}
 		return nil
 	})
@@ -165,7 +182,7 @@ func (r *run) fit(ctx context.Context, t trial) (*linear.Parts, error) {
 	in := r.weigh(t.recipe, all, r.Threads)
 	stages := slices.Concat(r.path[:t.stages], []stage{{r.path[t.stages-1].cost, 1}})
 	blocks := make([][]cell, r.blocks())
-	err := r.solve(ctx, in, all, stages, func(s *solver, step int) {
+	err := r.solve(ctx, []*input{in}, stages, func(s *solver, _, step int) {
 		if step == len(stages)-1 {
 			blocks[s.first/lanes] = s.cells()
 		}

@@ -77,7 +77,7 @@ func TestTheSolverReachesTheOptimumOfThePrimal(t *testing.T) {
 	d.names[lanes] = d.rows[0].Bag
 	taught := d.folds()[0].taught
 	in, s := d.weigh(recipe{Weights: byRarity, Names: 2}, taught, 1), newSolver(d)
-	s.start(in, taught, block, 0)
+	s.start(in, block, 0)
 	names := slices.Clone(s.weights.Data)
 	for range 100 {
 		s.epoch(cost, false)

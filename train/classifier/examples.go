@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math/bits"
 	"slices"
 
 	"github.com/zeebo/xxh3"
@@ -144,48 +143,6 @@ func readBags(ctx context.Context, bags []*linear.Bag, texts []string, like *lin
 			return err
 		}
 	}
-	return nil
-}
-
-// numberFeatures gives numbers to the features that enough rows have, and drops the others from all bags.
-// The frequent ones come first, so that they share the cache.
-func (d *dataset) numberFeatures(ctx context.Context, bags []*linear.Bag, threads int) error {
-	var (
-		all    = linear.NewIndex(nil)
-		counts []uint32
-	)
-	for i, bag := range bags {
-		for k, key := range bag.IDs {
-			id := all.Add(key)
-			if int(id) == len(counts) {
-				counts = append(counts, 0)
-			}
-			if i < len(d.rows) {
-				counts[id]++
-			}
-			bag.IDs[k] = id
-		}
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-	}
-	var byCount [33][]uint32 // the features whose counts have so many leading zeros
-	for id, count := range counts {
-		if zeros := bits.LeadingZeros32(count); int(count) >= d.minCount {
-			byCount[zeros] = append(byCount[zeros], uint32(id))
-			d.size += int(count)
-		}
-	}
-	keys, numbers := all.Keys(), make([]uint32, len(counts)) // from 1, or 0 for a feature that is dropped
-	for _, id := range slices.Concat(byCount[:]...) {
-		d.keys = append(d.keys, keys[id])
-		numbers[id] = uint32(len(d.keys))
-	}
-	parallel.Ranges(threads, len(bags), 256, func(_, from, to int) {
-		for _, bag := range bags[from:to] {
-			bag.Renumber(func(id uint32) (uint32, bool) { return numbers[id] - 1, numbers[id] > 0 })
-		}
-	})
 	return nil
 }
 

@@ -2,6 +2,7 @@ package classifier
 
 import (
 	"context"
+	"slices"
 
 	"github.com/wordloom/wordloom/classify"
 	"github.com/wordloom/wordloom/classify/linear"
@@ -63,35 +64,37 @@ type trial struct {
 	calibration linear.Calibration
 }
 
-// changes lists the ways in which a recipe is varied, in turn. One that does better is kept.
-func (r *run) changes() (changes []func(*recipe)) {
+// rounds lists the ways in which a recipe is varied. Those of a round are tried at once, on the best so far.
+func (r *run) rounds() [][]func(*recipe) {
+	rounds := [][]func(*recipe){{func(c *recipe) { c.Weights = byRarity }}}
 	if len(r.names) <= fewLabels {
-		changes = append(changes, func(c *recipe) { c.Weights = byLabel })
+		rounds[0] = append(rounds[0], func(c *recipe) { c.Weights = byLabel })
 	}
 	if r.From != nil {
-		changes = append(changes, func(c *recipe) { c.Vector = 2 }, func(c *recipe) { c.Vector = 0.4 })
+		rounds = append(rounds, []func(*recipe){func(c *recipe) { c.Vector = 2 }, func(c *recipe) { c.Vector = 0.4 }})
 	}
-	return changes
+	return rounds
 }
 
-// search returns the best trial.
+// search returns the best trial, or of equals the first.
 func (r *run) search(ctx context.Context) (best trial, err error) {
-	first := recipe{Weights: byRarity, Names: 2}
+	best.Names = 2
 	if r.From != nil {
-		first.Vector = 1
+		best.Vector = 1
 	}
-	if best, err = r.try(ctx, first); err != nil {
-		return best, err
-	}
-	for _, change := range r.changes() {
-		changed := best.recipe
-		change(&changed)
-		t, err := r.try(ctx, changed)
+	for _, round := range r.rounds() {
+		recipes := slices.Repeat([]recipe{best.recipe}, len(round))
+		for i, change := range round {
+			change(&recipes[i])
+		}
+		trials, err := r.try(ctx, recipes)
 		if err != nil {
 			return best, err
 		}
-		if t.loss < best.loss {
-			best = t
+		for _, t := range trials {
+			if best.stages == 0 || t.loss < best.loss {
+				best = t
+			}
 		}
 	}
 	if r.multilabel {
@@ -100,44 +103,57 @@ func (r *run) search(ctx context.Context) (best trial, err error) {
 	return best, nil
 }
 
-// try returns a recipe's trial at its best cost.
-func (r *run) try(ctx context.Context, c recipe) (best trial, err error) {
-	trials := make([]trial, len(r.path))
-	for _, f := range r.folds {
-		scores, err := r.scoreHeldOut(ctx, r.weigh(c, f.taught, r.Threads), f)
-		if err != nil {
-			return best, err
+// attempt is a recipe on a fold, with the recipe's trial at each cost.
+type attempt struct {
+	recipe
+	fold
+	trials []trial
+}
+
+// try returns the trials of each recipe at each cost.
+func (r *run) try(ctx context.Context, recipes []recipe) ([]trial, error) {
+	trials := make([]trial, len(recipes)*len(r.path))
+	var attempts []attempt
+	for i, c := range recipes {
+		for _, f := range r.folds {
+			attempts = append(attempts, attempt{c, f, trials[i*len(r.path):]})
 		}
-		parallel.For(r.Threads, len(r.path), func(_, step int) {
-			for k, i := range f.heldOut {
-				trials[step].contests = append(trials[step].contests, newContest(scores[step][k*len(r.names):][:len(r.names)], r.rows[i].labels))
-			}
-		})
 	}
-	parallel.For(r.Threads, len(r.path), func(_, step int) {
-		t := &trials[step]
-		t.recipe, t.stages = c, step+1
+	for some := range slices.Chunk(attempts, r.atOnce) {
+		scores, err := r.scoreHeldOut(ctx, some)
+		if err != nil {
+			return nil, err
+		}
+		for i, a := range some {
+			parallel.For(r.Threads, len(r.path), func(_, step int) {
+				t := &a.trials[step]
+				for k, row := range a.heldOut {
+					t.contests = append(t.contests, newContest(scores[i][step][k*len(r.names):][:len(r.names)], r.rows[row].labels))
+				}
+			})
+		}
+	}
+	parallel.For(r.Threads, len(trials), func(_, i int) {
+		t := &trials[i]
+		t.recipe, t.stages = recipes[i/len(r.path)], 1+i%len(r.path)
 		t.calibration = fitSoftmax(t.contests)
 		t.loss = softError(t.contests, t.calibration)
 	})
-	best = trials[0]
-	for _, t := range trials {
-		if t.loss < best.loss {
-			best = t
-		}
-	}
-	return best, nil
+	return trials, nil
 }
 
-// scoreHeldOut returns, for each stage of the path, each held-out row's score for each label.
-func (r *run) scoreHeldOut(ctx context.Context, in *input, f fold) ([][]float32, error) {
-	scores := make([][]float32, len(r.path))
-	for step := range scores {
-		scores[step] = make([]float32, len(f.heldOut)*len(r.names))
+// scoreHeldOut returns, for each attempt and each stage of the path, each held-out row's score for each label.
+func (r *run) scoreHeldOut(ctx context.Context, attempts []attempt) ([][][]float32, error) {
+	inputs, scores := make([]*input, len(attempts)), make([][][]float32, len(attempts))
+	for i, a := range attempts {
+		inputs[i] = r.weigh(a.recipe, a.taught, r.Threads)
+		for range r.path {
+			scores[i] = append(scores[i], make([]float32, len(a.heldOut)*len(r.names)))
+		}
 	}
-	return scores, r.solve(ctx, in, f.taught, r.path, func(s *solver, step int) {
-		for k, i := range f.heldOut {
-			copy(scores[step][k*len(r.names)+s.first:], s.scores(i, nil))
+	return scores, r.solve(ctx, inputs, r.path, func(s *solver, input, step int) {
+		for k, i := range attempts[input].heldOut {
+			copy(scores[input][step][k*len(r.names)+s.first:], s.scores(i, nil))
 		}
 	})
 }

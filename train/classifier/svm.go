@@ -24,10 +24,9 @@ type solver struct {
 	in    *input
 	first int   // label
 	order []int // the rows to learn from
-	// weights has a row for each feature. alphas and squares, which holds |x|², have one for each example.
+	// weights has a row for each feature. alphas has one for each example.
 	weights *simd.Matrix
 	alphas  [][lanes]float32
-	squares []float32
 	line    *simd.Matrix
 	random  *rand.Rand
 }
@@ -35,19 +34,14 @@ type solver struct {
 func newSolver(d *dataset) *solver {
 	return &solver{
 		dataset: d, weights: simd.NewMatrix(len(d.keys), lanes), line: simd.NewMatrix(1, lanes),
-		alphas: make([][lanes]float32, len(d.rows)), squares: make([]float32, len(d.rows)),
+		alphas: make([][lanes]float32, len(d.rows)),
 	}
 }
 
 // start sets the solver to a block, with nothing learned.
-func (s *solver) start(in *input, taught []int, block int, seed uint64) {
-	if s.in != in {
-		for i, x := range in.rows {
-			s.squares[i] = float32(simd.PreciseDot(x, x))
-		}
-	}
+func (s *solver) start(in *input, block int, seed uint64) {
 	s.in, s.first = in, block*lanes
-	s.order = append(s.order[:0], taught...)
+	s.order = append(s.order[:0], in.taught...)
 	s.random = rand.New(rand.NewPCG(seed, 0))
 	clear(s.weights.Data)
 	clear(s.alphas)
@@ -82,7 +76,7 @@ func (s *solver) epoch(cost float32, settling bool) {
 				signs[lane] = 1
 			}
 		}
-		rate, squares := 1/(s.squares[i]+softness), float32(0)
+		rate, squares := 1/(s.in.squares[i]+softness), float32(0)
 		pace := rate
 		if settling {
 			pace *= 1 - float32(k)/float32(len(s.order))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/wordloom/wordloom/classify/linear"
 	"github.com/wordloom/wordloom/internal/parallel"
+	"github.com/wordloom/wordloom/internal/simd"
 )
 
 // recipe is the settings that held-out rows choose, but for the cost.
@@ -33,22 +34,30 @@ const (
 type input struct {
 	linear.Weighting
 	rows, names [][]float32
+	squares     []float32 // |x|² of each row
+	taught      []int
 }
 
 func (d *dataset) weigh(r recipe, taught []int, threads int) *input {
-	in := &input{rows: make([][]float32, len(d.rows)), names: make([][]float32, len(d.names))}
-	in.Scales = d.scales(r, taught)
+	in := &input{
+		rows: make([][]float32, len(d.rows)), names: make([][]float32, len(d.names)),
+		squares: make([]float32, len(d.rows)), taught: taught,
+	}
+	in.Scales = d.scales(r, taught, threads)
 	in.Lengths = [linear.Groups]float32{
 		linear.Words: 1, linear.Characters: 1, linear.Jamo: 1, linear.Pairs: pairsLength, linear.Vector: r.Vector, linear.Bias: 1,
 	}
-	room := make([]float32, d.size)
-	for i := range d.rows {
-		n := len(d.rows[i].IDs)
-		in.rows[i], room = room[:n], room[n:]
-	}
 	parallel.Ranges(threads, len(d.rows), 256, func(_, from, to int) {
+		size := 0
 		for i := from; i < to; i++ {
+			size += len(d.rows[i].IDs)
+		}
+		room := make([]float32, size)
+		for i := from; i < to; i++ {
+			n := len(d.rows[i].IDs)
+			in.rows[i], room = room[:n], room[n:]
 			in.Apply(in.rows[i], &d.rows[i].Bag)
+			in.squares[i] = float32(simd.PreciseDot(in.rows[i], in.rows[i]))
 		}
 	})
 
@@ -63,16 +72,16 @@ func (d *dataset) weigh(r recipe, taught []int, threads int) *input {
 }
 
 // scales returns the scale of each feature, which is 0 if too few of the taught rows have it.
-func (d *dataset) scales(r recipe, taught []int) []float32 {
-	counts := d.countFeatures(taught)
+func (d *dataset) scales(r recipe, taught []int, threads int) []float32 {
+	counts := d.countFeatures(taught, threads)
 	scales := make([]float32, len(d.keys))
-	for id, count := range counts {
-		if int(count) >= d.minCount {
-			scales[id] = 1 + log(float32(1+len(taught))/(1+count))
+	d.eachFeature(threads, func(id int) {
+		if int(counts[id]) >= d.minCount {
+			scales[id] = 1 + log(float32(1+len(taught))/(1+float32(counts[id])))
 		}
-	}
+	})
 	if r.Weights == byLabel {
-		for id, ratio := range d.logRatios(taught, counts) {
+		for id, ratio := range d.logRatios(taught, counts, threads) {
 			scales[id] = float32(math.Sqrt(float64(scales[id] * ratio)))
 		}
 	}
@@ -84,28 +93,49 @@ func (d *dataset) scales(r recipe, taught []int) []float32 {
 	return scales
 }
 
-// countFeatures returns how many of some rows have each feature.
-func (d *dataset) countFeatures(rows []int) []float32 {
-	counts := make([]float32, len(d.keys))
-	for _, i := range rows {
-		for _, id := range d.rows[i].IDs {
-			counts[id]++
+// eachFeature visits them on any core.
+func (d *dataset) eachFeature(threads int, visit func(id int)) {
+	parallel.Ranges(threads, len(d.keys), 4096, func(_, from, to int) {
+		for id := from; id < to; id++ {
+			visit(id)
 		}
-	}
-	return counts
+	})
+}
+
+// countFeatures returns how many of some rows have each feature.
+func (d *dataset) countFeatures(rows []int, threads int) []uint32 {
+	const mostParts = 8 // since each has a count for every feature
+	parts := make([][]uint32, min(mostParts, parallel.Cores(threads)))
+	parallel.For(threads, len(parts), func(_, part int) {
+		counts := make([]uint32, len(d.keys))
+		for _, i := range rows[part*len(rows)/len(parts) : (part+1)*len(rows)/len(parts)] {
+			for _, id := range d.rows[i].IDs {
+				counts[id]++
+			}
+		}
+		parts[part] = counts
+	})
+	d.eachFeature(threads, func(id int) {
+		for _, counts := range parts[1:] {
+			parts[0][id] += counts[id]
+		}
+	})
+	return parts[0]
 }
 
 // logRatios returns each feature's largest |r|. Each is smoothed by two rows, which are
 // shared between the label and the rest as all rows are.
-func (d *dataset) logRatios(taught []int, counts []float32) []float32 {
+func (d *dataset) logRatios(taught []int, counts []uint32, threads int) []float32 {
 	ratios := make([]float32, len(d.keys))
 	for label := range d.names {
 		rows := slices.DeleteFunc(slices.Clone(taught), func(i int) bool { return !slices.Contains(d.rows[i].labels, label) })
 		share := (float32(len(rows)) + 0.5) / float32(len(taught)+1)
-		for id, with := range d.countFeatures(rows) {
-			r := log((with/share + 2) / ((counts[id]-with)/(1-share) + 2))
+		own := d.countFeatures(rows, threads)
+		d.eachFeature(threads, func(id int) {
+			with, without := float32(own[id]), float32(counts[id]-own[id])
+			r := log((with/share + 2) / (without/(1-share) + 2))
 			ratios[id] = max(ratios[id], r, -r)
-		}
+		})
 	}
 	return ratios
 }
