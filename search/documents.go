@@ -9,6 +9,7 @@ import (
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/machine"
+	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/text/tokenize"
 	"github.com/wordloom/wordloom/text/vocab"
@@ -81,7 +82,7 @@ func (d *Documents) Passages() (passages []string) {
 	offer := func(passage string) {
 		if due += share; due >= 1 {
 			due--
-			passages = append(passages, oneLine(passage))
+			passages = append(passages, passage)
 		}
 	}
 	for doc := range d.Len() {
@@ -96,6 +97,11 @@ func (d *Documents) Passages() (passages []string) {
 		}
 		offer(text)
 	}
+	parallel.Ranges(0, len(passages), 256, func(_, from, to int) {
+		for i := from; i < to; i++ {
+			passages[i] = oneLine(passages[i])
+		}
+	})
 	return passages
 }
 
@@ -121,7 +127,7 @@ func (d *Documents) Build(ctx context.Context, words *embedding.Model, progress 
 	}
 	const releaseEvery = 16 // batches
 	var (
-		counts = newTermCounts()
+		counts termCounts
 		batch  []string
 	)
 	for from, size := 0, max(64, 1<<19/words.Dim()); from < d.Len(); from += size {
@@ -130,10 +136,8 @@ func (d *Documents) Build(ctx context.Context, words *embedding.Model, progress 
 		for doc := from; doc < min(d.Len(), from+size); doc++ {
 			batch = append(batch, d.texts.text(doc))
 		}
-		added := make(chan error)
-		go func() { added <- vectors.Add(batch) }()
 		stats.Empty += counts.add(batch)
-		if err := errors.Join(<-added, ctx.Err()); err != nil {
+		if err := errors.Join(vectors.Add(batch), ctx.Err()); err != nil {
 			return nil, stats, err
 		}
 		if from/size%releaseEvery == releaseEvery-1 {

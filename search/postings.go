@@ -6,7 +6,6 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/internal/topk"
 	"github.com/wordloom/wordloom/text/vocab"
 )
@@ -26,45 +25,8 @@ const (
 	fullImpact    = math.MaxUint8
 )
 
-// termCounts holds the distinct terms of each document, with their counts.
-type termCounts struct {
-	analyzer
-	terms   vocab.Vocabulary
-	blocks  []termLists
-	lengths []int // in terms, without function words
-	scratch []uint32
-}
-
-func newTermCounts() *termCounts {
-	c := &termCounts{}
-	c.number = func(term string) (int, bool) { return c.terms.Add(term, 0), true }
-	return c
-}
-
-// add adds some documents, and returns how many have no term.
-func (c *termCounts) add(texts []string) (empty int) {
-	var block termLists
-	for _, text := range texts {
-		c.scratch = c.appendTerms(c.scratch[:0], text)
-		block.add(c.scratch)
-		length := 0
-		for _, id := range c.scratch {
-			c.terms.Counts[id]++
-			if !isFunctionTerm(raw.String(c.terms.Bytes(int(id)))) {
-				length++
-			}
-		}
-		c.lengths = append(c.lengths, length)
-		if len(c.scratch) == 0 {
-			empty++
-		}
-	}
-	c.blocks = append(c.blocks, slices.Clone(block))
-	return empty
-}
-
 func (c *termCounts) postings() (p postings, err error) {
-	c.cache = nil
+	c.forgetWords()
 	total := 1
 	for _, length := range c.lengths {
 		total += length

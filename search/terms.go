@@ -138,6 +138,9 @@ var functionWords = func() map[string]bool {
 	return set
 }()
 
+// mostCached is about how many words have their terms remembered.
+const mostCached = 1 << 19
+
 // analyzer turns texts into the numbers of their terms, and remembers the words that it has met.
 type analyzer struct {
 	// number returns false for a term to leave out.
@@ -146,7 +149,6 @@ type analyzer struct {
 }
 
 func (a *analyzer) appendTerms(ids []uint32, text string) []uint32 {
-	const mostCached = 1 << 19
 	for word := range words(text) {
 		own, met := a.cache[word]
 		if !met {
