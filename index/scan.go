@@ -3,6 +3,7 @@ package index
 import (
 	"context"
 	"slices"
+	"sort"
 
 	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/simd"
@@ -35,7 +36,7 @@ func (x *Index) scan(ctx context.Context, rows selection, probes []*probe, n int
 	found := make([][]topk.List, len(groups)*parts)
 	parallel.For(0, len(found), func(_, task int) {
 		group, part := groups[task/parts], task%parts
-		found[task] = x.scanPart(ctx, rows, group, part*rows.count/parts, (part+1)*rows.count/parts, n)
+		found[task] = x.scanPart(ctx, rows, group, x.partStart(rows, part, parts), x.partStart(rows, part+1, parts), n)
 	})
 	parallel.For(0, len(groups), func(_, g int) {
 		byPart := found[g*parts:][:parts]
@@ -52,6 +53,17 @@ func (x *Index) scan(ctx context.Context, rows selection, probes []*probe, n int
 func (x *Index) partsOf(rows int) int {
 	const numbersPerCore = 1 << 17
 	return max(1, min(parallel.Cores(0), rows*x.store.Dim/numbersPerCore))
+}
+
+// partStart returns where one of so many parts of a selection starts. Sparse rows are
+// shared out by their cells, of which the first rows have by far the most.
+func (x *Index) partStart(rows selection, part, parts int) int {
+	if x.store.Sparse == nil || rows.filter != nil {
+		return part * rows.count / parts
+	}
+	const cellsPerRow = 4 // what a row costs besides its cells
+	work := func(end int) int { return int(x.store.Sparse.Starts[end]) + cellsPerRow*end }
+	return sort.Search(rows.count, func(row int) bool { return work(row)*parts >= work(rows.count)*part })
 }
 
 // packPanels cuts probes into runs of about panelColumns vectors.

@@ -10,6 +10,8 @@ import (
 	"io"
 	"maps"
 	"slices"
+
+	"github.com/wordloom/wordloom/internal/parallel"
 )
 
 // Write writes a file. The same arguments always give the same bytes.
@@ -40,34 +42,42 @@ func Write(w io.Writer, metadata map[string]string, tensors map[string]Tensor) e
 		head = append(binary.LittleEndian.AppendUint64(nil, uint64(len(text))), text...)
 	}
 
-	var sums checksummer
-	out := io.MultiWriter(&sums, w)
-	if _, err := out.Write(head); err != nil {
+	pieces := [][]byte{head}
+	for _, name := range names {
+		pieces = append(pieces, tensors[name].Bytes)
+	}
+	return writeSummed(w, pieces, len(head)+end)
+}
+
+// writeSummed writes pieces of so many bytes in all, and then their checksums, which other
+// cores work out meanwhile. File systems take one buffered write to a file at a time.
+func writeSummed(w io.Writer, pieces [][]byte, bytes int) (err error) {
+	const blocksPerTask = 64
+	sums := make([]uint32, blocks(bytes))
+	parallel.For(0, 1+(len(sums)+blocksPerTask-1)/blocksPerTask, func(_, task int) {
+		if task == 0 {
+			for i := 0; i < len(pieces) && err == nil; i++ {
+				_, err = w.Write(pieces[i])
+			}
+			return
+		}
+		for block := (task - 1) * blocksPerTask; block < min(len(sums), task*blocksPerTask); block++ {
+			sums[block] = checksum(pieces, block*blockSize, (block+1)*blockSize)
+		}
+	})
+	if err != nil {
 		return err
 	}
-	for _, name := range names {
-		for piece := range slices.Chunk(tensors[name].Bytes, 1<<19) { // still in the cache when written
-			if _, err := out.Write(piece); err != nil {
-				return err
-			}
-		}
-	}
-	return binary.Write(w, binary.LittleEndian, sums.sums)
+	return binary.Write(w, binary.LittleEndian, sums)
 }
 
-type checksummer struct {
-	sums []uint32
-	room int // in the last block
-}
-
-func (c *checksummer) Write(p []byte) (int, error) {
-	for rest := p; len(rest) > 0; {
-		if c.room == 0 {
-			c.sums, c.room = append(c.sums, 0), blockSize
+// checksum returns that of the bytes [from, to) of some pieces end to end.
+func checksum(pieces [][]byte, from, to int) (sum uint32) {
+	for _, piece := range pieces {
+		if from < len(piece) && to > 0 {
+			sum = crc32.Update(sum, crc32.IEEETable, piece[max(0, from):min(len(piece), to)])
 		}
-		n, last := min(c.room, len(rest)), &c.sums[len(c.sums)-1]
-		*last = crc32.Update(*last, crc32.IEEETable, rest[:n])
-		rest, c.room = rest[n:], c.room-n
+		from, to = from-len(piece), to-len(piece)
 	}
-	return len(p), nil
+	return sum
 }
