@@ -39,6 +39,7 @@ var criticalCases = []criticalCase{
 	{name: "ppmi", corpus: english, run: wordloom.Train, options: wordloom.Options{Kind: "ppmi"}},
 	{name: "svd", corpus: english, run: wordloom.Train, options: wordloom.Options{Kind: "svd"}},
 	{name: "glove", corpus: english, run: wordloom.Train, options: wordloom.Options{Kind: "glove"}},
+	{name: "rnnlm", corpus: treebank, run: wordloom.Train, options: wordloom.Options{Kind: "rnnlm", Epochs: 1}},
 	{name: "index", corpus: rawParagraphs, run: wordloom.Index},
 	{
 		name: "classifier", file: "tasks/classify/ko-reviews-train.csv.gz", run: wordloom.Train,
