@@ -3,8 +3,6 @@ package linear
 import (
 	"errors"
 	"math"
-	"math/bits"
-	"slices"
 
 	"github.com/wordloom/wordloom/embedding"
 	"github.com/wordloom/wordloom/internal/simd"
@@ -80,21 +78,23 @@ type Reader struct {
 	Centre  []float32
 
 	extractor
-	cache  tokenize.Cache
-	tokens []string
-	bag    Bag
-	scores Scores   // for a Model
-	places []uint32 // a hash table of 1 + the places in the bag
+	cache   tokenize.Cache
+	tokens  []string
+	bag     Bag
+	scores  Scores // for a Model
+	tallies [Groups]tally
 }
 
 // Read returns the bag of a text, which is valid until the next.
 func (r *Reader) Read(text string) (*Bag, error) {
 	r.tokens = r.cache.Tokens(r.Tokenizer, text)
-	r.extract(text, r.tokens)
-	r.add(Bias, Bias.seed(), -1, -1)
+	for g := range r.tallies {
+		r.tallies[g].reset()
+	}
+	r.extract(text, r.tokens, func(g Group, features []feature) { r.tallies[g].add(features) })
 	r.bag.IDs, r.bag.Values = r.bag.IDs[:0], r.bag.Values[:0]
 	for g := range Groups {
-		r.count(r.features[g])
+		r.addCounts(&r.tallies[g])
 		if g == Vector {
 			if err := r.addVector(); err != nil {
 				return nil, err
@@ -105,31 +105,14 @@ func (r *Reader) Read(text string) (*Bag, error) {
 	return &r.bag, nil
 }
 
-// count adds the distinct ones of some features to the bag.
-func (r *Reader) count(features []feature) {
-	size := 4 << bits.Len(uint(len(features)))
-	r.places = slices.Grow(r.places[:0], size)[:size]
-	clear(r.places)
-	ids, values, mask := r.bag.IDs, r.bag.Values, uint32(size-1)
-	start := len(ids)
-	for _, f := range features {
-		slot := f.key & mask
-		for r.places[slot] != 0 && ids[r.places[slot]-1] != f.key {
-			slot = (slot + 1) & mask
-		}
-		if place := r.places[slot]; place != 0 {
-			values[place-1]++
-			continue
-		}
-		ids, values = append(ids, f.key), append(values, 1)
-		r.places[slot] = uint32(len(ids))
-	}
-	for k := start; k < len(values); k++ {
-		if values[k] > 1 {
-			values[k] = 1 + float32(math.Log(float64(values[k])))
+func (r *Reader) addCounts(t *tally) {
+	r.bag.IDs, r.bag.Values = append(r.bag.IDs, t.keys...), append(r.bag.Values, t.counts...)
+	values := r.bag.Values[len(r.bag.Values)-len(t.counts):]
+	for k, count := range values {
+		if count > 1 {
+			values[k] = 1 + float32(math.Log(float64(count)))
 		}
 	}
-	r.bag.IDs, r.bag.Values = ids, values
 }
 
 func (r *Reader) addVector() error {

@@ -14,9 +14,7 @@ func (m *Model) Evidence(text string, label int) (evidence []classify.Evidence, 
 		for i, word := range r.words {
 			evidence[i].Word = word
 		}
-		for g := range Vector {
-			m.addShares(evidence, r, g, label)
-		}
+		m.addShares(evidence, r, text, label)
 		return m.addVectorShares(evidence, r, label)
 	})
 	return evidence, err
@@ -37,31 +35,29 @@ func (m *Model) lead(id uint32, label int) float32 {
 	return m.parts.Calibration.Slope * (own - others/float32(len(m.Labels())-1))
 }
 
-func (m *Model) addShares(evidence []classify.Evidence, r *Reader, g Group, label int) {
-	from, to := r.bag.Span(g)
-	places := make(map[uint32]int, to-from) // in the bag
-	for k := from; k < to; k++ {
-		places[r.bag.IDs[k]] = k - from
-	}
-	counts, placeOf := make([]float32, to-from), make([]int, len(r.features[g]))
-	for i, f := range r.features[g] {
-		id, known := m.index.find(f.key)
-		place, inBag := places[id]
-		if placeOf[i] = -1; known && inBag {
-			placeOf[i] = place
-			counts[place]++
+func (m *Model) addShares(evidence []classify.Evidence, r *Reader, text string, label int) {
+	var halves [Vector][]float32 // of one occurrence of each key in a tally
+	for g := range Vector {
+		t := &r.tallies[g]
+		halves[g] = make([]float32, len(t.keys))
+		place, _ := r.bag.Span(g) // the bag has the known keys, in the same order
+		for k, key := range t.keys {
+			if id, known := m.index.find(key); known {
+				halves[g][k] = r.bag.Values[place] * m.lead(id, label) / t.counts[k] / 2
+				place++
+			}
 		}
 	}
-	halves := make([]float32, to-from)
-	for k := range halves {
-		halves[k] = r.bag.Values[from+k] * m.lead(r.bag.IDs[from+k], label) / counts[k] / 2
-	}
-	for i, f := range r.features[g] {
-		if place := placeOf[i]; place >= 0 {
-			evidence[f.first].Weight += halves[place]
-			evidence[f.last].Weight += halves[place]
+	r.extract(text, r.tokens, func(g Group, features []feature) {
+		if g >= Vector {
+			return
 		}
-	}
+		for _, f := range features {
+			half := halves[g][*r.tallies[g].slot(f.key)-1]
+			evidence[f.first].Weight += half
+			evidence[f.last].Weight += half
+		}
+	})
 }
 
 // addVectorShares gives each token what the vector's part of the logit loses without

@@ -2,6 +2,7 @@ package linear
 
 import (
 	"math/bits"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 
@@ -40,6 +41,8 @@ const (
 	pairReach, mostPairs = 8, 1024
 	// edge stands before and after a text, a word or a run of syllables.
 	edge = ' '
+	// mostWaiting is about how many features of a group an extractor holds.
+	mostWaiting = 4096
 )
 
 // feature is one occurrence. It comes from the words first to last, or from none if first is −1.
@@ -60,8 +63,10 @@ func (g Group) seed() uint64 { return mix(0, uint64(g)) }
 // extractor lists the features of a text, in memory that it reuses.
 type extractor struct {
 	// words holds the tokens, and then the runs of punctuation.
-	words    []string
+	words []string
+	// features wait for visit, which gets them some at a time, since a long text has a dozen for each word.
 	features [Groups][]feature
+	visit    func(Group, []feature)
 
 	stems             []uint64
 	letters, syllabic sequence
@@ -84,14 +89,21 @@ func (s *sequence) add(character rune, word int) {
 
 func (x *extractor) add(g Group, hash uint64, first, last int) {
 	x.features[g] = append(x.features[g], feature{uint32(hash), int32(first), int32(last)})
+	if len(x.features[g]) >= mostWaiting {
+		x.flush(g)
+	}
 }
 
-func (x *extractor) extract(text string, tokens []string) {
-	for g := range x.features {
-		x.features[g] = x.features[g][:0]
-	}
+func (x *extractor) flush(g Group) {
+	x.visit(g, x.features[g])
+	x.features[g] = x.features[g][:0]
+}
+
+// extract shows visit the features of a text, those of each group in order.
+func (x *extractor) extract(text string, tokens []string, visit func(Group, []feature)) {
+	x.visit = visit
 	x.words = append(x.words[:0], tokens...)
-	x.stems = x.stems[:0]
+	x.stems = slices.Grow(x.stems[:0], len(tokens))
 	for i, token := range tokens {
 		x.add(Words, xxh3.HashString(token), i, i)
 		x.stems = append(x.stems, xxh3.HashString(stem(token)))
@@ -101,6 +113,11 @@ func (x *extractor) extract(text string, tokens []string) {
 	x.addNeighbors()
 	x.addPairs()
 	x.addPunctuation(text)
+	x.add(Bias, Bias.seed(), -1, -1)
+	for g := range Groups {
+		x.flush(g)
+	}
+	x.visit = nil
 }
 
 func stem(token string) string {
@@ -164,6 +181,10 @@ func (x *extractor) addNgrams(g Group, s *sequence, shortest, longest int) {
 			if n+1 >= shortest && (n > 0 || r != edge) {
 				features = append(features, feature{uint32(hash), first, s.words[start+n]})
 			}
+		}
+		if len(features) >= mostWaiting {
+			x.visit(g, features)
+			features = features[:0]
 		}
 	}
 	x.features[g] = features

@@ -55,7 +55,7 @@ func (m *Model) read(text string, use func(r *Reader) error) error {
 // Probabilities implements [classify.Classifier].
 func (m *Model) Probabilities(dst []float32, text string) (known bool, err error) {
 	err = m.read(text, func(r *Reader) error {
-		known = r.bag.Ends[Vector] > 0 && (len(r.tokens) == 0 || r.bag.Ends[Vector] > r.bag.Ends[Words] || m.knowsToken(r))
+		known = r.bag.Ends[Vector] > 0 && (len(r.tokens) == 0 || r.bag.Ends[Vector] > r.bag.Ends[Words] || m.knowsToken(r, text))
 		m.parts.Weights.Score(r.scores, r.bag.IDs, r.bag.Values)
 		m.parts.Calibration.Apply(r.scores, m.Multilabel())
 		for label, p := range r.scores {
@@ -67,11 +67,14 @@ func (m *Model) Probabilities(dst []float32, text string) (known bool, err error
 }
 
 // knowsToken tells a known word from a known full stop.
-func (m *Model) knowsToken(r *Reader) bool {
-	return slices.ContainsFunc(r.features[Words], func(f feature) bool {
-		_, found := m.index.find(f.key)
-		return found && int(f.first) < len(r.tokens)
+func (m *Model) knowsToken(r *Reader, text string) (known bool) {
+	r.extract(text, r.tokens, func(g Group, features []feature) {
+		known = known || g == Words && slices.ContainsFunc(features, func(f feature) bool {
+			_, found := m.index.find(f.key)
+			return found && int(f.first) < len(r.tokens)
+		})
 	})
+	return known
 }
 
 // Weights is a sparse matrix with a row for each feature and a column for each label.
