@@ -26,6 +26,7 @@ var (
 	million     = corpus{name: "million.txt", source: english.source, copies: 1, words: 1e6}
 	fourMillion = corpus{name: "four.txt", source: english.source, copies: 1, words: 4e6}
 	tiny        = corpus{name: "tiny.txt", source: english.source, copies: 1, words: 5e4}
+	treebank    = corpus{name: "ptb.txt", source: "ptb/train.txt.gz", copies: 1, words: 45e4}
 	twoMillion  = corpus{name: "wide.txt", invent: inventWords}
 	visits      = corpus{name: "visits.txt", invent: inventVisits}
 	tenfold     = corpus{name: "en10.txt", source: english.source, copies: 10}

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
 	"runtime"
 	"runtime/debug"
 	"strconv"
@@ -105,6 +106,9 @@ func (b *bench) criticalInput(c criticalCase) (string, error) {
 }
 
 func (b *bench) trace(c criticalCase, input string, cores int) (*trace, error) {
+	if err := os.RemoveAll(b.path("traced.wl")); err != nil { // or all runs but the first would pay for freeing it
+		return nil, err
+	}
 	debug.FreeOSMemory() // as in a new process
 	ctx, tr := context.Background(), newTrace(cores, processorTime)
 	parallel.Trace = tr
