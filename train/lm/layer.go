@@ -61,7 +61,9 @@ type product struct {
 
 // each works the product out, and visits its rows on any core.
 func (p product) each(threads int, visit func(row int, line []float32)) {
-	const height, depth = 8 * simd.BlockRows, 96 // so that both factors stay in the cache
+	const mostBlocks, depth = 8, 96 // so that both factors stay in the cache
+	perCore := simd.BlockRows * parallel.Cores(threads)
+	height := simd.BlockRows * min(mostBlocks, (p.a.Cols+perCore-1)/perCore)
 	parallel.Ranges(threads, p.a.Cols, height, func(_, from, to int) {
 		sums := p.sums.Slice(from, to)
 		clear(sums.Data)

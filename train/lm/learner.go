@@ -16,6 +16,11 @@ type head interface {
 	apply(move optimiser)
 }
 
+// rowHead is a head that does most of its work row by row, before backward. Cores can so share a shard.
+type rowHead interface {
+	scoreRows(from, to int)
+}
+
 // learner is a batch with its gradients. Every sum in it has a fixed order, so
 // nothing depends on the cores.
 type learner struct {
@@ -52,24 +57,51 @@ func (n *network) newLearner(shards int, counts []uint64) *learner {
 }
 
 // gradients works out those of one step, whose shards fill reads, and returns its loss.
-func (l *learner) gradients(draws random.Stream, fill func(shard int) error) (total sgd.Loss, err error) {
+func (l *learner) gradients(draws random.Stream, fill func(shard int) error) (sgd.Loss, error) {
 	l.draws = draws
 	l.dense.prepare(l.Threads)
 	l.head.prepare(random.New(uint64(draws)))
 	losses := make([]sgd.Loss, l.shards)
-	err = parallel.Try(l.Threads, l.shards, func(_, shard int) error {
-		if err := fill(shard); err != nil {
-			return err
+	up := func(_, shard int) error {
+		err := fill(shard)
+		if err == nil {
+			l.forward(shard, l.statesOf(shard))
 		}
-		l.forward(shard, l.statesOf(shard))
+		return err
+	}
+	down := func(_, shard int) {
 		losses[shard] = l.head.backward(shard)
 		l.backward(shard)
-		return nil
-	})
+	}
+	byRow, isByRow := l.head.(rowHead)
+	cores := parallel.Cores(l.Threads)
+	if !isByRow || cores <= l.shards { // a shard then stays in one core's cache
+		err := parallel.Try(l.Threads, l.shards, func(core, shard int) error {
+			if err := up(core, shard); err != nil {
+				return err
+			}
+			if isByRow {
+				byRow.scoreRows(l.rows(shard))
+			}
+			down(core, shard)
+			return nil
+		})
+		return totalOf(losses), err
+	}
+	if err := parallel.Try(l.Threads, l.shards, up); err != nil {
+		return sgd.Loss{}, err
+	}
+	blocksPerCore := (len(l.targets)/simd.BlockRows + cores - 1) / cores
+	parallel.Ranges(l.Threads, len(l.targets), simd.BlockRows*blocksPerCore, func(_, from, to int) { byRow.scoreRows(from, to) })
+	parallel.For(l.Threads, l.shards, down)
+	return totalOf(losses), nil
+}
+
+func totalOf(losses []sgd.Loss) (total sgd.Loss) {
 	for _, loss := range losses {
 		total.Add(loss)
 	}
-	return total, err
+	return total
 }
 
 // backward takes a shard's slopes from the top down to the inputs.

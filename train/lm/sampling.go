@@ -30,6 +30,7 @@ type sampledSoftmax struct {
 	scores         *simd.Matrix // for each row, those of chosen and then of its target
 	biasSlopes     *simd.Matrix // for each shard
 	targetSlopes   []float32
+	losses         []float32 // of each row
 	outputGradient *sparseGradient
 }
 
@@ -43,6 +44,7 @@ func newSampledSoftmax(l *learner, counts []uint64) *sampledSoftmax {
 		scores:         simd.NewMatrix(len(l.targets), k+1),
 		biasSlopes:     simd.NewMatrix(l.shards, k+1),
 		targetSlopes:   make([]float32, len(l.targets)),
+		losses:         make([]float32, len(l.targets)),
 		outputGradient: newSparseGradient(l.output, l.outputBias, l.top),
 	}
 	sum := 0.0
@@ -103,8 +105,7 @@ func (s *sampledSoftmax) sampled() simd.Dense {
 	return scores
 }
 
-func (s *sampledSoftmax) backward(shard int) (loss sgd.Loss) {
-	from, to := s.rows(shard)
+func (s *sampledSoftmax) scoreRows(from, to int) {
 	for i := from; i < to; i++ {
 		copy(s.scores.Line(i), s.biases)
 	}
@@ -123,11 +124,20 @@ func (s *sampledSoftmax) backward(shard int) (loss sgd.Loss) {
 		score := s.score(i, target) - s.logChances[target]
 		line[k] = score
 		logSum := simd.Softmax(line, simd.Quad{1, 1, 1, 1}, true)[0] // line becomes probabilities
-		loss.Add(sgd.Loss{Sum: float64(logSum - score), Weight: 1})
+		s.losses[i] = logSum - score
 		s.targetSlopes[i] = line[k] - 1
 		simd.Mix(s.slopes.Line(i), s.output.Line(target), 0, s.targetSlopes[i])
 	}
 	simd.MulAdd(s.slopes.Slice(from, to), s.sampled().Slice(from, to), s.vectors)
+}
+
+func (s *sampledSoftmax) backward(shard int) (loss sgd.Loss) {
+	from, to := s.rows(shard)
+	for i := from; i < to; i++ {
+		if s.targets[i] != noTarget {
+			loss.Add(sgd.Loss{Sum: float64(s.losses[i]), Weight: 1})
+		}
+	}
 	sumRows(s.biasSlopes.Line(shard), s.scores.Slice(from, to))
 	return loss
 }

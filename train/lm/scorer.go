@@ -13,7 +13,8 @@ import (
 // scorer gives exact probabilities. Its shards follow each other in one lane.
 type scorer struct {
 	*batch
-	panels []panel // of the softmax
+	panels  []panel // of the softmax
+	threads int
 }
 
 // panel is some rows of the output as columns.
@@ -23,21 +24,29 @@ type panel struct {
 }
 
 func (n *network) newScorer() *scorer {
-	const panelSize, depth = 512, 16 * simd.BlockRows
-	s := &scorer{batch: n.newBatch(4*parallel.Cores(n.Threads), 1, depth, 0)}
+	return n.scorerOf(n.panels(), n.Threads)
+}
+
+func (n *network) scorerOf(panels []panel, threads int) *scorer {
+	const depth = 16 * simd.BlockRows
+	return &scorer{n.newBatch(4*parallel.Cores(threads), 1, depth, 0), panels, threads}
+}
+
+func (n *network) panels() []panel {
+	const panelSize = 512
 	if n.Kind == HLBL {
-		return s
+		return nil
 	}
 	symbols := simd.Range(n.symbols())
-	s.panels = make([]panel, (len(symbols)+panelSize-1)/panelSize)
+	panels := make([]panel, (len(symbols)+panelSize-1)/panelSize)
 	parallel.Ranges(n.Threads, len(symbols), panelSize, func(_, from, to int) {
 		p := panel{n.output.Transposed(symbols[from:to]), slices.Repeat([]float32{simd.Lowest}, simd.Stride(to-from))}
 		for symbol := from; symbol < to; symbol++ {
 			p.biases[symbol-from] = n.outputBias.Line(symbol)[0]
 		}
-		s.panels[from/panelSize] = p
+		panels[from/panelSize] = p
 	})
-	return s
+	return panels
 }
 
 // each works out the top for a span from a fresh state, and calls full whenever
@@ -59,7 +68,7 @@ func (s *scorer) each(ctx context.Context, t *text, rest span, full func(shards 
 			}
 		}
 		if s.Kind != RNNLM {
-			parallel.For(s.Threads, shards, func(_, shard int) { s.forward(shard, nil) })
+			parallel.For(s.threads, shards, func(_, shard int) { s.forward(shard, nil) })
 		}
 		full(shards)
 	}
@@ -70,7 +79,7 @@ func (s *scorer) each(ctx context.Context, t *text, rest span, full func(shards 
 func (s *scorer) loss(ctx context.Context, t *text, part span) (total sgd.Loss, err error) {
 	losses := make([]sgd.Loss, s.shards)
 	err = s.each(ctx, t, part, func(shards int) {
-		parallel.For(s.Threads, shards, func(_, shard int) {
+		parallel.For(s.threads, shards, func(_, shard int) {
 			from, to := s.rows(shard)
 			losses[shard] = sgd.Loss{}
 			for i, logSum := range s.logSums(from, to) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/wordloom/wordloom/internal/parallel"
 	"github.com/wordloom/wordloom/internal/random"
 	"github.com/wordloom/wordloom/internal/sgd"
 	"github.com/wordloom/wordloom/train/internal/loop"
@@ -68,16 +69,16 @@ func (t *trainer) validate(ctx context.Context) (float64, error) {
 	if t.Kind == CW {
 		return t.validateRanking()
 	}
-	var total sgd.Loss
-	s := t.newScorer()
-	for _, part := range t.validator.spans {
-		loss, err := s.loss(ctx, t.validator.text, part)
-		if err != nil {
-			return 0, err
+	v, panels := t.validator, t.panels()
+	scorers, losses := make([]*scorer, parallel.Cores(t.Threads)), make([]sgd.Loss, len(v.spans))
+	err := parallel.Try(t.Threads, len(v.spans), func(core, lane int) (err error) {
+		if scorers[core] == nil {
+			scorers[core] = t.scorerOf(panels, max(1, len(scorers)/len(v.spans)))
 		}
-		total.Add(loss)
-	}
-	return total.Mean(), nil
+		losses[lane], err = scorers[core].loss(ctx, v.text, v.spans[lane])
+		return err
+	})
+	return totalOf(losses).Mean(), err
 }
 
 // validateRanking takes CW's training loss, since it has no other: without
