@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/gzip"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -22,6 +23,7 @@ import (
 	"github.com/wordloom/wordloom/text/corpus"
 	"github.com/wordloom/wordloom/text/events"
 	"github.com/wordloom/wordloom/text/tokenize"
+	"github.com/wordloom/wordloom/train"
 	"github.com/wordloom/wordloom/train/count"
 	"github.com/wordloom/wordloom/train/word2vec"
 )
@@ -133,6 +135,28 @@ func TestTheModelIsTheSameWhereverTheTextIsRead(t *testing.T) {
 	defer here.Close()
 	if !bytes.Equal(fileOf(t, testenv.Must(word2vec.Train(t.Context(), here, cfg))(t)), fileOf(t, testenv.Must(word2vec.Train(t.Context(), there, cfg))(t))) {
 		t.Error("the models differ")
+	}
+}
+
+func TestAStoppedRunResumesToTheSameBytes(t *testing.T) {
+	dir, cfg := t.TempDir(), word2vec.Config{Dim: 8, Epochs: 2, Rounds: 16}
+	path := testenv.WriteFile(t, dir, "topics.txt", testenv.Topics(3000))
+	want := testenv.Must(word2vec.Train(t.Context(), load(t, path, corpus.Config{}, 3), cfg))(t)
+
+	cfg.Checkpoint = train.Checkpoint{Path: filepath.Join(dir, "m.checkpoint"), Every: time.Nanosecond, Resume: true}
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	resumedAt := 0.0
+	cfg.Progress = func(p train.Progress) {
+		resumedAt = p.Resumed
+		stop()
+	}
+	if _, err := word2vec.Train(ctx, load(t, path, corpus.Config{}, 3), cfg); !errors.Is(err, context.Canceled) {
+		t.Fatal(err)
+	}
+	got := testenv.Must(word2vec.Train(t.Context(), load(t, path, corpus.Config{}, 3), cfg))(t)
+	if resumedAt == 0 || !bytes.Equal(fileOf(t, got), fileOf(t, want)) {
+		t.Errorf("the run resumed at %v, or its model differs", resumedAt)
 	}
 }
 
