@@ -33,6 +33,7 @@ type shareReport struct {
 	Tokens, NotNouns, Files, Tables, Replaced int64
 	Notes                                     map[string][]string
 	Parts                                     []part
+	Hash                                      uint64 // of all its ids
 }
 
 // clusterBuilder is a builder whose counts come from a cluster.
@@ -178,6 +179,7 @@ func (b *clusterBuilder) encode(ctx context.Context, c *Corpus) error {
 	c.remote = &remoteIDs{ctx: context.WithoutCancel(ctx), cluster: c.Cluster, ids: ids}
 	for _, report := range reports {
 		c.remote.parts = append(c.remote.parts, report.Parts...)
+		c.remote.hashes = append(c.remote.hashes, report.Hash)
 	}
 	c.stream = c.remote.stream()
 	return nil

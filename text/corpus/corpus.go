@@ -129,8 +129,8 @@ func (c *Corpus) Sentences(ctx context.Context, yield func(ids []uint32) error) 
 func (c *Corpus) Hash() (sum uint64, err error) {
 	sum = c.Vocab.Hash()
 	if c.remote != nil {
-		for _, p := range c.remote.parts {
-			sum = xxh3.HashSeed(raw.Bytes([]uint64{p.Hash}), sum)
+		for _, hash := range c.remote.hashes {
+			sum = xxh3.HashSeed(raw.Bytes([]uint64{hash}), sum)
 		}
 		return sum, nil
 	}

@@ -28,6 +28,7 @@ type remoteIDs struct {
 	cluster *Cluster
 	ids     cluster.Dataset
 	parts   []part
+	hashes  []uint64 // of the shares that they were cut from
 
 	mu      sync.Mutex
 	fetched []fetchedPart // the last few

@@ -141,6 +141,7 @@ func emitIDs(ctx context.Context, t *cluster.Task, r *reading) error {
 		}
 		first := r.FirstParts[t.Index]
 		parts := int64(r.FirstParts[t.Index+1] - first)
+		whole := xxh3.New()
 		for i := range parts {
 			from, to := s.length*i/parts, s.length*(i+1)/parts
 			ids := make([]uint32, to-from)
@@ -155,6 +156,8 @@ func emitIDs(ctx context.Context, t *cluster.Task, r *reading) error {
 				p.First, p.Last = ids[0], ids[len(ids)-1]
 			}
 			p.Hash = xxh3.Hash(raw.Bytes(ids))
+			_, _ = whole.Write(raw.Bytes(ids)) // it cannot fail
+			report.Hash = whole.Sum64()
 			report.Parts = append(report.Parts, p)
 			if err := t.Emit(first+int(i), raw.Bytes(ids)); err != nil {
 				return err

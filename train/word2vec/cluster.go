@@ -25,19 +25,22 @@ var (
 func Jobs() []cluster.Handler { return []cluster.Handler{roundJob, mergeJob} }
 
 // defaultRounds grows with the partitions, since more of them merge less well.
-func defaultRounds(partitions int) int {
-	if partitions <= 8 {
-		return 130
+func (c Config) defaultRounds(partitions int) int {
+	switch {
+	case partitions > 8:
+		return 200
+	case c.Checkpoint.IsFirstVersion():
+		return 100
 	}
-	return 200
+	return 130
 }
 
 // remote is a trainer whose rounds run on a cluster. The driver and each worker have one.
 type remote struct {
 	*trainer
-	partitions int
-	rounds     int   // in an epoch
-	order      []int // batch i is in the share order[i mod len(order)]
+	partitions     int
+	wanted, rounds int   // in an epoch; a small corpus has fewer than were wanted
+	order          []int // batch i is in the share order[i mod len(order)]
 
 	// On the driver, from the first round on.
 	shares cluster.Dataset
@@ -46,14 +49,21 @@ type remote struct {
 }
 
 func newRemote(c *corpus.Corpus, cfg Config, span, partitions int) *remote {
-	rounds := max(1, cfg.Rounds*3/4/cfg.Epochs) // see piecesOf for the rest
+	even := cfg.Rounds * 3 / 4 // see piecesOf for the rest
+	if cfg.Checkpoint.IsFirstVersion() {
+		even = cfg.Rounds
+	}
+	return planRemote(c, cfg, span, partitions, max(1, even/cfg.Epochs))
+}
+
+// planRemote plans at most so many rounds in an epoch.
+func planRemote(c *corpus.Corpus, cfg Config, span, partitions, rounds int) *remote {
 	planned := cfg
 	planned.Control = train.Control{} // the workers have none, and must plan the same batches
 	t := newTrainer(c, planned, span, rounds*partitions)
 	t.Control = cfg.Control
-	rounds = min(rounds, (t.job.Batches+partitions-1)/partitions)
-	r := &remote{trainer: t, partitions: partitions, rounds: rounds}
-	r.order = r.random(-1).Perm(rounds * partitions)
+	r := &remote{trainer: t, partitions: partitions, wanted: rounds, rounds: min(rounds, (t.job.Batches+partitions-1)/partitions)}
+	r.order = r.random(-1).Perm(r.rounds * partitions)
 	return r
 }
 
@@ -70,9 +80,9 @@ func (r *remote) batchesOf(share, epoch int) (batches []int) {
 
 // setup is what a worker makes its trainer from.
 type setup struct {
-	Config []byte // as JSON, which keeps a pointer to 0
-	Corpus corpus.Shared
-	Span   int
+	Config       []byte // as JSON, which keeps a pointer to 0
+	Corpus       corpus.Shared
+	Span, Rounds int
 }
 
 type roundArgs struct {
@@ -97,7 +107,7 @@ func (r *remote) prepare(ctx context.Context) (err error) {
 	}
 	r.halves = make([]uint16, r.job.Rows*r.Dim)
 	cfg, _ := json.Marshal(r.Config) // validated options are finite
-	r.setup, err = r.corpus.Cluster.PutGob(ctx, setup{cfg, r.corpus.Shared(), r.span})
+	r.setup, err = r.corpus.Cluster.PutGob(ctx, setup{cfg, r.corpus.Shared(), r.span, r.wanted})
 	return err
 }
 
@@ -225,7 +235,7 @@ func newReplica(t *cluster.Task, args *roundArgs) (*replica, error) {
 	if err := json.Unmarshal(s.Config, &cfg); err != nil {
 		return nil, err
 	}
-	r := newRemote(s.Corpus.Outline(), cfg, s.Span, t.Tasks)
+	r := planRemote(s.Corpus.Outline(), cfg, s.Span, t.Tasks, s.Rounds)
 	if err := r.allocate(0); err != nil {
 		return nil, err
 	}

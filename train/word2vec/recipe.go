@@ -93,7 +93,7 @@ func (c Config) fitted(text *corpus.Corpus) Config {
 		d.Sample = train.FitSample(d.Sample, text.Vocab.Total())
 	}
 	if text.Cluster != nil {
-		d.Threads, d.Rounds = 1, defaultRounds(text.Partitions())
+		d.Threads, d.Rounds = 1, c.defaultRounds(text.Partitions())
 		if c.OrderWindow > 0 { // it has no epoch to spare for what the merges lose
 			d.Epochs = wholeEpochs(1.5 * float64(d.Epochs))
 		}
