@@ -33,7 +33,7 @@ func pairLoss(w *worker, p int, rows [][]float64, x []float64, position int) (lo
 		if w.Kind == SkipGram { // a whole window weighs Window + 1
 			wanted = int(math.Round(float64(perQuad) * window.targets.Weight() / float64(4*(w.Window+1))))
 		}
-		first, negatives := (p-w.first)/4*((perQuad+1)/6), (labels+max(4, min(wanted, perQuad))+3)/4*4-labels
+		first, negatives := (p-w.first)/4*((perQuad+3)/4), (labels+max(4, min(wanted, perQuad))+3)/4*4-labels
 		noise, draws := random.ByCount(w.corpus.Vocab.Counts, *w.Exponent), random.New(w.Seed, negativeStream, 0, 0)
 		for i := range negatives {
 			negative := w.words + noise.Draw(draws.At(uint64(first+i)))

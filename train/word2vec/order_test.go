@@ -16,7 +16,7 @@ import (
 func orderLoss(w *orderWorker, p int, rows [][]float64) (loss float64, contexts []int) {
 	reach, k := drawReach(w.reaches, p, w.order.window), orderNegativeFactor*float64(w.Negative)
 	noise, draws := random.ByCount(w.corpus.Vocab.Counts, *w.Exponent), random.New(w.Seed, orderNegativeStream, 0, 0)
-	const negatives, stride = 12, 3 // of a quad, whose stretch of the draws starts so much further on
+	const negatives = 12 // of a quad, whose stretch of the draws starts a quarter of that further on
 	for centre := p; centre < p+4; centre++ {
 		hidden, n := make([]float64, w.Dim), 0
 		for j := max(0, centre-reach); j <= centre+reach; j++ {
@@ -35,7 +35,7 @@ func orderLoss(w *orderWorker, p int, rows [][]float64) (loss float64, contexts 
 		}
 		loss += math.Log1p(math.Exp(-score(w.inputs[centre])))
 		for i := range negatives {
-			loss += k / negatives * math.Log1p(math.Exp(score(noise.Draw(draws.At(uint64((p-w.first)/4*stride+i))))))
+			loss += k / negatives * math.Log1p(math.Exp(score(noise.Draw(draws.At(uint64((p-w.first)/4*negatives/4+i))))))
 		}
 		contexts = append(contexts, n)
 	}

@@ -90,7 +90,7 @@ func (t *trainer) newObjective() bag.Objective {
 	case Softmax:
 		return bag.Softmax(len(counts))
 	default:
-		return bag.NegativeSampling(random.ByCount(counts, *t.Exponent), t.Negative, t.draws(t.negativesPerQuad()))
+		return bag.NegativeSampling(random.ByCount(counts, *t.Exponent), t.Negative, t.negativesPerQuad(), t.fullWeight())
 	}
 }
 
@@ -102,17 +102,13 @@ func (t *trainer) negativesPerQuad() int {
 	return max(8, min(t.span+1, 2*maxContextWeight)*t.Negative/3)
 }
 
-// draws returns how quads take their negatives. Each new one is a row to fetch and to
-// merge, and plain word2vec scores the same with fewer than the other recipes take.
-func (t *trainer) draws(perQuad int) bag.Draws {
-	if t.Recipe != Word2vec {
-		return bag.Draws{PerQuad: perQuad, Stride: (perQuad + 3) / 4}
+// fullWeight returns the weight of a quad's labels below which it takes fewer negatives, as
+// in short sentences. Only plain skip-gram does: the other recipes go for quality over speed.
+func (t *trainer) fullWeight() float64 {
+	if t.Kind != SkipGram || t.Recipe != Word2vec {
+		return 0
 	}
-	draws := bag.Draws{PerQuad: perQuad, Stride: (perQuad + 1) / 6}
-	if t.Kind == SkipGram {
-		draws.FullWeight = 4 * float64(min(t.span+1, maxContextWeight))
-	}
-	return draws
+	return 4 * float64(min(t.span+1, maxContextWeight))
 }
 
 // allocate makes the matrix and the workers, if they fit beside so many more bytes.

@@ -14,40 +14,38 @@ import (
 //	−ln σ(s of the label) − k·mean of ln σ(−s of a negative)
 //
 // The offset ln k lets h·output approach PMI, so that the vectors need no common
-// direction.
-func NegativeSampling(noise random.Alias, k int, draws Draws) Objective {
-	return &negativeSampling{Draws: draws, noise: noise, k: float64(k), bias: float32(-math.Log(float64(k)))}
-}
-
-// Draws says how many negatives stand for the k of each label. A batch draws one list of
-// them, and each quad takes a stretch of it, so most are still in the cache.
-type Draws struct {
-	// The examples of a quad share at least PerQuad. The next quad's start Stride further on.
-	PerQuad, Stride int
-	// FullWeight, if set, lets a quad whose labels weigh less than that take fewer, in proportion.
-	FullWeight float64
-}
-
-// least returns how many a quad takes for labels of a total weight, before they are rounded up.
-func (d Draws) least(weight float64) int {
-	const fewest = 4
-	if weight >= d.FullWeight {
-		return d.PerQuad
+// direction. The examples of a quad share at least perQuad negatives, or fewer in
+// proportion if their labels weigh less than fullWeight in all.
+func NegativeSampling(noise random.Alias, k, perQuad int, fullWeight float64) Objective {
+	return &negativeSampling{
+		noise: noise, k: float64(k), bias: float32(-math.Log(float64(k))),
+		perQuad: perQuad, stride: (perQuad + 3) / 4, fullWeight: fullWeight,
 	}
-	return max(fewest, int(float64(d.PerQuad)*weight/d.FullWeight+0.5))
 }
 
+// negativeSampling draws one list of negatives for a batch. Each quad takes a
+// stretch of it that starts stride further on, so most are still in the cache.
+// A shorter stride would be faster, and costs up to a point.
 type negativeSampling struct {
-	Draws
-	noise random.Alias
-	k     float64
-	bias  float32
+	noise           random.Alias
+	k, fullWeight   float64
+	bias            float32
+	perQuad, stride int
+}
+
+// least returns how many negatives a quad takes for labels of a total weight, before they are rounded up.
+func (n *negativeSampling) least(weight float64) int {
+	const fewest = 4
+	if weight >= n.fullWeight {
+		return n.perQuad
+	}
+	return max(fewest, int(float64(n.perQuad)*weight/n.fullWeight+0.5))
 }
 
 // listLength returns how many negatives a batch of so many examples draws.
 func (n *negativeSampling) listLength(examples int) int {
 	quads := (examples + 3) / 4
-	return (quads+LookAhead)*n.Stride + n.PerQuad + 3
+	return (quads+LookAhead)*n.stride + n.perQuad + 3
 }
 
 func (n *negativeSampling) Touched(labels, examples int) int { return labels + n.listLength(examples) }
@@ -77,8 +75,8 @@ type samplingLayer struct {
 }
 
 func (n *negativeSampling) newLayer(l *Learner) layer {
-	most := roundUp(l.MaxLabels + n.PerQuad)
-	l.ahead = unshared[uint32](hintedRows + n.Stride)
+	most := roundUp(l.MaxLabels + n.perQuad)
+	l.ahead = unshared[uint32](hintedRows + n.stride)
 	return &samplingLayer{
 		negativeSampling: n, l: l,
 		rows: unshared[uint32](most), scores: unshared[simd.Quad](most), steps: unshared[simd.Quad](most),
@@ -91,14 +89,14 @@ func (s *samplingLayer) plan(_ []uint32, examples int, draws random.Stream) []sg
 	s.noise.DrawAll(s.negatives, l.FirstOutput, draws)
 	return []sgd.Use{
 		{Rows: l.labelRows, Weight: l.LabelUse},
-		{Rows: s.negatives, Weight: l.LabelUse * 4 / float32(s.Stride)}, // a quad's worth for each stride of them
+		{Rows: s.negatives, Weight: l.LabelUse * 4 / float32(s.stride)}, // a quad's worth for each stride of them
 	}
 }
 
 func (s *samplingLayer) slopes(hidden *[4]uint32, q *Quad) ([]uint32, []simd.Quad) {
 	l, t := s.l, q.Targets
-	negatives := s.negatives[q.Index*s.Stride:]
-	coming := negatives[(LookAhead-1)*s.Stride+s.PerQuad:][:s.Stride]
+	negatives := s.negatives[q.Index*s.stride:]
+	coming := negatives[(LookAhead-1)*s.stride+s.perQuad:][:s.stride]
 	for i, row := range coming {
 		l.ahead[hintedRows+i] = row
 	}
