@@ -2,9 +2,9 @@ package search
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/wordloom/wordloom/internal/parallel"
+	"github.com/wordloom/wordloom/internal/raw"
 	"github.com/wordloom/wordloom/text/vocab"
 )
 
@@ -15,15 +15,14 @@ type termCounts struct {
 	blocks  []termLists
 	lengths []int // in terms, without function words
 
-	known   []knownWord
-	numbers map[string]uint32 // of the known words
+	known vocab.Vocabulary // the words that have been cut into terms
+	cuts  []cut            // of each
 }
 
-// knownWord is a word that has been cut into terms.
-type knownWord struct {
+// cut is a word's terms.
+type cut struct {
 	terms  []uint32
 	length int // without function words
-	count  uint64
 }
 
 // share is some texts as the numbers of their words. Those from firstNew on stand for its new words.
@@ -32,6 +31,7 @@ type share struct {
 	ends     []int // of each text
 	firstNew uint32
 	new      vocab.Vocabulary
+	numbers  []uint32 // of the new words, once they are known
 }
 
 // add adds some documents, and returns how many have no term.
@@ -49,7 +49,7 @@ func (c *termCounts) add(texts []string) (empty int) {
 }
 
 func (c *termCounts) addWave(texts []string) (empty int) {
-	if c.numbers == nil || len(c.known) >= mostCached {
+	if c.known.Len() >= mostCached {
 		c.forgetWords()
 	}
 	shares := make([]share, min(len(texts), parallel.Cores(0)))
@@ -69,59 +69,48 @@ func (c *termCounts) addWave(texts []string) (empty int) {
 }
 
 func (c *termCounts) read(texts []string) share {
-	s := share{firstNew: uint32(len(c.known))}
+	s := share{firstNew: uint32(c.known.Len())}
 	for _, text := range texts {
 		for word := range words(text) {
-			number, known := c.numbers[word]
+			number, known := c.known.ID(word)
 			if !known {
-				number = s.firstNew + uint32(s.new.Add(word, 0))
+				number = c.known.Len() + s.new.Add(word, 1)
 			}
-			s.words = append(s.words, number)
+			s.words = append(s.words, uint32(number))
 		}
 		s.ends = append(s.ends, len(s.words))
 	}
 	return s
 }
 
-// learnWords makes the shares' new words known, gives them their numbers there, and counts all words.
+// learnWords counts the shares' words, and cuts the new ones into terms.
 func (c *termCounts) learnWords(shares []share) {
-	var fresh []string
-	numbers := make([][]uint32, len(shares)) // of each one's new words
 	for i := range shares {
-		for id := range shares[i].new.Len() {
-			word := shares[i].new.Word(id)
-			number, known := c.numbers[word]
-			if !known {
-				number = uint32(len(c.known) + len(fresh))
-				c.numbers[strings.Clone(word)], fresh = number, append(fresh, word)
+		s := &shares[i]
+		for _, number := range s.words {
+			if number < s.firstNew {
+				c.known.Counts[number]++
 			}
-			numbers[i] = append(numbers[i], number)
+		}
+		for id, count := range s.new.Counts {
+			s.numbers = append(s.numbers, uint32(c.known.Add(raw.String(s.new.Bytes(id)), count)))
 		}
 	}
-	terms := make([][]string, len(fresh))
-	parallel.Ranges(0, len(fresh), 256, func(_, from, to int) {
+	terms := make([][]string, c.known.Len()-len(c.cuts))
+	parallel.Ranges(0, len(terms), 256, func(_, from, to int) {
 		for i := from; i < to; i++ {
-			terms[i] = termsOf(fresh[i])
+			terms[i] = termsOf(c.known.Word(len(c.cuts) + i))
 		}
 	})
 	for _, own := range terms {
-		word := knownWord{terms: make([]uint32, len(own))}
+		word := cut{terms: make([]uint32, len(own))}
 		for k, term := range own {
 			word.terms[k] = uint32(c.terms.Add(term, 0))
 			if !isFunctionTerm(term) {
 				word.length++
 			}
 		}
-		c.known = append(c.known, word)
-	}
-	for i := range shares {
-		s := &shares[i]
-		for k, number := range s.words {
-			if number >= s.firstNew {
-				s.words[k] = numbers[i][number-s.firstNew]
-			}
-			c.known[s.words[k]].count++
-		}
+		c.cuts = append(c.cuts, word)
 	}
 }
 
@@ -132,8 +121,11 @@ func (c *termCounts) list(s *share, lengths []int) (block termLists, empty int) 
 	for text, to := range s.ends {
 		ids = ids[:0]
 		for _, number := range s.words[from:to] {
-			ids = append(ids, c.known[number].terms...)
-			lengths[text] += c.known[number].length
+			if number >= s.firstNew {
+				number = s.numbers[number-s.firstNew]
+			}
+			ids = append(ids, c.cuts[number].terms...)
+			lengths[text] += c.cuts[number].length
 		}
 		if len(ids) == 0 {
 			empty++
@@ -147,10 +139,10 @@ func (c *termCounts) list(s *share, lengths []int) (block termLists, empty int) 
 
 // forgetWords hands the counts of the known words on to their terms.
 func (c *termCounts) forgetWords() {
-	for _, word := range c.known {
+	for number, word := range c.cuts {
 		for _, id := range word.terms {
-			c.terms.Counts[id] += word.count
+			c.terms.Counts[id] += c.known.Counts[number]
 		}
 	}
-	c.known, c.numbers = nil, map[string]uint32{}
+	c.known, c.cuts = vocab.Vocabulary{}, nil
 }
