@@ -102,7 +102,7 @@ var optionHelp = map[string]string{
 
 	"spark":         "train on the Spark cluster at this `address`, such as spark://host:7077",
 	"partitions":    "how many Spark tasks share the work (default 8, and more for billions of words)",
-	"rounds":        "with --spark, how often the tasks merge their changes (default 130, or 200 above 8 partitions)",
+	"rounds":        "with --spark, how often the tasks merge their changes (default 160, or 200 above 8 partitions)",
 	"spark_conf":    "a Spark setting, as `name=value`; can be repeated",
 	"spark_program": "the wordloom `file` for the executors, if they cannot run this one",
 }

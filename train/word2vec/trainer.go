@@ -102,10 +102,12 @@ func (t *trainer) negativesPerQuad() int {
 	return max(8, min(t.span+1, 2*maxContextWeight)*t.Negative/3)
 }
 
-// fullWeight returns the weight of a quad's labels below which it takes fewer negatives, as
-// in short sentences. Only plain skip-gram does: the other recipes go for quality over speed.
+// fullWeight returns the weight of a quad's labels below which it takes fewer negatives. That
+// pays only where most sentences are short, and recipes that go for quality over speed do without.
 func (t *trainer) fullWeight() float64 {
-	if t.Kind != SkipGram || t.Recipe != Word2vec {
+	tokens := int64(t.corpus.Vocab.Total())
+	marks := t.corpus.Len() - tokens
+	if t.Kind != SkipGram || t.Recipe != Word2vec || tokens > 3*int64(t.span)*marks {
 		return 0
 	}
 	return 4 * float64(min(t.span+1, maxContextWeight))
