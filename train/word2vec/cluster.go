@@ -81,7 +81,6 @@ func (r *remote) batchesOf(share, epoch int) (batches []int) {
 // setup is what a worker makes its trainer from.
 type setup struct {
 	Config       []byte // as JSON, which keeps a pointer to 0
-	Recipe       Recipe
 	Corpus       corpus.Shared
 	Span, Rounds int
 }
@@ -108,7 +107,7 @@ func (r *remote) prepare(ctx context.Context) (err error) {
 	}
 	r.halves = make([]uint16, r.job.Rows*r.Dim)
 	cfg, _ := json.Marshal(r.Config) // validated options are finite
-	r.setup, err = r.corpus.Cluster.PutGob(ctx, setup{cfg, r.Recipe, r.corpus.Shared(), r.span, r.wanted})
+	r.setup, err = r.corpus.Cluster.PutGob(ctx, setup{cfg, r.corpus.Shared(), r.span, r.wanted})
 	return err
 }
 
@@ -236,7 +235,6 @@ func newReplica(t *cluster.Task, args *roundArgs) (*replica, error) {
 	if err := json.Unmarshal(s.Config, &cfg); err != nil {
 		return nil, err
 	}
-	cfg.Recipe = s.Recipe
 	r := planRemote(s.Corpus.Outline(), cfg, s.Span, t.Tasks, s.Rounds)
 	if err := r.allocate(0); err != nil {
 		return nil, err

@@ -24,16 +24,11 @@ func pairLoss(w *worker, p int, rows [][]float64, x []float64, position int) (lo
 	switch w.Objective {
 	case NegativeSampling:
 		// The quads take overlapping stretches of the batch's draws, which round their rows up to 4.
-		window, perQuad, offset := w.windowAt(p), w.negativesPerQuad(), math.Log(float64(w.Negative))
-		labels := len(window.weights)
+		perQuad, labels, offset := w.negativesPerQuad(), len(w.windowAt(p).weights), math.Log(float64(w.Negative))
 		if w.Kind == CBOW {
 			labels = 4
 		}
-		wanted := perQuad
-		if w.Kind == SkipGram { // a whole window weighs Window + 1
-			wanted = int(math.Round(float64(perQuad) * window.targets.Weight() / float64(4*(w.Window+1))))
-		}
-		first, negatives := (p-w.first)/4*((perQuad+3)/4), (labels+max(4, min(wanted, perQuad))+3)/4*4-labels
+		first, negatives := (p-w.first)/4*((perQuad+3)/4), (labels+perQuad+3)/4*4-labels
 		noise, draws := random.ByCount(w.corpus.Vocab.Counts, *w.Exponent), random.New(w.Seed, negativeStream, 0, 0)
 		for i := range negatives {
 			negative := w.words + noise.Draw(draws.At(uint64(first+i)))

@@ -42,7 +42,7 @@ func (t *trainer) newOrderHead() *orderHead {
 	return &orderHead{
 		window:    t.OrderWindow,
 		keep:      keepChances(t.corpus.Vocab, min(train.NoSubsampling, orderSampleFactor*t.Sample)),
-		objective: bag.NegativeSampling(random.ByCount(t.corpus.Vocab.Counts, *t.Exponent), negative, max(8, negative*6/5), 0),
+		objective: bag.NegativeSampling(random.ByCount(t.corpus.Vocab.Counts, *t.Exponent), negative, max(8, negative*6/5)),
 	}
 }
 

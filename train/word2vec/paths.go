@@ -1,8 +1,6 @@
 package word2vec
 
 import (
-	"math"
-
 	"github.com/wordloom/wordloom/internal/random"
 	"github.com/wordloom/wordloom/internal/sgd"
 	"github.com/wordloom/wordloom/internal/simd"
@@ -94,15 +92,19 @@ func (w *pathWorker) drawContexts(p int, draws random.Stream) (picks []pick, tot
 	if mass == 0 {
 		return nil, 0
 	}
-	w.picks = resize(w.picks, 4*max(1, int(mass/4+0.6)))
-	spacing := mass / float32(len(w.picks))
-	offset, last := float32(draws.At(uint64(p))>>40)/(1<<24), math.Nextafter32(mass, 0)
-	i := 0
-	for k := range w.picks {
-		for point := min(last, (float32(k)+offset)*spacing); cumulative[i] <= point; {
-			i++
-		}
-		w.picks[k] = pick{from + i, spacing / w.chances[from+i]}
+	count := 4 * max(1, int(mass/4+0.6))
+	picks = resize(w.picks, count+1)
+	w.picks = picks
+	clear(picks)
+	// Without branches, which would be mispredicted: the first point past a context lies in a later one.
+	perMass, offset := float64(count)/float64(mass), (float64(draws.At(uint64(p))>>40)+0.5)/(1<<24)
+	for i, end := range cumulative {
+		picks[int(float64(end)*perMass+offset)].position = from + i + 1
 	}
-	return w.picks, total
+	position, spacing := from, mass/float32(count)
+	for k := range picks[:count] {
+		position = max(position, picks[k].position)
+		picks[k] = pick{position, spacing / w.chances[position]}
+	}
+	return picks[:count], total
 }

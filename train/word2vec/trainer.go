@@ -90,7 +90,7 @@ func (t *trainer) newObjective() bag.Objective {
 	case Softmax:
 		return bag.Softmax(len(counts))
 	default:
-		return bag.NegativeSampling(random.ByCount(counts, *t.Exponent), t.Negative, t.negativesPerQuad(), t.fullWeight())
+		return bag.NegativeSampling(random.ByCount(counts, *t.Exponent), t.Negative, t.negativesPerQuad())
 	}
 }
 
@@ -100,17 +100,6 @@ func (t *trainer) negativesPerQuad() int {
 		return max(8, t.Negative*8/5)
 	}
 	return max(8, min(t.span+1, 2*maxContextWeight)*t.Negative/3)
-}
-
-// fullWeight returns the weight of a quad's labels below which it takes fewer negatives. That
-// pays only where most sentences are short, and recipes that go for quality over speed do without.
-func (t *trainer) fullWeight() float64 {
-	tokens := int64(t.corpus.Vocab.Total())
-	marks := t.corpus.Len() - tokens
-	if t.Kind != SkipGram || t.Recipe != Word2vec || tokens > 3*int64(t.span)*marks {
-		return 0
-	}
-	return 4 * float64(min(t.span+1, maxContextWeight))
 }
 
 // allocate makes the matrix and the workers, if they fit beside so many more bytes.
@@ -172,18 +161,18 @@ func (t *trainer) inputUse() float32 {
 
 const cbowOutputUse = 0.2
 
-// mergeCaution scales both uses for the merge rule. CBOW's workers overshoot less than their steps suggest.
-func (t *trainer) mergeCaution() float32 {
-	if t.Kind == CBOW {
-		return 0.5
-	}
-	return 1
-}
-
 // outputUse is that of its output row.
 func (t *trainer) outputUse() float32 {
 	if t.Kind == CBOW {
 		return cbowOutputUse
 	}
 	return t.inputUse() / 2
+}
+
+// mergeCaution scales both uses for the merge rule. CBOW's workers overshoot less than their steps suggest.
+func (t *trainer) mergeCaution() float32 {
+	if t.Kind == CBOW {
+		return 0.5
+	}
+	return 1
 }

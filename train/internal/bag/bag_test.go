@@ -125,7 +125,7 @@ func TestLearnsAClassifier(t *testing.T) {
 	}
 	counts := slices.Repeat([]uint64{1}, classes)
 	for name, objective := range map[string]bag.Objective{
-		"softmax": bag.Softmax(classes), "negative": bag.NegativeSampling(random.ByCount(counts, 0), 2, 8, 0), "hierarchical": bag.Hierarchical(counts),
+		"softmax": bag.Softmax(classes), "negative": bag.NegativeSampling(random.ByCount(counts, 0), 2, 8), "hierarchical": bag.Hierarchical(counts),
 	} {
 		m := fit(t, bag.Model{Objective: objective, FirstOutput: words}, words+classes, words, examples[:2048])
 		score := func(hidden []float32, class uint32) float32 { return simd.Dot(hidden, m.Row(words+class)) }
@@ -155,7 +155,7 @@ func TestLearnsTheNextItem(t *testing.T) {
 		examples[i] = example{[]uint32{r.Uint32N(items), r.Uint32N(items), last}, []float32{0.1, 0.3, 1}, uint32(next[last])}
 	}
 	uniform := random.ByCount(slices.Repeat([]uint64{1}, items), 0)
-	m := fit(t, bag.Model{Objective: bag.NegativeSampling(uniform, 5, 8, 0), FirstOutput: items}, 2*items, items, examples[:2048])
+	m := fit(t, bag.Model{Objective: bag.NegativeSampling(uniform, 5, 8), FirstOutput: items}, 2*items, items, examples[:2048])
 	score := func(hidden []float32, item uint32) float32 { return simd.Dot(hidden, m.Row(items+item)) }
 	if got := accuracy(m, examples[2048:], items, score); got < 0.98 {
 		t.Errorf("the accuracy on new histories is %.3f", got)

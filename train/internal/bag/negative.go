@@ -14,12 +14,11 @@ import (
 //	−ln σ(s of the label) − k·mean of ln σ(−s of a negative)
 //
 // The offset ln k lets h·output approach PMI, so that the vectors need no common
-// direction. The examples of a quad share at least perQuad negatives, or fewer in
-// proportion if their labels weigh less than fullWeight in all.
-func NegativeSampling(noise random.Alias, k, perQuad int, fullWeight float64) Objective {
+// direction. The examples of a quad share at least perQuad negatives.
+func NegativeSampling(noise random.Alias, k, perQuad int) Objective {
 	return &negativeSampling{
 		noise: noise, k: float64(k), bias: float32(-math.Log(float64(k))),
-		perQuad: perQuad, stride: (perQuad + 3) / 4, fullWeight: fullWeight,
+		perQuad: perQuad, stride: (perQuad + 3) / 4,
 	}
 }
 
@@ -28,18 +27,9 @@ func NegativeSampling(noise random.Alias, k, perQuad int, fullWeight float64) Ob
 // A shorter stride would be faster, and costs up to a point.
 type negativeSampling struct {
 	noise           random.Alias
-	k, fullWeight   float64
+	k               float64
 	bias            float32
 	perQuad, stride int
-}
-
-// least returns how many negatives a quad takes for labels of a total weight, before they are rounded up.
-func (n *negativeSampling) least(weight float64) int {
-	const fewest = 4
-	if weight >= n.fullWeight {
-		return n.perQuad
-	}
-	return max(fewest, int(float64(n.perQuad)*weight/n.fullWeight+0.5))
 }
 
 // listLength returns how many negatives a batch of so many examples draws.
@@ -54,7 +44,7 @@ func (n *negativeSampling) UntrainedLoss() float64 { return math.Log1p(n.k) + n.
 
 // addNegatives appends the weights of the negatives, which add up to −k times those of the labels.
 func (n *negativeSampling) addNegatives(t *Targets) {
-	negatives := roundUp(t.labels+n.least(t.weight)) - t.labels
+	negatives := roundUp(t.labels+n.perQuad) - t.labels
 	weights := t.totals
 	for i := range weights {
 		weights[i] *= -float32(n.k) / float32(negatives)
