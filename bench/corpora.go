@@ -21,16 +21,15 @@ type corpus struct {
 }
 
 var (
-	english     = corpus{name: "en.txt", source: "en-wiki-17M.txt.xz", copies: 1}
-	korean      = corpus{name: "ko.txt", source: "ko-wiki-10M.txt.xz", copies: 1}
-	million     = corpus{name: "million.txt", source: english.source, copies: 1, words: 1e6}
-	fourMillion = corpus{name: "four.txt", source: english.source, copies: 1, words: 4e6}
-	tiny        = corpus{name: "tiny.txt", source: english.source, copies: 1, words: 5e4}
-	treebank    = corpus{name: "ptb.txt", source: "ptb/train.txt.gz", copies: 1, words: 45e4}
-	twoMillion  = corpus{name: "wide.txt", invent: inventWords}
-	visits      = corpus{name: "visits.txt", invent: inventVisits}
-	tenfold     = corpus{name: "en10.txt", source: english.source, copies: 10}
-	fiveWords   = corpus{name: "five.txt", source: english.source, copies: 1, lineWords: 5}
+	english    = corpus{name: "en.txt", source: "en-wiki-17M.txt.xz", copies: 1}
+	korean     = corpus{name: "ko.txt", source: "ko-wiki-10M.txt.xz", copies: 1}
+	million    = corpus{name: "million.txt", source: english.source, copies: 1, words: 1e6}
+	tiny       = corpus{name: "tiny.txt", source: english.source, copies: 1, words: 5e4}
+	treebank   = corpus{name: "ptb.txt", source: "ptb/train.txt.gz", copies: 1, words: 45e4}
+	twoMillion = corpus{name: "wide.txt", invent: inventWords}
+	visits     = corpus{name: "visits.txt", invent: inventVisits}
+	tenfold    = corpus{name: "en10.txt", source: english.source, copies: 10}
+	fiveWords  = corpus{name: "five.txt", source: english.source, copies: 1, lineWords: 5}
 )
 
 func (b *bench) prepare(c corpus) (string, error) {

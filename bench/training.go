@@ -37,7 +37,6 @@ var trainingCases = []trainingCase{
 	{name: "skipgram-zstd", corpus: english, wrapped: ".zst", ours: "skipgram", gensim: "skipgram"},
 	{name: "skipgram-csv", corpus: english, wrapped: ".csv", ours: "skipgram", gensim: "skipgram"},
 	{name: "skipgram-jsonl", corpus: english, wrapped: ".jsonl", ours: "skipgram", gensim: "skipgram"},
-	{name: "skipgram-4M", corpus: fourMillion, ours: "skipgram", gensim: "skipgram"},
 	{name: "skipgram-tiny", corpus: tiny, ours: "skipgram", gensim: "skipgram"},
 	{name: "skipgram-wide", corpus: twoMillion, ours: "skipgram", gensim: "skipgram"},
 	{name: "skipgram-dim50", corpus: english, ours: "skipgram --dim 50", gensim: "skipgram --dim 50"},
