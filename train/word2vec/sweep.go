@@ -16,6 +16,9 @@ func (r *run) chooseSweeps() int {
 		tokensPerWord = 8   // a sweep costs about as much as training on so many tokens for each word
 		minSweeps     = 100 // in the whole run
 	)
+	if r.remote != nil { // its rounds are so few and long that a sweep after two of them would overshoot
+		return r.rounds
+	}
 	affordable := int(r.corpus.Len() / tokensPerWord / int64(r.words))
 	if r.order != nil {
 		affordable /= 3 // more gain nothing beside the other views
