@@ -16,7 +16,7 @@ func (r *run) chooseSweeps() int {
 		tokensPerWord = 8   // a sweep costs about as much as training on so many tokens for each word
 		minSweeps     = 100 // in the whole run
 	)
-	if r.remote != nil { // its rounds are so few and long that a sweep after two of them would overshoot
+	if r.remote != nil { // its rounds are so few that some sweeps would cover twice as much as others
 		return r.rounds
 	}
 	affordable := int(r.corpus.Len() / tokensPerWord / int64(r.words))

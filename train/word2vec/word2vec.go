@@ -7,7 +7,7 @@
 // It takes four consecutive positions, a quad, at a time. They share their
 // context rows and their negatives, which turns many dot products into small
 // matrix products. Skip-gram weighs each context by the chance that a drawn
-// window would reach it, instead of drawing one.
+// window would reach it, instead of drawing one; but see paths.go for the hierarchical softmax.
 package word2vec
 
 import (
